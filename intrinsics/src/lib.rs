@@ -1,0 +1,1 @@
+//! Two-way tables of builtins, and Itanium mangling.

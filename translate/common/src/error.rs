@@ -1,0 +1,150 @@
+//! Why a translation failed, where, and what would help.
+
+use std::fmt;
+
+/// The result of any stage.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// The broad cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input is not well-formed LLVM IR or SPIR-V.
+    InvalidInput,
+    /// An option is malformed, or contradicts another or the input.
+    InvalidOption,
+    /// The input is well formed, but the other side cannot express it.
+    Unsupported,
+    /// The input needs a SPIR-V extension that is not enabled.
+    NeedsExtension,
+    /// The input needs a later SPIR-V version than is allowed.
+    NeedsVersion,
+    /// The input is past a documented limit of size or nesting.
+    Limit,
+    /// A fault in the translator itself.
+    Internal,
+}
+
+/// Where in the input an [`Error`] arose. Each part is present if it applies.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location {
+    /// The name of the enclosing function.
+    pub function: Option<String>,
+    /// The instruction or global at fault, as text.
+    pub instruction: Option<String>,
+    /// The one-based line of a text input.
+    pub line: Option<usize>,
+    /// The zero-based word of a SPIR-V binary.
+    pub word: Option<usize>,
+}
+
+/// A refusal to translate.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    cause: String,
+    location: Location,
+    help: Option<String>,
+}
+
+impl Error {
+    /// The broad cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The cause in words, without location or help.
+    pub fn cause(&self) -> &str {
+        &self.0.cause
+    }
+
+    /// Where the error arose.
+    pub fn location(&self) -> &Location {
+        &self.0.location
+    }
+
+    /// The way out, if there is one.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+}
+
+/// Constructors for the translator's own stages. The innermost location given wins.
+#[doc(hidden)]
+impl Error {
+    pub fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
+        Self(Box::new(Details { kind, cause: cause.into(), location: Location::default(), help: None }))
+    }
+
+    pub fn invalid(cause: impl Into<String>) -> Self {
+        Self::new(ErrorKind::InvalidInput, cause)
+    }
+
+    pub fn unsupported(cause: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Unsupported, cause)
+    }
+
+    pub fn needs_extension(what: impl fmt::Display, extension: &str) -> Self {
+        Self::new(ErrorKind::NeedsExtension, format!("{what} needs the extension {extension}"))
+            .with_help(format!("pass --spirv-ext=+{extension} if the consumer supports it"))
+    }
+
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    pub fn in_function(mut self, name: impl fmt::Display) -> Self {
+        self.0.location.function.get_or_insert_with(|| name.to_string());
+        self
+    }
+
+    pub fn at(mut self, instruction: impl fmt::Display) -> Self {
+        self.0.location.instruction.get_or_insert_with(|| excerpt(&instruction.to_string()));
+        self
+    }
+
+    pub fn at_line(mut self, line: usize) -> Self {
+        self.0.location.line.get_or_insert(line);
+        self
+    }
+
+    pub fn at_word(mut self, word: usize) -> Self {
+        self.0.location.word.get_or_insert(word);
+        self
+    }
+}
+
+/// A global's initialiser can print as megabytes; its start identifies it.
+fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 300;
+    let line = text.trim().lines().next().unwrap_or_default();
+    match line.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{} ...", &line[..end]),
+        None => line.to_owned(),
+    }
+}
+
+impl fmt::Display for Details {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.cause)?;
+        let Location { function, instruction, line, word } = &self.location;
+        if let Some(function) = function {
+            write!(f, "\n  in function: {function}")?;
+        }
+        if let Some(instruction) = instruction {
+            write!(f, "\n  at: {instruction}")?;
+        }
+        match (line, word) {
+            (Some(line), _) => write!(f, "\n  line: {line}")?,
+            (None, Some(word)) => write!(f, "\n  word: {word}")?,
+            (None, None) => {}
+        }
+        self.help.iter().try_for_each(|help| write!(f, "\n  help: {help}"))
+    }
+}

@@ -1,0 +1,122 @@
+//! What a caller can choose about a translation.
+
+use crate::{Extensions, Version};
+
+/// The options of both directions. Start from `Options::default()` and set fields.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The latest SPIR-V version to write or to accept.
+    pub max_version: Option<Version>,
+    /// Write exactly this version instead of the lowest that serves.
+    pub exact_version: Option<Version>,
+    /// The extensions that the output may use.
+    pub extensions: Extensions,
+    /// Whether floating-point operations may be fused.
+    pub fp_contract: FpContract,
+    /// Whether LLVM intrinsics may become OpenCL.std instructions.
+    pub use_opencl_std: bool,
+    /// Write `llvm.fmuladd` as OpenCL.std's `mad` instead of a multiplication and an addition.
+    pub fmuladd_as_mad: bool,
+    /// Name prefixes of intrinsics that become imports if they have no translation.
+    pub unknown_intrinsic_prefixes: Vec<String>,
+    /// Carry `kernel_arg_type` and `kernel_arg_type_qual` through `OpString`.
+    pub kernel_arg_type_strings: bool,
+    /// How builtins are spelt in LLVM IR that is read from SPIR-V.
+    pub target_env: TargetEnv,
+    /// How builtin variables are spelt with [`TargetEnv::SpirvIr`].
+    pub builtin_format: BuiltinFormat,
+    /// How `OpIAddCarry` and `OpISubBorrow` are spelt in LLVM IR.
+    pub carry_form: CarryForm,
+    /// Values for specialisation constants. The last for an id wins.
+    pub spec_constants: Vec<SpecConstant>,
+    /// Give kernels `kernel_arg_name` metadata.
+    pub kernel_arg_names: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            max_version: None,
+            exact_version: None,
+            extensions: Extensions::default(),
+            fp_contract: FpContract::default(),
+            use_opencl_std: true,
+            fmuladd_as_mad: true,
+            unknown_intrinsic_prefixes: Vec::new(),
+            kernel_arg_type_strings: false,
+            target_env: TargetEnv::default(),
+            builtin_format: BuiltinFormat::default(),
+            carry_form: CarryForm::default(),
+            spec_constants: Vec::new(),
+            kernel_arg_names: false,
+        }
+    }
+}
+
+/// Whether a consumer may fuse floating-point operations.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FpContract {
+    /// Only in kernels whose IR allows it.
+    #[default]
+    On,
+    /// In no kernel.
+    Off,
+    /// In every kernel.
+    Fast,
+}
+
+/// A spelling of builtins in LLVM IR.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TargetEnv {
+    /// OpenCL C 1.2 names.
+    #[default]
+    OpenCl12,
+    /// OpenCL C 2.0 names.
+    OpenCl20,
+    /// `__spirv_*` names.
+    SpirvIr,
+}
+
+/// A spelling of SPIR-V's builtin variables in LLVM IR.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BuiltinFormat {
+    /// Calls of `__spirv_BuiltIn*` functions.
+    #[default]
+    Function,
+    /// Loads from `__spirv_BuiltIn*` globals.
+    Global,
+}
+
+/// A spelling of SPIR-V's carry and borrow instructions in LLVM IR.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CarryForm {
+    /// `llvm.uadd.with.overflow` and `llvm.usub.with.overflow`.
+    #[default]
+    Intrinsic,
+    /// Calls of `__spirv_IAddCarry` and `__spirv_ISubBorrow`.
+    Call,
+}
+
+/// A value for the specialisation constant with a given `SpecId`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SpecConstant {
+    /// The constant's `SpecId`.
+    pub id: u32,
+    /// The width of the value in bits; 1 for a Boolean.
+    pub width: u32,
+    /// The value's bit pattern, zero-extended.
+    pub bits: u64,
+}
+
+impl SpecConstant {
+    /// A value of `width` bits for the constant with this `id`.
+    pub fn new(id: u32, width: u32, bits: u64) -> Self {
+        Self { id, width, bits }
+    }
+}

@@ -1,0 +1,51 @@
+//! SPIR-V versions.
+
+use std::{fmt, str::FromStr};
+
+use crate::{Error, ErrorKind};
+
+/// A version of SPIR-V.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Version {
+    V1_0,
+    V1_1,
+    V1_2,
+    V1_3,
+    V1_4,
+    V1_5,
+    V1_6,
+}
+
+impl Version {
+    const ALL: [Self; 7] = [Self::V1_0, Self::V1_1, Self::V1_2, Self::V1_3, Self::V1_4, Self::V1_5, Self::V1_6];
+
+    /// The latest version that the translator knows.
+    pub const LATEST: Self = Self::V1_6;
+
+    /// The version as the second word of a module's header holds it.
+    pub fn word(self) -> u32 {
+        0x1_0000 | (self as u32) << 8
+    }
+
+    /// The version that a header word names.
+    pub fn from_word(word: u32) -> Option<Self> {
+        Self::ALL.into_iter().find(|version| version.word() == word)
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "1.{}", *self as u32)
+    }
+}
+
+impl FromStr for Version {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::ALL.into_iter().find(|version| version.to_string() == text).ok_or_else(|| {
+            Error::new(ErrorKind::InvalidOption, format!("'{text}' is not a SPIR-V version from 1.0 to {}", Self::LATEST))
+        })
+    }
+}

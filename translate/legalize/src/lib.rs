@@ -1,0 +1,1 @@
+//! IR-to-IR passes that leave only what a target can express.

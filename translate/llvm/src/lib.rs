@@ -1,0 +1,1 @@
+//! A thin view of LLVM.

@@ -1,0 +1,1 @@
+//! OpenCL C builtins to and from their __spirv_ spelling.

@@ -1,0 +1,1 @@
+//! SPIR-V words, instructions and assembly.

@@ -1,0 +1,1 @@
+//! Writes legal LLVM IR as SPIR-V.
