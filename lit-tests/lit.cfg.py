@@ -1,0 +1,38 @@
+"""Configuration for LLVM's lit. `scripts/lit` runs it; docs/testing.md lists the substitutions."""
+
+import os
+import shlex
+import shutil
+from pathlib import Path
+
+import lit.formats
+
+config = globals()["config"]
+lit_config = globals()["lit_config"]
+
+suite = Path(__file__).resolve().parent
+build = suite.parent / lit_config.params.get("build", "target/release")
+tools = Path(os.environ.get("LLVM_SPIRV_TOOLS") or lit_config.fatal("run the tests through scripts/lit"))
+
+config.name = "llvm-spirv-rs"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".ll", ".spvasm", ".cl", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(suite)
+config.test_exec_root = str(build / "lit-tests")
+
+path = os.pathsep.join([str(build), str(tools / "intel/bin"), os.environ["PATH"]])
+config.environment["PATH"] = path
+config.environment["LLVM_SPIRV_TOOLS"] = str(tools)
+config.environment["BLESS"] = "true" if "bless" in lit_config.params else "false"
+
+# Checked here, since `not TOOL` would pass for a tool that is absent.
+if not (build / "llvm-spirv-rs").exists():
+    lit_config.fatal(f"{build} has no llvm-spirv-rs: build it, or name another folder with -Dbuild=FOLDER")
+for tool in ["FileCheck", "not", "clang", "opt", "lli", "llvm-as", "llvm-dis", "spirv-val", "spirv-as", "spirv-dis"]:
+    if not shutil.which(tool, path=path):
+        lit_config.fatal(f"{tool} is missing: scripts/test installs it")
+
+for step in ["forward", "reverse", "roundtrip", "legalize", "intel", "pocl", "drivers"]:
+    config.substitutions.append((rf"%{step}\b", f"{shlex.quote(str(suite / 'pipeline'))} {step}"))
+config.substitutions.append((r"%clang-cl\b", "clang -x cl --target=spir64 -emit-llvm -c"))
