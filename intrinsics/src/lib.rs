@@ -1,1 +1,5 @@
-//! Two-way tables of builtins, and Itanium mangling.
+//! Two-way tables of builtins, and Itanium mangling. Nothing here knows LLVM.
+
+pub mod friendly;
+pub mod mangle;
+pub mod opaque;
