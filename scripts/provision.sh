@@ -1,0 +1,122 @@
+# shellcheck shell=bash
+# Sourced by the other scripts. Each `need_*` function installs only what is missing, says so on
+# standard error, and exports where the tools are.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+export LLVM_SPIRV_TOOLS=${LLVM_SPIRV_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/llvm-spirv-rs}
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target}
+
+say() { echo "==> $*" >&2; }
+
+die() {
+  echo "error: $*" >&2
+  exit 1
+}
+
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+apt_update() {
+  [[ ${apt_is_current-} ]] || as_root apt-get update -qq >&2
+  apt_is_current=yes
+}
+
+apt_offers() {
+  apt_update
+  apt-cache show "$1" 2>/dev/null | grep '^Filename:' >/dev/null
+}
+
+is_installed() { [[ $(dpkg-query -Wf '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]; }
+
+need_packages() {
+  local package missing=()
+  command -v apt-get >/dev/null || die "this script needs Debian or Ubuntu; elsewhere install the equivalents of: $*"
+  for package; do is_installed "$package" || missing+=("$package"); done
+  ((${#missing[@]})) || return 0
+  say "installing with apt: ${missing[*]}"
+  apt_update
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Like need_packages, but turns to the LLVM project's own archive if the distribution has no LLVM 22.
+need_llvm_packages() {
+  if ! is_installed "$1" && ! apt_offers "$1"; then
+    local codename key=/usr/share/keyrings/apt.llvm.org.asc
+    # shellcheck source=/dev/null
+    codename=$(. /etc/os-release && echo "${UBUNTU_CODENAME:-$VERSION_CODENAME}")
+    say "$codename has no $1: adding apt.llvm.org as /etc/apt/sources.list.d/llvm-22.list"
+    need_packages ca-certificates curl
+    as_root curl -fsS -o "$key" https://apt.llvm.org/llvm-snapshot.gpg.key
+    echo "deb [signed-by=$key] https://apt.llvm.org/$codename/ llvm-toolchain-$codename-22 main" |
+      as_root tee /etc/apt/sources.list.d/llvm-22.list >/dev/null
+    apt_is_current=
+  fi
+  need_packages "$@"
+}
+
+# need_python_package REQUIREMENT: pip puts it in a virtual environment of our own.
+need_python_package() {
+  local venv=$LLVM_SPIRV_TOOLS/python
+  [[ ! -e $venv/installed-$1 ]] || return 0
+  need_packages ca-certificates python3-venv
+  say "installing from PyPI into $venv: $1"
+  [[ -x $venv/bin/pip ]] || /usr/bin/python3 -m venv "$venv"
+  "$venv/bin/pip" install -q "$1" >&2
+  touch "$venv/installed-$1"
+}
+
+# need_conda_packages NAME SPEC...: a conda-forge environment in $LLVM_SPIRV_TOOLS/NAME.
+need_conda_packages() {
+  local prefix=$LLVM_SPIRV_TOOLS/$1 spec absent=
+  shift
+  for spec; do compgen -G "$prefix/conda-meta/${spec/=/-}*.json" >/dev/null || absent=yes; done
+  [[ $absent || -e $prefix.partial ]] || return 0
+  need_python_package py-rattler==0.30.0
+  say "installing from conda-forge into $prefix: $*"
+  touch "$prefix.partial"
+  RATTLER_CACHE_DIR=$LLVM_SPIRV_TOOLS/downloads \
+    "$LLVM_SPIRV_TOOLS/python/bin/python" "$root/scripts/conda_install.py" "$prefix" "$@" >&2
+  rm "$prefix.partial"
+}
+
+need_build_tools() {
+  command -v cargo >/dev/null || die "cargo is not on PATH: install Rust from https://rustup.rs"
+  if [[ ${LLVM_SYS_221_PREFIX-} ]]; then
+    [[ $("$LLVM_SYS_221_PREFIX/bin/llvm-config" --version) == 22.* ]] || die "LLVM_SYS_221_PREFIX is not an LLVM 22"
+  elif command -v llvm-config-22 >/dev/null; then
+    LLVM_SYS_221_PREFIX=$(llvm-config-22 --prefix)
+  fi
+  export LLVM_SYS_221_PREFIX=${LLVM_SYS_221_PREFIX:-/usr/lib/llvm-22}
+  # Debian's llvm-config comes without the headers and static libraries that it names.
+  if [[ $LLVM_SYS_221_PREFIX == /usr/lib/llvm-22 ]]; then need_llvm_packages llvm-22-dev libpolly-22-dev; fi
+  need_packages g++ libffi-dev libxml2-dev libzstd-dev zlib1g-dev
+}
+
+need_libclc() {
+  local version
+  [[ ! -e /usr/lib/clc/spirv64-mesa3d-.spv ]] || return 0
+  for version in {15..22}; do
+    if apt_offers "libclc-$version"; then
+      need_packages "libclc-$version"
+      return
+    fi
+  done
+  die "the distribution has no libclc package"
+}
+
+need_test_tools() {
+  local tool
+  need_build_tools
+  for tool in lit FileCheck not opt lli llvm-reduce clang; do
+    [[ -x $LLVM_SYS_221_PREFIX/bin/$tool ]] || need_llvm_packages llvm-22-tools llvm-22 clang-22
+  done
+  export PATH=$LLVM_SYS_221_PREFIX/bin:/usr/lib/llvm-22/bin:$PATH
+  need_packages ocl-icd-libopencl1 csmith libcsmith-dev
+  need_libclc
+  need_conda_packages intel intel-opencl-rt=2026.2 spirv-tools=2026.4
+  need_conda_packages pocl pocl-cpu=7.1
+}
+
+# Every script builds the one profile, so that LLVM is linked as few times as possible.
+build() { cargo build --release --locked --manifest-path "$root/Cargo.toml" "$@"; }

@@ -1,0 +1,69 @@
+//! Runs kernels of a SPIR-V module on an OpenCL driver and prints their buffers.
+
+mod argument;
+mod device;
+
+use std::path::PathBuf;
+use std::{env, fs, iter};
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+
+use argument::Argument;
+use device::Device;
+
+/// Runs kernels of a SPIR-V module on the first OpenCL device, and prints each buffer as
+/// `KERNEL.ARGUMENT-NUMBER: ELEMENT...`. OCL_ICD_VENDORS chooses the driver.
+#[derive(Parser)]
+#[command(after_help = "Further launches from the same module follow a lone `+`.")]
+struct Arguments {
+    module: PathBuf,
+    #[command(flatten)]
+    launch: Launch,
+}
+
+#[derive(Parser)]
+struct Launch {
+    kernel: String,
+    /// The number of work-items in each dimension.
+    #[arg(long, value_delimiter = ',', default_value = "1")]
+    global: Vec<usize>,
+    /// The size of a work-group in each dimension; without it, the driver chooses.
+    #[arg(long, value_delimiter = ',')]
+    local: Vec<usize>,
+    /// The kernel's arguments.
+    ///
+    /// u32=7             a scalar
+    /// f32=1,2/u64=3     a vector or struct: the bytes of these values, end to end
+    /// u32[64]           a buffer of zeros
+    /// u32[]=1,2,3       a buffer of these values
+    /// u32[64]=1,2       a buffer in which they repeat
+    /// u32[64]=5..       a buffer that counts up from 5
+    /// in:u32[]=1,2,3    a buffer that is not printed
+    /// local[256]        local memory, in bytes
+    ///
+    /// The types are i8 to i64, u8 to u64, x8 to x64 (hexadecimal), f32 and f64.
+    #[arg(verbatim_doc_comment)]
+    arguments: Vec<Argument>,
+}
+
+fn main() -> Result<()> {
+    let words: Vec<_> = env::args_os().collect();
+    let mut groups = words.split(|word| word == "+");
+    let Arguments { module, launch } = Arguments::parse_from(groups.next().unwrap_or_default());
+    let further = groups.map(|group| Launch::parse_from(iter::once(&words[0]).chain(group)));
+    let launches: Vec<_> = iter::once(launch).chain(further).collect();
+
+    let module = fs::read(&module).with_context(|| format!("cannot read {}", module.display()))?;
+    let device = Device::load(&module)?;
+    for Launch { kernel, global, local, mut arguments } in launches {
+        ensure!(local.is_empty() || local.len() == global.len(), "--local and --global differ in dimensions");
+        device.run(&kernel, &global, &local, &mut arguments).with_context(|| format!("cannot run {kernel}"))?;
+        for (index, argument) in arguments.iter().enumerate() {
+            if let Argument::Buffer { bytes, printed_as: Some(element) } = argument {
+                println!("{kernel}.{index}: {}", element.format(bytes));
+            }
+        }
+    }
+    Ok(())
+}
