@@ -1,1 +1,11 @@
-//! SPIR-V words, instructions and assembly.
+//! SPIR-V as words, instructions and assembly, driven by the grammar. Knows nothing of LLVM.
+
+pub mod grammar;
+mod layout;
+pub mod marker;
+mod module;
+mod text;
+
+pub use layout::{Decoder, Operand};
+pub use module::{Instruction, Module, is_binary, push_string, read_string};
+pub use text::is_assembly;
