@@ -184,7 +184,8 @@ impl<'m> Decoder<'m> {
                 Some(OperandKind::LiteralContextDependentNumber) => self.layout.number(all).map_or(1, Number::words),
                 Some(_) => 1,
             };
-            let words = rest.split_off(..length).ok_or_else(|| Error::invalid("a literal is narrower than its type"))?;
+            let words =
+                rest.split_off(..length).ok_or_else(|| Error::invalid("a literal is narrower than its type"))?;
             self.operands.push(Operand { kind, words });
             if let Some(kind) = kind {
                 self.layout.accept(kind, &all[..all.len() - rest.len()]);

@@ -87,7 +87,10 @@ fn is_before_end_of_names(instruction: &Instruction) -> bool {
 /// Part of the stored format, so not left to the grammar, which grows.
 fn is_debug(op: Op) -> bool {
     use Op::*;
-    matches!(op, SourceContinued | Source | SourceExtension | Name | MemberName | String | Line | NoLine | ModuleProcessed)
+    matches!(
+        op,
+        SourceContinued | Source | SourceExtension | Name | MemberName | String | Line | NoLine | ModuleProcessed
+    )
 }
 
 fn is_access_chain(op: Op) -> bool {

@@ -75,13 +75,17 @@ struct Assembler<'t> {
 impl Assembler<'_> {
     fn statement(&mut self, tokens: &[Token]) -> Result<()> {
         let (result, tokens) = if assigns(tokens) { (Some(tokens[0]), &tokens[2..]) } else { (None, tokens) };
-        let (opcode, operands) = tokens.split_first().ok_or_else(|| Error::invalid("an opcode is missing after '='"))?;
+        let (opcode, operands) =
+            tokens.split_first().ok_or_else(|| Error::invalid("an opcode is missing after '='"))?;
         let name = String::from_utf8_lossy(opcode.text);
         let op = name.strip_prefix("Op").and_then(op_or_alias);
         let op = op.ok_or_else(|| Error::invalid(format!("'{name}' is not a SPIR-V opcode")))?;
         let (has_type, has_result) = grammar::results(op);
         if has_result != result.is_some() {
-            return Err(Error::invalid(format!("{name} {} a result id", if has_result { "needs" } else { "takes no" })));
+            return Err(Error::invalid(format!(
+                "{name} {} a result id",
+                if has_result { "needs" } else { "takes no" }
+            )));
         }
         let (before_result, after_result) = operands.split_at(usize::from(has_type).min(operands.len()));
         let start = self.words.len() + 1;
@@ -121,9 +125,8 @@ impl Assembler<'_> {
             OperandKind::LiteralInteger => word()?,
             OperandKind::LiteralFloat => Number::SINGLE.parse(text)?[0],
             OperandKind::LiteralSpecConstantOpInteger => op_or_alias(text)? as u32,
-            OperandKind::LiteralExtInstInteger => {
-                word().or_else(|| Some(self.layout.set(earlier)?.iter().find(|entry| entry.opname == text)?.opcode.into()))?
-            }
+            OperandKind::LiteralExtInstInteger => word()
+                .or_else(|| Some(self.layout.set(earlier)?.iter().find(|entry| entry.opname == text)?.opcode.into()))?,
             _ => text.split('|').try_fold(0, |mask, name| {
                 Some(mask | grammar::enumerant_named(kind, name).or_else(|| debug_enumerants::value(kind, name))?)
             })?,

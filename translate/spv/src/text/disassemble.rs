@@ -79,9 +79,9 @@ fn spell(layout: &Layout, instruction: Instruction, Operand { kind, words }: Ope
             format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
         }
         LiteralSpecConstantOpInteger => format!("{:?}", Op::from_u32(word)?),
-        LiteralExtInstInteger => {
-            layout.extended(instruction.operands, word).map_or_else(|| word.to_string(), |entry| entry.opname.to_owned())
-        }
+        LiteralExtInstInteger => layout
+            .extended(instruction.operands, word)
+            .map_or_else(|| word.to_string(), |entry| entry.opname.to_owned()),
         kind => match grammar::enumerant(kind, word) {
             // rspirv prints its rarer masks in Rust's syntax.
             Some(enumerant) => Some(enumerant.disassemble()).filter(|text| !text.contains('('))?,

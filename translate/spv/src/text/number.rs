@@ -52,7 +52,9 @@ impl Number {
     pub fn parse(self, text: &str) -> Option<Vec<u32>> {
         match self {
             Self::Integer { width, signed } => parse_integer(text, width.into(), signed),
-            Self::Float(float) => float.parse(text).map(|bits| [bits as u32, (bits >> 32) as u32][..self.words()].into()),
+            Self::Float(float) => {
+                float.parse(text).map(|bits| [bits as u32, (bits >> 32) as u32][..self.words()].into())
+            }
         }
     }
 
@@ -120,7 +122,9 @@ impl Float {
         match self {
             DOUBLE => Some(value.to_bits()),
             SINGLE => text.parse::<f32>().ok().filter(|value| value.is_finite()).map(|value| value.to_bits().into()),
-            HALF => Some(half::f16::from_f64(value)).filter(|value| value.is_finite()).map(|value| value.to_bits().into()),
+            HALF => {
+                Some(half::f16::from_f64(value)).filter(|value| value.is_finite()).map(|value| value.to_bits().into())
+            }
             _ => self.parse(&DOUBLE.print_hex(value.to_bits())),
         }
     }
@@ -188,7 +192,8 @@ mod tests {
 
     #[test]
     fn hex_floats_mean_what_spirv_dis_means() {
-        let cases = [("0x1p+128", 0x7f80_0000), ("-0x1.8p+128", 0xffc0_0000), ("0x1p-149", 1), ("0x1.8p+1", 0x4040_0000)];
+        let cases =
+            [("0x1p+128", 0x7f80_0000), ("-0x1.8p+128", 0xffc0_0000), ("0x1p-149", 1), ("0x1.8p+1", 0x4040_0000)];
         for (text, bits) in cases {
             assert_eq!(SINGLE.parse(text), Some(bits));
         }
