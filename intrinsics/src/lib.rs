@@ -3,3 +3,4 @@
 pub mod friendly;
 pub mod mangle;
 pub mod opaque;
+pub mod opencl;
