@@ -1,1 +1,48 @@
-//! A thin view of LLVM.
+//! A thin view of LLVM: copyable handles that live as long as their [`Context`].
+//!
+//! inkwell owns contexts and modules. Its value and type enums cannot hold arbitrary IR, so everything else goes
+//! through the C API and a small C++ shim. Two duties fall on callers, as they do in C++:
+//!
+//! - A handle is not used after what it names was erased. Nor is a name after its value was renamed.
+//! - What is built is well typed. An accessor that meets the wrong kind of value returns `None` or panics.
+
+#![allow(unsafe_code)]
+
+/// Calls a function of the C API or the shim whose only demands are live handles of the right kind.
+macro_rules! ffi {
+    ($function:ident($($argument:expr),* $(,)?)) => {
+        // SAFETY: handles are live, by this crate's contract; the calling wrapper has checked their kinds; and
+        // each pointer that comes with a length is taken from a slice that outlives the call.
+        unsafe { crate::shim::$function($($argument),*) }
+    };
+}
+
+mod attribute;
+mod block;
+mod builder;
+mod constant;
+mod context;
+mod enums;
+mod global;
+mod instruction;
+mod layout;
+mod metadata;
+mod module;
+mod shim;
+mod types;
+mod value;
+
+pub use attribute::{Attribute, MemoryAccess, Place};
+pub use block::Block;
+pub use builder::Builder;
+pub use context::{Context, OwnedContext};
+pub use enums::{
+    CallingConvention, FastMath, FloatPredicate, GepFlags, IntPredicate, Linkage, Opcode, Ordering, RmwOp, TypeKind,
+    ValueKind,
+};
+pub use global::{Function, Global};
+pub use layout::Layout;
+pub use metadata::Metadata;
+pub use module::{Module, ParseError};
+pub use types::Type;
+pub use value::{Use, Value};

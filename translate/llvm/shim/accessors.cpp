@@ -1,0 +1,115 @@
+// Accessors that LLVM's C API lacks. src/shim.rs declares them; the Rust wrappers check each handle's kind.
+
+#include "llvm/IR/Attributes.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DataLayout.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Intrinsics.h"
+#include "llvm/IR/Metadata.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
+
+using namespace llvm;
+
+static const char *text(StringRef Text, size_t *Length) {
+  *Length = Text.size();
+  return Text.data();
+}
+
+static void copyWords(const APInt &Bits, uint64_t *Words) { std::copy_n(Bits.getRawData(), Bits.getNumWords(), Words); }
+
+extern "C" {
+
+void ShimConstantWords(Value *V, uint64_t *Words) {
+  auto *Int = dyn_cast<ConstantInt>(V);
+  copyWords(Int ? Int->getValue() : cast<ConstantFP>(V)->getValueAPF().bitcastToAPInt(), Words);
+}
+
+Value *ShimSplatValue(Constant *C) { return C->getSplatValue(); }
+const char *ShimData(ConstantDataSequential *C, size_t *Length) { return text(C->getRawDataValues(), Length); }
+
+unsigned ShimOperandCount(Value *V) { return isa<User>(V) ? cast<User>(V)->getNumOperands() : 0; }
+Value *ShimOperand(User *U, unsigned Index) { return U->getOperand(Index); }
+unsigned ShimOperandNumber(Use *U) { return U->getOperandNo(); }
+
+bool ShimMayHaveSideEffects(Instruction *I) { return I->mayHaveSideEffects(); }
+
+const char *ShimSyncScopeName(Instruction *I, size_t *Length) {
+  auto Scope = getAtomicSyncScopeID(I).value_or(SyncScope::System);
+  return text(I->getContext().getSyncScopeName(Scope).value_or(""), Length);
+}
+
+const char *ShimIntrinsicBaseName(unsigned ID, size_t *Length) { return text(Intrinsic::getBaseName(ID), Length); }
+
+const char *ShimAttributeName(LLVMAttributeRef A, size_t *Length) {
+  Attribute Attr = unwrap(A);
+  return text(Attr.isStringAttribute() ? Attr.getKindAsString() : Attribute::getNameFromAttrKind(Attr.getKindAsEnum()),
+              Length);
+}
+
+// Bit 0: reads memory. Bit 1: writes it.
+unsigned ShimMemoryAccess(Function *F) { return static_cast<unsigned>(F->getMemoryEffects().getModRef()); }
+
+LLVMAttributeRef ShimMemoryAttribute(LLVMContext *C, unsigned Access) {
+  return wrap(Attribute::getWithMemoryEffects(*C, MemoryEffects(static_cast<ModRefInfo>(Access))));
+}
+
+bool ShimCapturesNothing(Argument *A) { return A->hasNoCaptureAttr(); }
+
+MDNode *ShimGetMetadata(Value *V, unsigned Kind) {
+  auto *I = dyn_cast<Instruction>(V);
+  return I ? I->getMetadata(Kind) : cast<GlobalObject>(V)->getMetadata(Kind);
+}
+
+void ShimSetMetadata(Value *V, unsigned Kind, MDNode *Node) {
+  if (auto *I = dyn_cast<Instruction>(V))
+    I->setMetadata(Kind, Node);
+  else
+    cast<GlobalObject>(V)->setMetadata(Kind, Node);
+}
+
+bool ShimHasMetadata(Value *V) {
+  auto *I = dyn_cast<Instruction>(V);
+  return I ? I->hasMetadataOtherThanDebugLoc() : isa<GlobalObject>(V) && cast<GlobalObject>(V)->hasMetadata();
+}
+
+bool ShimIsNode(Metadata *M) { return isa<MDNode>(M); }
+unsigned ShimNodeSize(MDNode *N) { return N->getNumOperands(); }
+Metadata *ShimNodeOperand(MDNode *N, unsigned Index) { return N->getOperand(Index); }
+
+const char *ShimMetadataString(Metadata *M, size_t *Length) {
+  auto *String = dyn_cast<MDString>(M);
+  return String ? text(String->getString(), Length) : nullptr;
+}
+
+Value *ShimMetadataValue(Metadata *M) {
+  auto *Wrapper = dyn_cast<ValueAsMetadata>(M);
+  return Wrapper ? Wrapper->getValue() : nullptr;
+}
+
+// The first of `Operands` is a place for the node itself.
+MDNode *ShimDistinctSelfNode(LLVMContext *C, Metadata **Operands, size_t Count) {
+  MDNode *Node = MDNode::getDistinct(*C, ArrayRef(Operands, Count));
+  Node->replaceOperandWith(0, Node);
+  return Node;
+}
+
+void ShimEraseNamedMetadata(Module *M, const char *Name, size_t Length) {
+  if (NamedMDNode *Node = M->getNamedMetadata(StringRef(Name, Length)))
+    M->eraseNamedMetadata(Node);
+}
+
+void ShimSetIncomingBlock(PHINode *Phi, unsigned Index, BasicBlock *Block) { Phi->setIncomingBlock(Index, Block); }
+void ShimRemoveIncoming(PHINode *Phi, unsigned Index) { Phi->removeIncomingValue(Index, false); }
+
+Type *ShimGepResultType(GEPOperator *GEP) { return GEP->getResultElementType(); }
+unsigned ShimIndexWidth(DataLayout *Layout, unsigned Space) { return Layout->getIndexSizeInBits(Space); }
+
+bool ShimConstantOffset(DataLayout *Layout, GEPOperator *GEP, int64_t *Bytes) {
+  APInt Offset(Layout->getIndexSizeInBits(GEP->getPointerAddressSpace()), 0);
+  if (Offset.getBitWidth() > 64 || !GEP->accumulateConstantOffset(*Layout, Offset))
+    return false;
+  *Bytes = Offset.getSExtValue();
+  return true;
+}
+}

@@ -1,0 +1,93 @@
+// Calls of LLVM's own utilities. src/shim.rs declares them; the Rust wrappers check each handle's kind.
+
+#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/DiagnosticHandler.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace llvm;
+
+using Sink = void (*)(void *, const char *, size_t);
+
+// A module that states no layout has its target's, as in LLVM's own tools.
+static std::optional<std::string> defaultLayout(StringRef TripleText, StringRef Stated) {
+  Triple Target(TripleText);
+  if (!Stated.empty() || !(Target.isSPIROrSPIRV() || Target.isNVPTX()))
+    return std::nullopt;
+  return Target.computeDataLayout();
+}
+
+extern "C" {
+
+// `Bytes[Length]` is NUL. On failure the message goes to `Write`, and `Line` is set for text.
+Module *ShimParse(LLVMContext *C, const char *Bytes, size_t Length, int *Line, Sink Write, void *Out) {
+  // The upgrade of debug info runs the verifier and aborts on a broken module. ShimVerify does that job instead.
+  [[maybe_unused]] static bool Disabled =
+      cl::getRegisteredOptions()["disable-auto-upgrade-debug-info"]->addOccurrence(0, "", "true");
+  SMDiagnostic Problem;
+  auto M = parseIR(MemoryBufferRef(StringRef(Bytes, Length), ""), Problem, *C, ParserCallbacks(defaultLayout));
+  if (!M) {
+    *Line = Problem.getLineNo();
+    std::string Message = (Problem.getMessage() + "\n" + Problem.getLineContents()).str();
+    Write(Out, Message.data(), Message.size());
+  }
+  return M.release();
+}
+
+// Debug info that is broken or of another version is dropped, as in LLVM's own tools.
+bool ShimVerify(Module *M, Sink Write, void *Out) {
+  std::string Message;
+  raw_string_ostream Stream(Message);
+  bool BrokenDebugInfo = false;
+  if (verifyModule(*M, &Stream, &BrokenDebugInfo)) {
+    Write(Out, Message.data(), Message.size());
+    return false;
+  }
+  if (BrokenDebugInfo ||
+      (M->getNamedMetadata("llvm.dbg.cu") && getDebugMetadataVersionFromModule(*M) != DEBUG_METADATA_VERSION))
+    StripDebugInfo(*M);
+  return true;
+}
+
+Instruction *ShimInsertExpression(IRBuilder<> *B, ConstantExpr *Expression) {
+  return B->Insert(Expression->getAsInstruction());
+}
+
+Constant *ShimFoldLoad(DataLayout *Layout, Constant *C, Type *Ty, uint64_t Offset) {
+  return ConstantFoldLoadFromConst(C, Ty, APInt(64, Offset), *Layout);
+}
+
+Constant *ShimFold(DataLayout *Layout, Constant *C) { return ConstantFoldConstant(C, *Layout); }
+
+void ShimRemoveDeadConstantUsers(Constant *C) { C->removeDeadConstantUsers(); }
+void ShimTakeName(Value *To, Value *From) { To->takeName(From); }
+void ShimCopyFlags(Instruction *To, Value *From) { To->copyIRFlags(From); }
+void ShimDropPoisonFlags(Instruction *I) { I->dropPoisonGeneratingAnnotations(); }
+void ShimCopyMetadata(Instruction *To, Instruction *From) { To->copyMetadata(*From); }
+void ShimMoveBefore(Instruction *I, Instruction *Next) { I->moveBefore(Next->getIterator()); }
+BasicBlock *ShimSplitBefore(Instruction *I) { return I->getParent()->splitBasicBlock(I); }
+void ShimDropReferences(BasicBlock *Block) { Block->dropAllReferences(); }
+void ShimDeleteBody(Function *F) { F->deleteBody(); }
+void ShimEraseAlias(GlobalAlias *A) { A->eraseFromParent(); }
+void ShimMoveBody(Function *To, Function *From) { To->splice(To->end(), From); }
+
+void ShimCopyProperties(GlobalObject *To, GlobalObject *From) {
+  To->setLinkage(From->getLinkage());
+  if (auto *F = dyn_cast<Function>(To)) {
+    AttributeList Own = F->getAttributes();
+    F->copyAttributesFrom(cast<Function>(From));
+    F->setAttributes(Own.addFnAttributes(F->getContext(), AttrBuilder(F->getContext(), F->getAttributes().getFnAttrs())));
+  } else {
+    cast<GlobalVariable>(To)->copyAttributesFrom(cast<GlobalVariable>(From));
+  }
+  To->copyMetadata(From, 0);
+}
+}

@@ -1,0 +1,39 @@
+//! The context, which owns types, constants and metadata.
+
+use std::{cell::UnsafeCell, ffi::c_void, marker::PhantomData, ops::Deref, ptr};
+
+use crate::shim::{LLVMContextRef, LLVMDiagnosticInfoRef};
+
+/// An LLVM context. A reference to it is LLVM's own pointer, so any handle can find its context.
+#[repr(C)]
+pub struct Context(UnsafeCell<[u8; 0]>, PhantomData<*mut ()>);
+
+/// The owner of a [`Context`].
+pub struct OwnedContext(inkwell::context::Context);
+
+impl Context {
+    pub fn create() -> OwnedContext {
+        // The default handler prints, and ends the process on an error. What matters also reaches us as a result.
+        extern "C" fn ignore(_: LLVMDiagnosticInfoRef, _: *mut c_void) {}
+        let owner = inkwell::context::Context::create();
+        ffi!(LLVMContextSetDiagnosticHandler(owner.raw(), Some(ignore), ptr::null_mut()));
+        OwnedContext(owner)
+    }
+
+    pub(crate) fn new<'c>(raw: LLVMContextRef) -> &'c Self {
+        // SAFETY: `Context` has no size and is never read, and `raw` is not null.
+        unsafe { &*raw.cast() }
+    }
+
+    pub(crate) fn raw(&self) -> LLVMContextRef {
+        self.0.get().cast()
+    }
+}
+
+impl Deref for OwnedContext {
+    type Target = Context;
+
+    fn deref(&self) -> &Context {
+        Context::new(self.0.raw())
+    }
+}

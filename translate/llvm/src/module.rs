@@ -1,0 +1,183 @@
+//! Modules: reading, verifying, writing, and their lists of globals.
+
+use std::{fmt, ptr};
+
+use crate::{
+    Context, Function, Global, Layout, Type, Value,
+    shim::{LLVMModuleRef, UNNAMED, append, array, copied, message, terminated, walk},
+};
+
+/// An LLVM module. Like the handles into it, it is changed through shared references.
+pub struct Module<'c>(inkwell::module::Module<'c>);
+
+/// Why LLVM could not read a module.
+#[derive(Debug)]
+pub struct ParseError {
+    pub message: String,
+    /// The one-based number and the text of the line at fault, if the input was text.
+    pub line: Option<(usize, String)>,
+}
+
+impl<'c> Module<'c> {
+    pub fn new(context: &'c Context) -> Self {
+        Self::own(ffi!(LLVMModuleCreateWithNameInContext(UNNAMED, context.raw())))
+    }
+
+    fn own(raw: LLVMModuleRef) -> Self {
+        // SAFETY: the module is new, and nothing else owns it.
+        Self(unsafe { inkwell::module::Module::new(raw) })
+    }
+
+    pub(crate) fn raw(&self) -> LLVMModuleRef {
+        self.0.as_mut_ptr()
+    }
+
+    /// Reads bitcode or text. The result must pass [`Self::verify`] before anything else looks at it.
+    pub fn parse(context: &'c Context, input: &[u8]) -> Result<Self, ParseError> {
+        let bytes = [input, &[0]].concat();
+        let (mut line, mut problem) = (0, Vec::<u8>::new());
+        let out = ptr::from_mut(&mut problem).cast();
+        let raw = ffi!(ShimParse(context.raw(), bytes.as_ptr().cast(), input.len(), &mut line, append, out));
+        if !raw.is_null() {
+            return Ok(Self::own(raw));
+        }
+        let problem = String::from_utf8_lossy(&problem);
+        let (message, text) = problem.rsplit_once('\n').unwrap_or((&problem, ""));
+        let line = usize::try_from(line).ok().filter(|line| *line > 0).map(|line| (line, text.to_owned()));
+        Err(ParseError { message: message.to_owned(), line })
+    }
+
+    /// Runs LLVM's verifier. Debug info that is broken is dropped, and is no error.
+    pub fn verify(&self) -> Result<(), String> {
+        let mut problem = Vec::<u8>::new();
+        let valid = ffi!(ShimVerify(self.raw(), append, ptr::from_mut(&mut problem).cast()));
+        if valid { Ok(()) } else { Err(String::from_utf8_lossy(&problem).trim_end().to_owned()) }
+    }
+
+    pub fn to_bitcode(&self) -> Vec<u8> {
+        let buffer = ffi!(LLVMWriteBitcodeToMemoryBuffer(self.raw()));
+        // SAFETY: the buffer is ours, and has this start and size until it is disposed of.
+        let bytes = unsafe {
+            std::slice::from_raw_parts(crate::shim::LLVMGetBufferStart(buffer).cast(), crate::shim::LLVMGetBufferSize(buffer))
+        }
+        .to_vec();
+        ffi!(LLVMDisposeMemoryBuffer(buffer));
+        bytes
+    }
+
+    pub fn context(&self) -> &'c Context {
+        Context::new(ffi!(LLVMGetModuleContext(self.raw())))
+    }
+
+    pub fn triple(&self) -> String {
+        copied(ffi!(LLVMGetTarget(self.raw())))
+    }
+
+    pub fn set_triple(&self, triple: &str) {
+        ffi!(LLVMSetTarget(self.raw(), terminated(triple).as_ptr()));
+    }
+
+    pub fn layout(&self) -> Layout<'c> {
+        Layout::new(ffi!(LLVMGetModuleDataLayout(self.raw())))
+    }
+
+    pub fn layout_text(&self) -> String {
+        copied(ffi!(LLVMGetDataLayoutStr(self.raw())))
+    }
+
+    /// LLVM aborts on a malformed layout, so this is only for our own.
+    pub fn set_layout(&self, layout: &'static str) {
+        ffi!(LLVMSetDataLayout(self.raw(), terminated(layout).as_ptr()));
+    }
+
+    pub fn has_inline_assembly(&self) -> bool {
+        !crate::shim::borrowed(|length| ffi!(LLVMGetModuleInlineAsm(self.raw(), length))).trim_ascii().is_empty()
+    }
+
+    pub fn strip_debug_info(&self) {
+        ffi!(LLVMStripModuleDebugInfo(self.raw()));
+    }
+
+    /// The functions. The one in hand may be erased.
+    pub fn functions(&self) -> impl Iterator<Item = Function<'c>> + use<'c> {
+        let first = Value::nullable(ffi!(LLVMGetFirstFunction(self.raw())));
+        walk(first, |function| Value::nullable(ffi!(LLVMGetNextFunction(function.raw())))).map(Function)
+    }
+
+    /// The functions that have bodies.
+    pub fn definitions(&self) -> impl Iterator<Item = Function<'c>> + use<'c> {
+        self.functions().filter(|function| !function.is_declaration())
+    }
+
+    /// The global variables. The one in hand may be erased.
+    pub fn globals(&self) -> impl Iterator<Item = Global<'c>> + use<'c> {
+        let first = Value::nullable(ffi!(LLVMGetFirstGlobal(self.raw())));
+        walk(first, |global| Value::nullable(ffi!(LLVMGetNextGlobal(global.raw())))).map(Global)
+    }
+
+    /// The aliases. Operand 0 of each is what it names.
+    pub fn aliases(&self) -> impl Iterator<Item = Value<'c>> + use<'c> {
+        let first = Value::nullable(ffi!(LLVMGetFirstGlobalAlias(self.raw())));
+        walk(first, |alias| Value::nullable(ffi!(LLVMGetNextGlobalAlias(alias.raw()))))
+    }
+
+    pub fn function(&self, name: impl AsRef<[u8]>) -> Option<Function<'c>> {
+        let name = name.as_ref();
+        Value::nullable(ffi!(LLVMGetNamedFunctionWithLength(self.raw(), name.as_ptr().cast(), name.len()))).map(Function)
+    }
+
+    pub fn global(&self, name: impl AsRef<[u8]>) -> Option<Global<'c>> {
+        let name = name.as_ref();
+        Value::nullable(ffi!(LLVMGetNamedGlobalWithLength(self.raw(), name.as_ptr().cast(), name.len()))).map(Global)
+    }
+
+    /// Adds an external function without a body. A name that is taken gets a suffix.
+    pub fn add_function(&self, name: impl AsRef<[u8]>, signature: Type<'c>) -> Function<'c> {
+        let function = Value::new(ffi!(LLVMAddFunction(self.raw(), UNNAMED, signature.raw())));
+        function.set_name(name);
+        Function(function)
+    }
+
+    /// The function of this name and type, declared with the `spir_func` convention if the name is free.
+    ///
+    /// If a function of another type has the name, the declaration is `name.1`, `name.2` and so on.
+    pub fn declare(&self, name: &str, signature: Type<'c>) -> Function<'c> {
+        let mut candidate = std::borrow::Cow::from(name);
+        for suffix in 1.. {
+            match self.function(&*candidate) {
+                Some(function) if function.signature() == signature => return function,
+                Some(_) => candidate = format!("{name}.{suffix}").into(),
+                None => break,
+            }
+        }
+        let function = self.add_function(&*candidate, signature);
+        function.set_calling_convention(crate::CallingConvention::SPIR_FUNC);
+        function
+    }
+
+    /// Declares the intrinsic with this base name, such as `llvm.ctpop`, at the types on which it is overloaded.
+    #[track_caller]
+    pub fn intrinsic(&self, name: &str, overloads: &[Type<'c>]) -> Function<'c> {
+        intrinsic(self.raw(), name, overloads)
+    }
+
+    /// Adds an external variable without an initialiser. A name that is taken gets a suffix.
+    pub fn add_global(&self, name: impl AsRef<[u8]>, ty: Type<'c>, address_space: u32) -> Global<'c> {
+        let global = Value::new(ffi!(LLVMAddGlobalInAddressSpace(self.raw(), ty.raw(), UNNAMED, address_space)));
+        global.set_name(name);
+        Global(global)
+    }
+}
+
+#[track_caller]
+pub(crate) fn intrinsic<'c>(module: LLVMModuleRef, name: &str, overloads: &[Type<'c>]) -> Function<'c> {
+    let id = ffi!(LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len()));
+    assert!(id != 0, "{name} is no intrinsic");
+    Function(Value::new(ffi!(LLVMGetIntrinsicDeclaration(module, id, array(overloads), overloads.len()))))
+}
+
+impl fmt::Display for Module<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&message(ffi!(LLVMPrintModuleToString(self.raw()))))
+    }
+}
