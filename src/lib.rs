@@ -1,1 +1,76 @@
 //! Translates LLVM IR to SPIR-V and back.
+//!
+//! ```
+//! use llvm_spirv_rs::{Encoding, Options, to_llvm, to_spirv};
+//!
+//! let ir = r#"
+//!     target triple = "spir64-unknown-unknown"
+//!     define spir_kernel void @answer(ptr addrspace(1) %out) {
+//!       store i32 42, ptr addrspace(1) %out
+//!       ret void
+//!     }"#;
+//! let spirv = to_spirv(ir.as_bytes(), Encoding::Binary, &Options::default())?;
+//! let back = to_llvm(&spirv, Encoding::Text, &Options::default())?;
+//! assert!(String::from_utf8_lossy(&back).contains("store i32 42"));
+//! # Ok::<(), llvm_spirv_rs::Error>(())
+//! ```
+
+mod guard;
+mod input;
+
+pub use common::{
+    BuiltinFormat, CarryForm, Error, ErrorKind, Extensions, FpContract, Location, Options, Result, SpecConstant,
+    TargetEnv, Version,
+};
+use guard::guarded;
+
+/// The form of a translation's result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Encoding {
+    /// A little-endian SPIR-V module, or LLVM bitcode.
+    Binary,
+    /// SPIR-V assembly, or LLVM's text.
+    Text,
+}
+
+/// Translates LLVM bitcode or text to SPIR-V.
+pub fn to_spirv(input: &[u8], encoding: Encoding, options: &Options) -> Result<Vec<u8>> {
+    guarded(|context| {
+        let legal = legalize::legalize(input::read_llvm(context, input)?, options)?;
+        let module = to_spirv::translate(&legal, options)?;
+        Ok(match encoding {
+            Encoding::Binary => module.to_bytes(),
+            Encoding::Text => module.disassemble()?.into_bytes(),
+        })
+    })
+}
+
+/// Translates a SPIR-V binary or assembly to LLVM IR, which has passed LLVM's verifier.
+pub fn to_llvm(input: &[u8], encoding: Encoding, options: &Options) -> Result<Vec<u8>> {
+    guarded(|context| {
+        let module = from_spirv::translate(&input::read_spirv(input)?, context, options)?;
+        if options.target_env != TargetEnv::SpirvIr {
+            opencl::to_opencl_form(&module, options)?;
+        }
+        module.verify().map_err(|problem| {
+            Error::invalid(format!("the module does not give valid LLVM IR: {problem}"))
+                .with_help("check it with spirv-val; if that accepts it, please report this as a bug")
+        })?;
+        Ok(match encoding {
+            Encoding::Binary => module.to_bitcode(),
+            Encoding::Text => module.to_string().into_bytes(),
+        })
+    })
+}
+
+/// LLVM's text for `input` as the SPIR-V writer would see it, or as it stands after the pass named `stop_after`.
+///
+/// This is for finding faults. The passes, and what they write, may change in any release.
+pub fn legal_ir(input: &[u8], stop_after: Option<&str>, options: &Options) -> Result<String> {
+    guarded(|context| {
+        let module = input::read_llvm(context, input)?;
+        legalize::run_verified(&module, options, stop_after)?;
+        Ok(module.to_string())
+    })
+}

@@ -45,7 +45,10 @@ impl FromStr for Version {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         Self::ALL.into_iter().find(|version| version.to_string() == text).ok_or_else(|| {
-            Error::new(ErrorKind::InvalidOption, format!("'{text}' is not a SPIR-V version from 1.0 to {}", Self::LATEST))
+            Error::new(
+                ErrorKind::InvalidOption,
+                format!("'{text}' is not a SPIR-V version from 1.0 to {}", Self::LATEST),
+            )
         })
     }
 }

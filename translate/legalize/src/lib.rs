@@ -1,1 +1,60 @@
-//! IR-to-IR passes that leave only what a target can express.
+//! IR-to-IR passes that leave only what the SPIR-V writer can express. docs/legaliser.md says what that is.
+
+use common::{Error, ErrorKind, Options, Result};
+use llvm::Module;
+
+type Pass = fn(&Module<'_>, &Options) -> Result<()>;
+
+/// Each pass may create work for later ones only, and returns early from a module that does not need it.
+const PASSES: &[(&str, Pass)] = &[
+    // The module as a whole.
+
+    // Calls.
+    ("opencl-builtins", opencl::to_spirv_form),
+    // Intrinsics and other operations.
+
+    // Types.
+
+    // Memory and control flow.
+];
+
+/// A module that has been through every pass.
+pub struct Legal<'c>(Module<'c>);
+
+impl<'c> Legal<'c> {
+    pub fn module(&self) -> &Module<'c> {
+        &self.0
+    }
+}
+
+/// Makes a verified module legal, or says why it cannot be.
+pub fn legalize<'c>(module: Module<'c>, options: &Options) -> Result<Legal<'c>> {
+    if cfg!(debug_assertions) {
+        run_verified(&module, options, None)?;
+    } else {
+        PASSES.iter().try_for_each(|(_, pass)| pass(&module, options))?;
+    }
+    Ok(Legal(module))
+}
+
+pub fn pass_names() -> impl Iterator<Item = &'static str> {
+    PASSES.iter().map(|(name, _)| *name)
+}
+
+/// Runs the passes, as far as `stop_after`, with LLVM's verifier after each.
+pub fn run_verified(module: &Module<'_>, options: &Options, stop_after: Option<&str>) -> Result<()> {
+    let count = match stop_after {
+        None => PASSES.len(),
+        Some(last) => match pass_names().position(|name| name == last) {
+            Some(index) => index + 1,
+            None => return Err(Error::new(ErrorKind::InvalidOption, format!("there is no pass named '{last}'"))),
+        },
+    };
+    PASSES[..count].iter().try_for_each(|(name, pass)| {
+        pass(module, options)?;
+        module.verify().map_err(|problem| {
+            Error::new(ErrorKind::Internal, format!("internal error: the pass {name} wrote invalid IR: {problem}"))
+                .with_help("please report this as a bug, with the input")
+        })
+    })
+}

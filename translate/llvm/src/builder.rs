@@ -291,7 +291,14 @@ impl<'c> Builder<'c> {
     }
 
     /// The access has its type's natural alignment. An empty scope is the whole system.
-    pub fn atomic_rmw(&self, op: RmwOp, address: Value<'c>, value: Value<'c>, order: Ordering, scope: &str) -> Value<'c> {
+    pub fn atomic_rmw(
+        &self,
+        op: RmwOp,
+        address: Value<'c>,
+        value: Value<'c>,
+        order: Ordering,
+        scope: &str,
+    ) -> Value<'c> {
         let (address, value, scope) = (address.raw(), value.raw(), self.context.sync_scope(scope));
         Value::new(ffi!(LLVMBuildAtomicRMWSyncScope(self.placed(), op.into(), address, value, order.into(), scope)))
     }
@@ -307,11 +314,24 @@ impl<'c> Builder<'c> {
     ) -> Value<'c> {
         let [address, expected, new] = [address, expected, new].map(Value::raw);
         let ([success, failure], scope) = (orderings.map(Into::into), self.context.sync_scope(scope));
-        Value::new(ffi!(LLVMBuildAtomicCmpXchgSyncScope(self.placed(), address, expected, new, success, failure, scope)))
+        Value::new(ffi!(LLVMBuildAtomicCmpXchgSyncScope(
+            self.placed(),
+            address,
+            expected,
+            new,
+            success,
+            failure,
+            scope
+        )))
     }
 
     pub fn fence(&self, ordering: Ordering, scope: &str) -> Value<'c> {
-        Value::new(ffi!(LLVMBuildFenceSyncScope(self.placed(), ordering.into(), self.context.sync_scope(scope), UNNAMED)))
+        Value::new(ffi!(LLVMBuildFenceSyncScope(
+            self.placed(),
+            ordering.into(),
+            self.context.sync_scope(scope),
+            UNNAMED
+        )))
     }
 
     // Calls.

@@ -85,7 +85,9 @@ impl<'c> Type<'c> {
     #[track_caller]
     pub fn const_composite(self, members: &[Value<'c>]) -> Value<'c> {
         assert_eq!(members.len() as u64, self.member_count());
-        assert!(members.iter().zip(0..).all(|(member, at)| member.is_constant() && Some(member.ty()) == self.member(at)));
+        assert!(
+            members.iter().zip(0..).all(|(member, at)| member.is_constant() && Some(member.ty()) == self.member(at))
+        );
         let (members, count) = (array(members), members.len());
         Value::new(match (self.kind(), self.element()) {
             (TypeKind::Struct, _) => ffi!(LLVMConstNamedStruct(self.raw(), members, count as u32)),

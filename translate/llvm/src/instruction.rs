@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use crate::{
-    Block, CallingConvention, FastMath, FloatPredicate, Function, GepFlags, IntPredicate, Opcode, Ordering, RmwOp, Type,
-    Value, ValueKind,
+    Block, CallingConvention, FastMath, FloatPredicate, Function, GepFlags, IntPredicate, Opcode, Ordering, RmwOp,
+    Type, Value, ValueKind,
     shim::{array, borrowed},
 };
 

@@ -125,7 +125,8 @@ impl<'c> Module<'c> {
 
     pub fn named_metadata(&self, name: &str) -> Vec<Metadata<'c>> {
         let name = terminated(name);
-        let mut nodes = vec![ptr::null_mut(); ffi!(LLVMGetNamedMetadataNumOperands(self.raw(), name.as_ptr())) as usize];
+        let mut nodes =
+            vec![ptr::null_mut(); ffi!(LLVMGetNamedMetadataNumOperands(self.raw(), name.as_ptr())) as usize];
         ffi!(LLVMGetNamedMetadataOperands(self.raw(), name.as_ptr(), nodes.as_mut_ptr()));
         nodes.into_iter().map(|node| Value::new(node).to_metadata()).collect()
     }

@@ -58,7 +58,10 @@ impl<'c> Module<'c> {
         let buffer = ffi!(LLVMWriteBitcodeToMemoryBuffer(self.raw()));
         // SAFETY: the buffer is ours, and has this start and size until it is disposed of.
         let bytes = unsafe {
-            std::slice::from_raw_parts(crate::shim::LLVMGetBufferStart(buffer).cast(), crate::shim::LLVMGetBufferSize(buffer))
+            std::slice::from_raw_parts(
+                crate::shim::LLVMGetBufferStart(buffer).cast(),
+                crate::shim::LLVMGetBufferSize(buffer),
+            )
         }
         .to_vec();
         ffi!(LLVMDisposeMemoryBuffer(buffer));
@@ -123,7 +126,8 @@ impl<'c> Module<'c> {
 
     pub fn function(&self, name: impl AsRef<[u8]>) -> Option<Function<'c>> {
         let name = name.as_ref();
-        Value::nullable(ffi!(LLVMGetNamedFunctionWithLength(self.raw(), name.as_ptr().cast(), name.len()))).map(Function)
+        Value::nullable(ffi!(LLVMGetNamedFunctionWithLength(self.raw(), name.as_ptr().cast(), name.len())))
+            .map(Function)
     }
 
     pub fn global(&self, name: impl AsRef<[u8]>) -> Option<Global<'c>> {

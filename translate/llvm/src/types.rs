@@ -159,7 +159,8 @@ impl<'c> Type<'c> {
 
     /// The element of an array or a vector.
     pub fn element(self) -> Option<Self> {
-        matches!(self.kind(), TypeKind::Array | TypeKind::Vector).then(|| Self::new(ffi!(LLVMGetElementType(self.raw()))))
+        matches!(self.kind(), TypeKind::Array | TypeKind::Vector)
+            .then(|| Self::new(ffi!(LLVMGetElementType(self.raw()))))
     }
 
     /// The number of members of a struct, an array or a vector; 0 for any other type.

@@ -1,0 +1,149 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{
+    ArgAction, CommandFactory, Parser, ValueEnum,
+    builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser},
+};
+use llvm_spirv_rs::{BuiltinFormat, CarryForm, FpContract, Options, TargetEnv, Version};
+
+use crate::spec_constants;
+
+const FORWARD: &str = "LLVM IR to SPIR-V";
+const REVERSE: &str = "SPIR-V to LLVM IR (-r)";
+const DEBUGGING: &str = "Finding faults";
+
+/// Translates LLVM IR to SPIR-V, and back with -r.
+#[derive(Parser)]
+#[command(name = "llvm-spirv-rs", version = concat!(env!("CARGO_PKG_VERSION"), "\nLLVM version 22"))]
+#[command(args_override_self = true)]
+pub struct Arguments {
+    /// LLVM text or bitcode, or with -r SPIR-V or its assembly; - is standard input
+    #[arg(default_value = "-")]
+    pub input: PathBuf,
+
+    /// Where to write; - is standard output [default: the input's name, ending in .spv, .spvasm, .bc or .ll]
+    #[arg(short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+
+    /// Translate SPIR-V to LLVM IR
+    #[arg(short)]
+    pub reverse: bool,
+
+    /// Write text: SPIR-V assembly, or with -r LLVM's
+    #[arg(short = 'S')]
+    pub text: bool,
+
+    /// The latest SPIR-V version to write or to accept, from 1.0 to 1.6
+    #[arg(long, value_name = "VERSION")]
+    spirv_max_version: Option<Version>,
+
+    /// Carry kernel_arg_type and kernel_arg_type_qual metadata through OpString
+    #[arg(long)]
+    preserve_ocl_kernel_arg_type_metadata_through_string: bool,
+
+    /// Write exactly this version [default: the lowest that serves]
+    #[arg(long, value_name = "VERSION", help_heading = FORWARD)]
+    spirv_version: Option<Version>,
+
+    /// The extensions that the output may use, such as +all,-SPV_KHR_untyped_pointers [default: none]
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true, help_heading = FORWARD)]
+    spirv_ext: Vec<String>,
+
+    /// Whether floating-point operations may be fused: as the IR says, never, or always
+    #[arg(long, value_name = "MODE", default_value = "on", help_heading = FORWARD,
+        value_parser = one_of(&[("on", FpContract::On), ("off", FpContract::Off), ("fast", FpContract::Fast)]))]
+    spirv_fp_contract: FpContract,
+
+    /// The extended instruction set that LLVM's maths intrinsics may use
+    #[arg(long, value_name = "SET", default_value = "OpenCL.std", action = ArgAction::Set, help_heading = FORWARD,
+        value_parser = one_of(&[("OpenCL.std", true), ("none", false)]))]
+    spirv_ext_inst: bool,
+
+    /// Write llvm.fmuladd as OpenCL.std's mad, instead of a multiplication and an addition
+    #[arg(long, value_name = "BOOL", default_value = "true", default_missing_value = "true", num_args = 0..=1,
+        require_equals = true, action = ArgAction::Set, value_parser = BoolishValueParser::new(), help_heading = FORWARD)]
+    spirv_replace_fmuladd_with_ocl_mad: bool,
+
+    /// Import the intrinsics that have no translation: all, or those that start with one of these prefixes
+    #[arg(long, value_name = "PREFIXES", default_missing_value = "", num_args = 0..=1, require_equals = true,
+        value_delimiter = ',', help_heading = FORWARD)]
+    spirv_allow_unknown_intrinsics: Vec<String>,
+
+    /// How builtins are spelt: as in OpenCL C 1.2 or 2.0, or as __spirv_* calls
+    #[arg(long, value_name = "ENV", default_value = "CL1.2", help_heading = REVERSE, value_parser = one_of(
+        &[("CL1.2", TargetEnv::OpenCl12), ("CL2.0", TargetEnv::OpenCl20), ("SPV-IR", TargetEnv::SpirvIr)]))]
+    spirv_target_env: TargetEnv,
+
+    /// How builtin variables are spelt under SPV-IR
+    #[arg(long, value_name = "FORM", default_value = "function", help_heading = REVERSE,
+        value_parser = one_of(&[("function", BuiltinFormat::Function), ("global", BuiltinFormat::Global)]))]
+    spirv_builtin_format: BuiltinFormat,
+
+    /// How carry and borrow are spelt: llvm.uadd.with.overflow and its like, or calls of __spirv_IAddCarry
+    #[arg(long, value_name = "FORM", default_value = "intrinsic", help_heading = REVERSE,
+        value_parser = one_of(&[("intrinsic", CarryForm::Intrinsic), ("call", CarryForm::Call)]))]
+    spirv_carry_form: CarryForm,
+
+    /// Values for specialisation constants, such as "3:i32:42 4:f32:2.5"; 0x gives a bit pattern
+    #[arg(long, value_name = "ID:TYPE:VALUE ...", help_heading = REVERSE)]
+    spec_const: Vec<String>,
+
+    /// Give kernels kernel_arg_name metadata
+    #[arg(long, help_heading = REVERSE)]
+    spirv_gen_kernel_arg_name_md: bool,
+
+    /// Write something other than the translation
+    #[arg(long, value_name = "WHAT", conflicts_with = "reverse", help_heading = DEBUGGING)]
+    pub emit: Option<Emit>,
+
+    /// Print the IR to standard error after this pass of the legaliser
+    #[arg(long, value_name = "PASS", value_delimiter = ',', conflicts_with = "reverse", help_heading = DEBUGGING,
+        value_parser = PossibleValuesParser::new(legalize::pass_names()))]
+    pub print_after: Vec<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Emit {
+    /// The LLVM IR that the SPIR-V writer would be given
+    LegalIr,
+}
+
+fn one_of<T: Copy + Send + Sync + 'static>(table: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(table.iter().map(|row| row.0))
+        .try_map(|name| table.iter().find(|row| row.0 == name).map(|row| row.1).ok_or("no such value"))
+}
+
+impl Arguments {
+    /// Long flags may have one dash, as in LLVM's tools.
+    pub fn from_command_line() -> Self {
+        let command = Self::command();
+        let is_long = |name: &str| {
+            ["help", "version"].contains(&name) || command.get_arguments().any(|flag| flag.get_long() == Some(name))
+        };
+        Self::parse_from(std::env::args_os().map(|word| match word.to_str().and_then(|word| word.strip_prefix('-')) {
+            Some(flag) if is_long(flag.split_once('=').map_or(flag, |(name, _)| name)) => format!("--{flag}").into(),
+            _ => word,
+        }))
+    }
+
+    pub fn options(&self) -> Result<Options> {
+        let mut options = Options::default();
+        options.max_version = self.spirv_max_version;
+        options.exact_version = self.spirv_version;
+        self.spirv_ext.iter().try_for_each(|list| options.extensions.apply(list))?;
+        options.fp_contract = self.spirv_fp_contract;
+        options.use_opencl_std = self.spirv_ext_inst;
+        options.fmuladd_as_mad = self.spirv_replace_fmuladd_with_ocl_mad;
+        options.unknown_intrinsic_prefixes.clone_from(&self.spirv_allow_unknown_intrinsics);
+        options.kernel_arg_type_strings = self.preserve_ocl_kernel_arg_type_metadata_through_string;
+        options.target_env = self.spirv_target_env;
+        options.builtin_format = self.spirv_builtin_format;
+        options.carry_form = self.spirv_carry_form;
+        options.spec_constants = spec_constants::parse(&self.spec_const.join(" "))?;
+        options.kernel_arg_names = self.spirv_gen_kernel_arg_name_md;
+        Ok(options)
+    }
+}

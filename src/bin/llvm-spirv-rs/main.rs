@@ -1,0 +1,55 @@
+//! The `llvm-spirv-rs` command.
+
+mod arguments;
+mod files;
+mod spec_constants;
+
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use anyhow::{Context, Result};
+use arguments::{Arguments, Emit};
+use llvm_spirv_rs::{Encoding, legal_ir, to_llvm, to_spirv};
+
+fn main() -> ExitCode {
+    // The library reports a panic as an error, which is printed below.
+    std::panic::set_hook(Box::new(|panic| {
+        if std::env::var_os("RUST_BACKTRACE").is_some() {
+            eprintln!("{panic}\n{}", std::backtrace::Backtrace::capture());
+        }
+    }));
+    let Err(error) = run(&Arguments::from_command_line()) else { return ExitCode::SUCCESS };
+    // There is nowhere to report that standard error is closed.
+    let _ = writeln!(io::stderr(), "llvm-spirv-rs: error: {error:#}");
+    ExitCode::FAILURE
+}
+
+fn run(arguments: &Arguments) -> Result<()> {
+    let options = arguments.options()?;
+    let (encoding, extension) = match (arguments.reverse, arguments.text, arguments.emit) {
+        (_, _, Some(Emit::LegalIr)) => (Encoding::Text, "legal.ll"),
+        (false, false, None) => (Encoding::Binary, "spv"),
+        (false, true, None) => (Encoding::Text, "spvasm"),
+        (true, false, None) => (Encoding::Binary, "bc"),
+        (true, true, None) => (Encoding::Text, "ll"),
+    };
+    let input = files::read(&arguments.input)?;
+    let name = || files::describe(&arguments.input);
+    for pass in &arguments.print_after {
+        let ir = legal_ir(&input, Some(pass), &options).with_context(name)?;
+        write!(io::stderr(), "; IR after {pass}\n{ir}")?;
+    }
+    let result = match arguments.emit {
+        Some(Emit::LegalIr) => legal_ir(&input, None, &options).map(String::into_bytes),
+        None if arguments.reverse => to_llvm(&input, encoding, &options),
+        None => to_spirv(&input, encoding, &options),
+    }
+    .with_context(name)?;
+    let output = match &arguments.output {
+        Some(path) => path.clone(),
+        None => files::default_output(&arguments.input, extension)?,
+    };
+    files::write(&output, &result, encoding)
+}

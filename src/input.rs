@@ -1,0 +1,66 @@
+//! Recognises an input by its content, and reads it.
+
+use std::borrow::Cow;
+
+use common::{Error, Result};
+use llvm::{Context, Module, ParseError};
+
+/// Raw bitcode, and bitcode in its wrapper.
+const BITCODE_MAGIC: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
+
+enum Input<'a> {
+    Bitcode,
+    LlvmText(Cow<'a, [u8]>),
+    SpirvBinary,
+    SpirvAssembly(Cow<'a, [u8]>),
+}
+
+fn recognise(input: &[u8]) -> Result<Input<'_>> {
+    if BITCODE_MAGIC.iter().any(|magic| input.starts_with(magic)) {
+        return Ok(Input::Bitcode);
+    }
+    if spv::is_binary(input) {
+        return Ok(Input::SpirvBinary);
+    }
+    // Without a byte-order mark the bytes stand as they are: LLVM's strings need not be UTF-8.
+    let text = match encoding_rs::Encoding::for_bom(input) {
+        Some((encoding, _)) => encoding.decode_with_bom_removal(input).0.into_owned().into_bytes().into(),
+        None => Cow::from(input),
+    };
+    if text.trim_ascii().is_empty() {
+        return Err(Error::invalid("the input is empty"));
+    }
+    if text.iter().take(64).any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()) {
+        return Err(Error::invalid("the input is not LLVM bitcode or SPIR-V, and not text in UTF-8 or marked UTF-16"));
+    }
+    Ok(if spv::is_assembly(&text) { Input::SpirvAssembly(text) } else { Input::LlvmText(text) })
+}
+
+/// Reads and verifies LLVM IR.
+pub fn read_llvm<'c>(context: &'c Context, input: &[u8]) -> Result<Module<'c>> {
+    let bytes = match recognise(input)? {
+        Input::Bitcode => input.into(),
+        Input::LlvmText(text) => text,
+        Input::SpirvBinary | Input::SpirvAssembly(_) => {
+            return Err(
+                Error::invalid("the input is SPIR-V, not LLVM IR").with_help("pass -r to translate it to LLVM IR")
+            );
+        }
+    };
+    let module = Module::parse(context, &bytes).map_err(|ParseError { message, line }| {
+        let error = Error::invalid(format!("cannot read the LLVM IR: {message}"));
+        line.into_iter().fold(error, |error, (number, text)| error.at_line(number).at(text))
+    })?;
+    module.verify().map_err(|problem| Error::invalid(format!("the LLVM IR is not valid: {problem}")))?;
+    Ok(module)
+}
+
+pub fn read_spirv(input: &[u8]) -> Result<spv::Module> {
+    match recognise(input)? {
+        Input::SpirvBinary => spv::Module::from_bytes(input),
+        Input::SpirvAssembly(text) => spv::Module::assemble(&String::from_utf8_lossy(&text)),
+        Input::Bitcode | Input::LlvmText(_) => {
+            Err(Error::invalid("the input is not SPIR-V").with_help("leave out -r to translate LLVM IR to SPIR-V"))
+        }
+    }
+}
