@@ -1,0 +1,147 @@
+//! Compares a module's translations with the module itself, and finds whose fault a difference is.
+
+use std::fmt::Display;
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+
+use crate::failure::{Class, Failure};
+use crate::host::{self, Compiler};
+use crate::launch::Launches;
+use crate::{builtins, driver, process};
+
+/// Processor time for the original's kernels. Csmith's programs need not end.
+const ORIGINAL_SECONDS: f32 = 2.0;
+const TRANSLATION_SECONDS: f32 = 30.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Target {
+    /// The legalised IR, on the host
+    Legal,
+    /// The IR that comes back from SPIR-V, on the host
+    Roundtrip,
+    /// The SPIR-V, on Intel's driver
+    Intel,
+    /// The SPIR-V, on PoCL
+    Pocl,
+    /// The original, compiled in other ways: tests the generator and the host, without the translator
+    Oracle,
+}
+
+pub struct Checker {
+    pub targets: Vec<Target>,
+    pub launches: usize,
+    pub translator: PathBuf,
+}
+
+/// One module, with what the host makes of it.
+struct Subject<'a> {
+    module: &'a str,
+    launches: Launches,
+    expected: Vec<u8>,
+}
+
+impl Target {
+    fn failure(self, class: Class, detail: impl Display) -> Failure {
+        Failure { class, target: self, detail: detail.to_string() }
+    }
+}
+
+impl Checker {
+    /// Finds any failure quickly, but may blame the translator for a fault of the host's.
+    pub fn screen(&self, module: &str) -> Result<(), Failure> {
+        self.compare(&self.subject(module)?, &[Compiler::Quick])
+    }
+
+    /// Like [`Self::screen`], but a difference stands only if the host's other compilers bear it out.
+    pub fn judge(&self, module: &str) -> Result<(), Failure> {
+        let subject = self.subject(module)?;
+        match self.compare(&subject, &[Compiler::Quick, Compiler::Native]) {
+            Err(failure) if failure.class == Class::Difference => subject.second_opinions().and(Err(failure)),
+            outcome => outcome,
+        }
+    }
+
+    fn subject<'a>(&self, module: &'a str) -> Result<Subject<'a>, Failure> {
+        let launches = Launches::new(module, self.launches);
+        if launches.kernels.is_empty() {
+            return Err(Target::Oracle.failure(Class::Oracle, "the module has no kernel"));
+        }
+        let expected = host::run(module, &launches, Compiler::Quick, ORIGINAL_SECONDS)
+            .map_err(|fault| Target::Oracle.failure(Class::Oracle, fault))?;
+        Ok(Subject { module, launches, expected })
+    }
+
+    fn compare(&self, subject: &Subject, compilers: &[Compiler]) -> Result<(), Failure> {
+        let original = subject.module.as_bytes();
+        let mut spirv = None;
+        for &target in &self.targets {
+            let spirv = match target {
+                Target::Oracle => {
+                    subject.second_opinions()?;
+                    continue;
+                }
+                Target::Legal => {
+                    subject.on_host(target, &self.translate(target, &["--emit", "legal-ir"], original)?, compilers)?;
+                    continue;
+                }
+                _ if spirv.is_none() => spirv.insert(self.valid_spirv(target, original)?).as_slice(),
+                _ => spirv.as_deref().unwrap_or_default(),
+            };
+            if target == Target::Roundtrip {
+                let back = self.translate(target, &["-r", "-S", "--spirv-target-env=SPV-IR"], spirv)?;
+                subject.on_host(target, &back, compilers)?;
+            } else {
+                let outputs = driver::run(&crate::name(&target), spirv, &subject.launches);
+                subject.matches(outputs).map_err(|detail| target.failure(Class::Difference, detail))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn translate(&self, target: Target, flags: &[&str], input: &[u8]) -> Result<Vec<u8>, Failure> {
+        process::pipe(process::tool(&self.translator).args(flags).args(["-", "-o", "-"]), input)
+            .map_err(|fault| target.failure(if fault.orderly { Class::Refusal } else { Class::Crash }, fault))
+    }
+
+    fn valid_spirv(&self, target: Target, module: &[u8]) -> Result<Vec<u8>, Failure> {
+        let spirv = self.translate(target, &[], module)?;
+        process::pipe(process::tool("spirv-val").arg("-"), &spirv)
+            .map_err(|fault| target.failure(Class::Invalid, fault))?;
+        Ok(spirv)
+    }
+}
+
+impl Subject<'_> {
+    fn matches(&self, outputs: Result<Vec<u8>, impl Display>) -> Result<(), String> {
+        let outputs = outputs.map_err(|fault| format!("the run fails: {fault}"))?;
+        self.launches.difference(&self.expected, &outputs).map_or(Ok(()), Err)
+    }
+
+    fn second_opinions(&self) -> Result<(), Failure> {
+        [(Compiler::Native, "for its own processor"), (Compiler::Optimised, "optimised")].into_iter().try_for_each(
+            |(compiler, how)| {
+                self.matches(host::run(self.module, &self.launches, compiler, ORIGINAL_SECONDS)).map_err(|detail| {
+                    Target::Oracle.failure(Class::Oracle, format!("the host disagrees with itself, {how}: {detail}"))
+                })
+            },
+        )
+    }
+
+    /// Runs `translation` with the first of `compilers`; if that fails and another succeeds, the host is at fault.
+    fn on_host(&self, target: Target, translation: &[u8], compilers: &[Compiler]) -> Result<(), Failure> {
+        let text = String::from_utf8_lossy(translation);
+        let program = builtins::define(&text).map_err(|declaration| target.failure(Class::Builtin, declaration))?;
+        let mut runs =
+            compilers.iter().map(|&how| self.matches(host::run(&program, &self.launches, how, TRANSLATION_SECONDS)));
+        let Some(Err(detail)) = runs.next() else { return Ok(()) };
+        process::pipe(process::tool("opt").args(["-passes=verify", "-disable-output"]), translation)
+            .map_err(|fault| target.failure(Class::Invalid, fault))?;
+        if runs.any(|run| run.is_ok()) {
+            return Err(
+                target.failure(Class::Oracle, format!("the host disagrees with itself on the translation: {detail}"))
+            );
+        }
+        Err(target.failure(Class::Difference, detail))
+    }
+}

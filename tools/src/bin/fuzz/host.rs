@@ -1,0 +1,81 @@
+//! Runs a module's kernels on the host, with LLVM's JIT.
+//!
+//! The module keeps its own data layout, which the code generator obeys, so sizes and offsets are the device's.
+
+use std::fmt::Write;
+
+use crate::launch::{BUFFER_BYTES, Launches};
+use crate::process::{self, Fault};
+
+/// A way to compile. LLVM's code generator has faults on odd types, and these share few of them.
+#[derive(Clone, Copy)]
+pub enum Compiler {
+    /// Unoptimised, for the first processors of the host's architecture: the fastest to compile.
+    Quick,
+    /// Through the optimising instruction selector, for the host's own processor.
+    Native,
+    /// After splitting vectors and optimising the IR, which also exposes undefined behaviour.
+    Optimised,
+}
+
+/// Returns the joined outputs. The kernels together may take `seconds` of processor time.
+pub fn run(module: &str, launches: &Launches, compiler: Compiler, seconds: f32) -> Result<Vec<u8>, Fault> {
+    let mut program = retarget(module) + &main_function(launches, seconds);
+    if let Compiler::Optimised = compiler {
+        let passes = "-passes=function(scalarizer<load-store>),default<O1>";
+        program = process::pipe_text(process::tool("opt").args([passes, "-S"]), program.as_bytes())?;
+    }
+    let flags: &[_] = match compiler {
+        Compiler::Quick => &["-O0", "-mcpu=generic"],
+        Compiler::Native => &["-O2"],
+        Compiler::Optimised => &["-O1", "-mcpu=generic"],
+    };
+    process::pipe(process::tool("lli").args(flags), program.as_bytes())
+}
+
+/// Drops the triple, the calling conventions and the processor's name.
+fn retarget(module: &str) -> String {
+    let mut program = format!("target triple = \"{}-unknown-linux-gnu\"\n", std::env::consts::ARCH);
+    for line in module.lines().filter(|line| !line.starts_with("target triple")) {
+        program += line;
+        program.push('\n');
+    }
+    let conventions = ["spir_kernel ", "spir_func ", "ptx_kernel "];
+    conventions.iter().fold(program, |program, word| program.replace(word, "")).replace("\"target-", "\"device-")
+}
+
+fn main_function(launches: &Launches, seconds: f32) -> String {
+    let (microseconds, mut text, mut calls) = ((seconds * 1e6) as u64, String::new(), String::new());
+    for (number, input) in launches.inputs.iter().enumerate() {
+        let bytes: String = input.iter().map(|byte| format!("\\{byte:02x}")).collect();
+        let _ = writeln!(text, "@host.input{number} = internal constant [{BUFFER_BYTES} x i8] c\"{bytes}\", align 256");
+    }
+    for kernel in &launches.kernels {
+        let _ = writeln!(calls, "  call void @host.launch(ptr @{kernel})");
+    }
+    let each_input: String = (0..launches.inputs.len())
+        .map(|number| format!("  call void @host.once(ptr %kernel, ptr @host.input{number})\n"))
+        .collect();
+    text + &format!(
+        "@host.limit = internal constant [4 x i64] [i64 0, i64 0, i64 {}, i64 {}]
+declare i32 @setitimer(i32, ptr, ptr)
+declare i64 @write(i32, ptr, i64)
+define internal void @host.once(ptr %kernel, ptr %input) noinline optnone {{
+  %output = alloca [{BUFFER_BYTES} x i8], align 256
+  call void @llvm.memset(ptr %output, i8 0, i64 {BUFFER_BYTES}, i1 false)
+  call void %kernel(ptr %input, ptr %output)
+  call i64 @write(i32 1, ptr %output, i64 {BUFFER_BYTES})
+  ret void
+}}
+define internal void @host.launch(ptr %kernel) noinline optnone {{
+{each_input}  ret void
+}}
+define i32 @main() {{
+  call i32 @setitimer(i32 1, ptr @host.limit, ptr null)
+{calls}  ret i32 0
+}}
+",
+        microseconds / 1_000_000,
+        microseconds % 1_000_000
+    )
+}

@@ -1,0 +1,63 @@
+//! Shrinks a failing module with llvm-reduce, which calls this program back to test each candidate.
+
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::{env, path};
+
+use anyhow::{Result, ensure};
+
+use crate::check::Checker;
+use crate::failure::{Class, Failure};
+use crate::process;
+
+/// Those that keep kernels' signatures and bring in no poison.
+const PASSES: &str = "functions,simplify-conditionals-true,simplify-conditionals-false,unreachable-basic-blocks,\
+    basic-blocks,simplify-cfg,instructions,global-variables,operands-zero,operands-one,operands-skip,attributes,\
+    metadata,instruction-flags,volatile";
+
+/// Returns the path of the reduced module.
+pub fn reduce(module: &Path, failure: &Failure, checker: &Checker) -> Result<PathBuf> {
+    let reduced = module.with_extension("reduced.ll");
+    let is_on_path = checker.translator.components().count() == 1;
+    let translator = if is_on_path { checker.translator.clone() } else { path::absolute(&checker.translator)? };
+    let test_arguments = [
+        format!("--translator={}", translator.display()),
+        format!("--against={}", crate::name(&failure.target)),
+        format!("--launches={}", checker.launches),
+        format!("--fails-with={}", failure.signature()),
+        "--replay".to_owned(),
+    ];
+    let mut command = process::unlimited("llvm-reduce");
+    command
+        .arg("--test")
+        .arg(env::current_exe()?)
+        .args(test_arguments.map(|argument| format!("--test-arg={argument}")));
+    command
+        .args([format!("--delta-passes={PASSES}"), "--max-pass-iterations=2".into()])
+        .arg(module)
+        .arg("-o")
+        .arg(&reduced);
+    ensure!(command.stdout(Stdio::null()).stderr(Stdio::null()).status()?.success(), "llvm-reduce failed");
+    Ok(reduced)
+}
+
+/// Whether a candidate still fails in the same way.
+///
+/// A difference counts only while the original runs alike under all the host's compilers and LLVM's lint finds
+/// nothing undefined in it. That catches most undefined behaviour that a reduction brings in, but not all.
+pub fn is_interesting(module: &str, signature: &str, checker: &Checker) -> bool {
+    let fails_alike = |outcome: Result<(), Failure>| outcome.err().filter(|failure| failure.signature() == signature);
+    match fails_alike(checker.screen(module)) {
+        Some(Failure { class: Class::Difference, .. }) => {
+            passes_lint(module) && fails_alike(checker.judge(module)).is_some()
+        }
+        failure => failure.is_some(),
+    }
+}
+
+/// Promoting variables first turns a read of one that was never written into an `undef` operand.
+fn passes_lint(module: &str) -> bool {
+    let mut lint = process::tool("sh");
+    lint.args(["-c", "opt -passes='function(sroa,lint)' -disable-output 2>&1"]);
+    process::pipe_text(&mut lint, module.as_bytes()).is_ok_and(|report| !report.contains("Undefined"))
+}
