@@ -8,11 +8,14 @@ use clap::ValueEnum;
 use crate::failure::{Class, Failure};
 use crate::host::{self, Compiler};
 use crate::launch::Launches;
-use crate::{builtins, driver, process};
+use crate::process::{self, Fault};
+use crate::{builtins, driver};
 
 /// Processor time for the original's kernels. Csmith's programs need not end.
 const ORIGINAL_SECONDS: f32 = 2.0;
 const TRANSLATION_SECONDS: f32 = 30.0;
+
+const SECOND_OPINIONS: [Compiler; 2] = [Compiler::Native, Compiler::Optimised];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Target {
@@ -35,6 +38,7 @@ pub struct Checker {
 }
 
 /// One module, with what the host makes of it.
+#[derive(Clone)]
 struct Subject<'a> {
     module: &'a str,
     launches: Launches,
@@ -53,13 +57,29 @@ impl Checker {
         self.compare(&self.subject(module)?, &[Compiler::Quick])
     }
 
-    /// Like [`Self::screen`], but a difference stands only if the host's other compilers bear it out.
+    /// Like [`Self::screen`], but gives the host's other compilers a say in a difference. It stands if one of them
+    /// confirms the original's outputs, and none gets the translation's from the original.
     pub fn judge(&self, module: &str) -> Result<(), Failure> {
         let subject = self.subject(module)?;
-        match self.compare(&subject, &[Compiler::Quick, Compiler::Native]) {
-            Err(failure) if failure.class == Class::Difference => subject.second_opinions().and(Err(failure)),
-            outcome => outcome,
+        let failure = match self.compare(&subject, &[Compiler::Quick, Compiler::Native]) {
+            Err(failure) if failure.class == Class::Difference => failure,
+            outcome => return outcome,
+        };
+        let mut is_confirmed = false;
+        for compiler in SECOND_OPINIONS {
+            let Ok(expected) = subject.original(compiler) else { continue };
+            if expected == subject.expected {
+                is_confirmed = true;
+            } else if self.compare(&Subject { expected, ..subject.clone() }, &[Compiler::Quick]).is_ok() {
+                is_confirmed = false;
+                break;
+            }
         }
+        if is_confirmed { Err(failure) } else { subject.agrees_with_itself().and(Err(failure)) }
+    }
+
+    pub fn is_stable(&self, module: &str) -> bool {
+        self.subject(module).is_ok_and(|subject| subject.agrees_with_itself().is_ok())
     }
 
     fn subject<'a>(&self, module: &'a str) -> Result<Subject<'a>, Failure> {
@@ -78,7 +98,7 @@ impl Checker {
         for &target in &self.targets {
             let spirv = match target {
                 Target::Oracle => {
-                    subject.second_opinions()?;
+                    subject.agrees_with_itself()?;
                     continue;
                 }
                 Target::Legal => {
@@ -118,14 +138,16 @@ impl Subject<'_> {
         self.launches.difference(&self.expected, &outputs).map_or(Ok(()), Err)
     }
 
-    fn second_opinions(&self) -> Result<(), Failure> {
-        [(Compiler::Native, "for its own processor"), (Compiler::Optimised, "optimised")].into_iter().try_for_each(
-            |(compiler, how)| {
-                self.matches(host::run(self.module, &self.launches, compiler, ORIGINAL_SECONDS)).map_err(|detail| {
-                    Target::Oracle.failure(Class::Oracle, format!("the host disagrees with itself, {how}: {detail}"))
-                })
-            },
-        )
+    fn original(&self, compiler: Compiler) -> Result<Vec<u8>, Fault> {
+        host::run(self.module, &self.launches, compiler, ORIGINAL_SECONDS)
+    }
+
+    fn agrees_with_itself(&self) -> Result<(), Failure> {
+        SECOND_OPINIONS.into_iter().try_for_each(|compiler| {
+            self.matches(self.original(compiler)).map_err(|detail| {
+                Target::Oracle.failure(Class::Oracle, format!("the host's {compiler:?} compiler disagrees: {detail}"))
+            })
+        })
     }
 
     /// Runs `translation` with the first of `compilers`; if that fails and another succeeds, the host is at fault.

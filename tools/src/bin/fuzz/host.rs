@@ -8,7 +8,7 @@ use crate::launch::{BUFFER_BYTES, Launches};
 use crate::process::{self, Fault};
 
 /// A way to compile. LLVM's code generator has faults on odd types, and these share few of them.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Compiler {
     /// Unoptimised, for the first processors of the host's architecture: the fastest to compile.
     Quick,
@@ -22,7 +22,7 @@ pub enum Compiler {
 pub fn run(module: &str, launches: &Launches, compiler: Compiler, seconds: f32) -> Result<Vec<u8>, Fault> {
     let mut program = retarget(module) + &main_function(launches, seconds);
     if let Compiler::Optimised = compiler {
-        let passes = "-passes=function(scalarizer<load-store>),default<O1>";
+        let passes = "-passes=function(scalarizer),default<O1>";
         program = process::pipe_text(process::tool("opt").args([passes, "-S"]), program.as_bytes())?;
     }
     let flags: &[_] = match compiler {
@@ -30,18 +30,17 @@ pub fn run(module: &str, launches: &Launches, compiler: Compiler, seconds: f32) 
         Compiler::Native => &["-O2"],
         Compiler::Optimised => &["-O1", "-mcpu=generic"],
     };
-    process::pipe(process::tool("lli").args(flags), program.as_bytes())
+    let triple = format!("-mtriple={}-unknown-linux-gnu", std::env::consts::ARCH);
+    process::pipe(process::tool("lli").args(flags).args([&triple, "-lljit-platform=Inactive"]), program.as_bytes())
 }
 
-/// Drops the triple, the calling conventions and the processor's name.
+/// Drops the triple, the calling conventions and the processor's name. The host's triple must not take its place:
+/// LLVM's parser would then "upgrade" the data layout to the host's alignment of wide integers.
 fn retarget(module: &str) -> String {
-    let mut program = format!("target triple = \"{}-unknown-linux-gnu\"\n", std::env::consts::ARCH);
-    for line in module.lines().filter(|line| !line.starts_with("target triple")) {
-        program += line;
-        program.push('\n');
-    }
+    let lines: Vec<_> = module.lines().filter(|line| !line.starts_with("target triple")).chain([""]).collect();
     let conventions = ["spir_kernel ", "spir_func ", "ptx_kernel "];
-    conventions.iter().fold(program, |program, word| program.replace(word, "")).replace("\"target-", "\"device-")
+    let program = conventions.iter().fold(lines.join("\n"), |program, word| program.replace(word, ""));
+    program.replace("\"target-", "\"device-")
 }
 
 fn main_function(launches: &Launches, seconds: f32) -> String {

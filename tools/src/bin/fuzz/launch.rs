@@ -7,6 +7,7 @@ use fastrand::Rng;
 /// The size of the input and of the output, which starts as zeros.
 pub const BUFFER_BYTES: usize = 256;
 
+#[derive(Clone)]
 pub struct Launches {
     pub kernels: Vec<String>,
     pub inputs: Vec<Vec<u8>>,

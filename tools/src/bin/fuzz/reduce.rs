@@ -43,13 +43,13 @@ pub fn reduce(module: &Path, failure: &Failure, checker: &Checker) -> Result<Pat
 
 /// Whether a candidate still fails in the same way.
 ///
-/// A difference counts only while the original runs alike under all the host's compilers and LLVM's lint finds
+/// A difference counts only while the host's compilers agree on the original and LLVM's lint finds
 /// nothing undefined in it. That catches most undefined behaviour that a reduction brings in, but not all.
 pub fn is_interesting(module: &str, signature: &str, checker: &Checker) -> bool {
     let fails_alike = |outcome: Result<(), Failure>| outcome.err().filter(|failure| failure.signature() == signature);
     match fails_alike(checker.screen(module)) {
         Some(Failure { class: Class::Difference, .. }) => {
-            passes_lint(module) && fails_alike(checker.judge(module)).is_some()
+            passes_lint(module) && checker.is_stable(module) && fails_alike(checker.judge(module)).is_some()
         }
         failure => failure.is_some(),
     }

@@ -92,7 +92,11 @@ pub fn intrinsic(g: &Generator) {
     let quiet = || g.canonical(&any());
     let call = |names, arguments: &[&Value]| g.intrinsic(g.pick(names), &ty, arguments);
     g.keep(&match g.below(15) {
-        0 if ty.width() == 64 => g.canonical(&call(&["sqrt"], &[&any()])),
+        0 if ty.width() == 64 => {
+            // No NaN may arise: LLVM removes the code that would make it canonical.
+            let value = any();
+            call(&["sqrt"], &[&g.select(&g.compare("fcmp oge", &value, &ty.real(0.0)), &value, &ty.real(2.0))])
+        }
         0 | 1 => {
             let names = ["fabs", "floor", "ceil", "trunc", "rint", "nearbyint", "round", "roundeven", "canonicalize"];
             g.canonical(&g.intrinsic(g.pick(&names), &ty, &[&any()]))
@@ -105,7 +109,8 @@ pub fn intrinsic(g: &Generator) {
         7 => g.canonical_zero(&call(&["fmuladd"], &[&g.modest_real(&ty), &ty.real(-2.0), &g.modest_real(&ty)])),
         8 | 9 => g.intrinsic("is.fpclass", &ty.with_scalar(I1), &[&any(), &I32.value(class_mask(g))]),
         10 | 11 => {
-            let integer = g.reshaped(&ty, Generator::integer_type);
+            // The host cannot compile these beyond 128 bits.
+            let integer = ty.with_scalar(Type::Int(g.reshaped(&ty, Generator::integer_type).width().min(128)));
             g.intrinsic(g.pick(&["fptosi.sat", "fptoui.sat"]), &integer, &[&near_range(g, &ty, &integer)])
         }
         12 => {

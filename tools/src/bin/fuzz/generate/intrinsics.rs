@@ -38,6 +38,9 @@ fn with_overflow(g: &Generator, name: &str, [a, b, _]: &[Value; 3]) -> Value {
 
 fn funnel_shift(g: &Generator, name: &str, [a, b, amount]: &[Value; 3]) -> Value {
     let rotates = !g.is_exhaustive() && g.one_in(3);
+    // The host cannot divide so wide an amount by the width.
+    let is_too_wide = a.ty.width() > 128 && !a.ty.width().is_power_of_two();
+    let amount = if is_too_wide { &a.ty.splat(g.below(2 * a.ty.width())) } else { amount };
     g.intrinsic(name, &a.ty, &[a, if rotates { a } else { b }, amount])
 }
 

@@ -69,13 +69,14 @@ fn masked_memory(g: &Generator) {
     let ty = element.clone().vector(g.vector_of(element.clone()).lanes().min(capacity));
     let (scratch, mask, values) = (g.scratch(), mask(g, &ty), g.operand(&ty));
     let scattered = || g.step(&element, &scratch, &g.index(&ty.with_scalar(I64), capacity));
-    match g.below(6) {
+    // The last two take only pointers in the default address space.
+    match g.below(if scratch.ty == Type::Pointer(0) { 6 } else { 4 }) {
         0 => return g.keep(&g.intrinsic("masked.load", &ty, &[&scratch, &mask, &values])),
-        1 => return g.keep(&g.intrinsic("masked.expandload", &ty, &[&scratch, &mask, &values])),
-        2 => return g.keep(&g.intrinsic("masked.gather", &ty, &[&scattered(), &mask, &values])),
-        3 => g.void_intrinsic("masked.store", &[&values, &scratch, &mask]),
-        4 => g.void_intrinsic("masked.compressstore", &[&values, &scratch, &mask]),
-        _ => g.void_intrinsic("masked.scatter", &[&values, &scattered(), &mask]),
+        1 => return g.keep(&g.intrinsic("masked.gather", &ty, &[&scattered(), &mask, &values])),
+        2 => g.void_intrinsic("masked.store", &[&values, &scratch, &mask]),
+        3 => g.void_intrinsic("masked.scatter", &[&values, &scattered(), &mask]),
+        4 => return g.keep(&g.intrinsic("masked.expandload", &ty, &[&scratch, &mask, &values])),
+        _ => g.void_intrinsic("masked.compressstore", &[&values, &scratch, &mask]),
     }
     g.observe_scratch(&scratch);
 }
