@@ -47,16 +47,12 @@ pub fn op(from: &Type, to: &Type) -> Option<Op> {
     CONVERSIONS.iter().find(|row| (row.0, row.1) == kinds && from.lanes() == to.lanes()).map(|row| row.2)
 }
 
-/// Whether the instruction is a conversion between numbers.
-pub fn is_conversion(op: Op) -> bool {
-    CONVERSIONS.iter().any(|row| row.2 == op)
-}
-
-/// The name, the parameter and the result of the function for an instruction between these signless types.
-pub fn spell(instruction: Op, from: Type, to: Type, mut modifiers: Modifiers) -> Option<(String, Type, Type)> {
+/// The name and the parameter of the function for an instruction between these types, whatever their signs.
+pub fn spell(instruction: Op, from: &Type, to: &Type, mut modifiers: Modifiers) -> Option<(String, Type)> {
     let &(source, target, _) = CONVERSIONS.iter().find(|row| row.2 == instruction)?;
-    let (from, to) = (from.with_unsigned(source == Kind::Unsigned), to.with_unsigned(target == Kind::Unsigned));
+    let from = from.clone().with_unsigned(source == Kind::Unsigned);
+    let to = to.clone().with_unsigned(target == Kind::Unsigned);
     modifiers.saturated |= matches!(instruction, Op::SatConvertSToU | Op::SatConvertUToS);
     let exists = op(&from, &to) == Some(instruction) && !(modifiers.saturated && target == Kind::Float);
-    exists.then_some((format!("convert_{}{modifiers}", to.opencl_name()?), from, to))
+    exists.then_some((format!("convert_{}{modifiers}", to.opencl_name()?), from))
 }

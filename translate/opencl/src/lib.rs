@@ -1,11 +1,92 @@
-//! OpenCL C builtins to and from their __spirv_ spelling.
+//! OpenCL C builtins to and from their `__spirv_*` spelling.
+//!
+//! Each family of builtins has a `forward` and a `reverse` function. Either looks at a declaration once and, if
+//! it is one of the family's, gives the [`Rewrite`] for its calls.
 
-/// Rewrites OpenCL C builtins as `__spirv_*` calls. For now they stay imports.
-pub fn to_spirv_form(_: &llvm::Module<'_>, _: &common::Options) -> common::Result<()> {
+mod atomics;
+mod barriers;
+mod call;
+mod conversions;
+mod declaration;
+mod direct;
+mod enqueue;
+mod expansions;
+mod image_queries;
+mod images;
+mod memory_model;
+mod pointers;
+mod printf;
+mod relational;
+mod work_items;
+
+use common::{Options, Result, TargetEnv};
+use intrinsics::{friendly::Name, mangle::base_name};
+use llvm::{Module, Value};
+
+use crate::{call::Call, declaration::Declaration};
+
+/// Builds what replaces a call, and gives its result; for a call without a result, any value.
+///
+/// `None` leaves the call as it is, so nothing that can be observed may have been built by then.
+type Rewrite<'c> = Box<dyn Fn(&Call<'_, 'c>) -> Option<Value<'c>> + 'c>;
+
+fn rewrite<'c>(build: impl Fn(&Call<'_, 'c>) -> Option<Value<'c>> + 'c) -> Option<Rewrite<'c>> {
+    Some(Box::new(build))
+}
+
+type Forward = for<'c> fn(&str, &Declaration<'_, 'c>) -> Option<Rewrite<'c>>;
+type Reverse = for<'c> fn(&Name, &Declaration<'_, 'c>) -> Option<Rewrite<'c>>;
+
+/// The first family to claim a declaration has it.
+const FAMILIES: &[(Forward, Reverse)] = &[
+    (work_items::forward, work_items::reverse),
+    (conversions::forward, conversions::reverse),
+    (relational::forward, relational::reverse),
+    (atomics::forward, atomics::reverse),
+    (barriers::forward, barriers::reverse),
+    (pointers::forward, pointers::reverse),
+    (images::forward, images::reverse),
+    (image_queries::forward, image_queries::reverse),
+    (enqueue::forward, enqueue::reverse),
+    (printf::forward, printf::reverse),
+    (direct::forward, direct::reverse),
+];
+
+/// Rewrites the calls of undefined OpenCL C builtins as `__spirv_*` calls or as plain instructions.
+///
+/// A function that only shares a builtin's name, and not its types, is left alone.
+pub fn to_spirv_form(module: &Module<'_>, options: &Options) -> Result<()> {
+    for function in module.functions().filter(|function| function.is_declaration()).collect::<Vec<_>>() {
+        let symbol = function.name().into_owned();
+        let name = base_name(&symbol);
+        let may_be_builtin = name.starts_with("__") || name == "printf" || symbol.starts_with("_Z");
+        if may_be_builtin
+            && !name.starts_with("__spirv_")
+            && let Some(declaration) = Declaration::new(module, options, function)
+            && let Some(rewrite) = FAMILIES.iter().find_map(|(forward, _)| forward(name, &declaration))
+        {
+            declaration.rewrite_calls(&rewrite);
+        }
+    }
+    enqueue::clear_invoke_pointers(module);
     Ok(())
 }
 
-/// Rewrites `__spirv_*` calls as OpenCL C builtins. For now they stay as they are.
-pub fn to_opencl_form(_: &llvm::Module<'_>, _: &common::Options) -> common::Result<()> {
+/// Rewrites `__spirv_*` calls as OpenCL C builtins, if the target environment is OpenCL's.
+///
+/// A call stays if OpenCL C has no spelling for it, or if the module itself defines that spelling.
+pub fn to_opencl_form(module: &Module<'_>, options: &Options) -> Result<()> {
+    if options.target_env == TargetEnv::SpirvIr {
+        return Ok(());
+    }
+    for function in module.functions().filter(|function| function.is_declaration()).collect::<Vec<_>>() {
+        if let Some(name) = Name::parse(base_name(&function.name()))
+            && let Some(declaration) = Declaration::new(module, options, function)
+            && let Some(rewrite) = FAMILIES.iter().find_map(|(_, reverse)| reverse(&name, &declaration))
+        {
+            declaration.rewrite_calls(&rewrite);
+        }
+    }
+    images::erase_unused_pairs(module);
     Ok(())
 }
