@@ -40,6 +40,12 @@ mod tests {
     }
 
     #[test]
+    fn clangs_private_pointers_are_read() {
+        let order = Type::Named("order".into());
+        assert_eq!(demangle("_Z1fPi5orderS1_").unwrap().parameters[1..], [order.clone(), order]);
+    }
+
+    #[test]
     fn base_names_need_no_parameters() {
         for symbol in ["OpDot", "OpDot.12", "_Z5OpDot???", "_ZL5OpDotv", "_ZN2cl7__spirv5OpDotIfEET_S2_"] {
             assert_eq!(base_name(symbol), "OpDot");

@@ -22,7 +22,10 @@ pub struct Signature<'s> {
 
 /// Reads the symbol of a function that is in the global namespace or in `cl::__spirv`.
 pub fn demangle(symbol: &str) -> Option<Signature<'_>> {
-    let mut reader = Reader::new(symbol);
+    signature(Reader::new(symbol)).or_else(|| signature(Reader { counts_private: true, ..Reader::new(symbol) }))
+}
+
+fn signature(mut reader: Reader<'_>) -> Option<Signature<'_>> {
     let (name, nested) = reader.function_name()?;
     if nested {
         reader.seen.extend(["cl", "__spirv"].map(|namespace| plain(Type::Named(namespace.into()))));
@@ -88,11 +91,19 @@ struct Reader<'s> {
     /// The arguments that `T_`, `T0_`, ... refer to.
     template_arguments: Vec<Qualified>,
     depth: u32,
+    /// For OpenCL C, clang writes nothing for `private` but counts the qualified type as a component.
+    counts_private: bool,
 }
 
 impl<'s> Reader<'s> {
     fn new(symbol: &'s str) -> Self {
-        Self { rest: without_counter(symbol), seen: Vec::new(), template_arguments: Vec::new(), depth: 0 }
+        Self {
+            rest: without_counter(symbol),
+            seen: Vec::new(),
+            template_arguments: Vec::new(),
+            depth: 0,
+            counts_private: false,
+        }
     }
 
     fn eat(&mut self, prefix: &str) -> bool {
@@ -208,7 +219,11 @@ impl<'s> Reader<'s> {
 
     fn compound(&mut self) -> Option<Qualified> {
         Some(plain(if self.eat("P") || self.eat("R") || self.eat("O") {
-            Type::Pointer(Box::new(self.qualified()?))
+            let pointer = self.qualified()?;
+            if self.counts_private && pointer.address_space == 0 && !pointer.is_const && !pointer.is_volatile {
+                self.seen.push(pointer.clone());
+            }
+            Type::Pointer(Box::new(pointer))
         } else if self.eat("Dv") {
             Type::Vector(self.until('_')?.parse().ok()?, self.boxed()?)
         } else if self.eat("A") {

@@ -1,0 +1,19 @@
+"""Reads clang's AST dump of opencl-c.h, and writes OpenCL C that calls each overload from a function of its own."""
+
+import re
+import sys
+
+DECLARATION = re.compile(r"^[|`]-FunctionDecl .* (\w+) '([^'(]*)\(([^']*)\)'", re.M)
+# Vendors' functions that SPIR-V for OpenCL lacks or that are not translated, and the one that is variadic.
+SKIPPED = re.compile(r"amd_|arm_|intel_sub_group_(avc|ime)_|printf$")
+
+print("#pragma OPENCL EXTENSION cl_khr_fp16 : enable")
+for index, (name, result, text) in enumerate(DECLARATION.findall(sys.stdin.read())):
+    if SKIPPED.match(name):
+        continue
+    types = [] if text == "void" else text.split(", ")
+    arguments = [f"a{number}" for number in range(len(types))]
+    parameters = ", ".join(f"{type_} {argument}" for type_, argument in zip(types, arguments, strict=True))
+    if "clustered" in name:
+        arguments[-1] = "4"
+    print(f"{result} call{index}({parameters}) {{ return {name}({', '.join(arguments)}); }}")
