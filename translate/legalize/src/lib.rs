@@ -1,5 +1,8 @@
 //! IR-to-IR passes that leave only what the SPIR-V writer can express. docs/legaliser.md says what that is.
 
+mod control_flow;
+mod input;
+
 use common::{Error, ErrorKind, Options, Result};
 use llvm::Module;
 
@@ -8,7 +11,10 @@ type Pass = fn(&Module<'_>, &Options) -> Result<()>;
 /// Each pass may create work for later ones only, and returns early from a module that does not need it.
 const PASSES: &[(&str, Pass)] = &[
     // The module as a whole.
-
+    ("target", input::check_target),
+    ("aliases", input::resolve_aliases),
+    ("constant-expressions", input::admit_bodies),
+    ("block-order", control_flow::order_blocks),
     // Calls.
     ("opencl-builtins", opencl::to_spirv_form),
     // Intrinsics and other operations.
@@ -16,6 +22,7 @@ const PASSES: &[(&str, Pass)] = &[
     // Types.
 
     // Memory and control flow.
+    ("control-flow", control_flow::legalize),
 ];
 
 /// A module that has been through every pass.

@@ -28,6 +28,7 @@ mod instruction;
 mod layout;
 mod metadata;
 mod module;
+mod reshape;
 mod shim;
 mod types;
 mod value;

@@ -45,6 +45,15 @@ unsafe extern "C" {
     pub fn ShimIndexWidth(layout: LLVMTargetDataRef, space: c_uint) -> c_uint;
     pub fn ShimConstantOffset(layout: LLVMTargetDataRef, gep: LLVMValueRef, bytes: *mut i64) -> bool;
 
+    pub fn ShimBlocksFollowDominators(function: LLVMValueRef) -> bool;
+    pub fn ShimInvokeToCall(invoke: LLVMValueRef) -> bool;
+    pub fn ShimSetType(value: LLVMValueRef, ty: LLVMTypeRef);
+    pub fn ShimSetOperandType(instruction: LLVMValueRef, ty: LLVMTypeRef);
+    pub fn ShimIntrinsicAt(function: LLVMValueRef, signature: LLVMTypeRef) -> LLVMValueRef;
+    pub fn ShimMoveFunctionBefore(function: LLVMValueRef, next: LLVMValueRef);
+    pub fn ShimReplaceInMetadata(old: LLVMValueRef, new: LLVMValueRef);
+    pub fn ShimCopyLayout(layout: LLVMTargetDataRef) -> LLVMTargetDataRef;
+
     pub fn ShimParse(
         context: LLVMContextRef,
         bytes: *const c_char,

@@ -1,0 +1,24 @@
+//! Blocks and edges.
+
+mod edges;
+mod order;
+
+use common::{Options, Result};
+use llvm::Module;
+pub(crate) use order::order_function;
+
+/// Drops unreachable blocks and puts the others after their dominators.
+pub fn order_blocks(module: &Module<'_>, _: &Options) -> Result<()> {
+    module.definitions().for_each(order_function);
+    Ok(())
+}
+
+pub fn legalize(module: &Module<'_>, _: &Options) -> Result<()> {
+    for function in module.definitions() {
+        order_function(function);
+        if edges::simplify(function) {
+            order_function(function);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,81 @@
+//! Constant expressions, and aggregates that hold them or addresses, become instructions.
+//!
+//! None can trap, so each is computed once per function, in the entry block. That also serves phis.
+
+use llvm::{Builder, Function, Opcode, Value, ValueKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Whether a value of this kind is a constant made of other constants.
+pub(crate) fn has_parts(kind: ValueKind) -> bool {
+    matches!(kind, ValueKind::Expression | ValueKind::Array | ValueKind::Struct | ValueKind::Vector)
+}
+
+#[derive(Default)]
+pub(super) struct Expander<'c> {
+    function: Option<Function<'c>>,
+    builder: Option<Builder<'c>>,
+    /// The instructions of the current function.
+    expanded: FxHashMap<Value<'c>, Value<'c>>,
+    /// Aggregates of numbers only, which stay.
+    plain: FxHashSet<Value<'c>>,
+}
+
+impl<'c> Expander<'c> {
+    pub(super) fn enter(&mut self, function: Function<'c>) {
+        self.function = Some(function);
+        if self.builder.take().is_some() {
+            self.expanded = FxHashMap::default();
+        }
+    }
+
+    pub(super) fn expand(&mut self, root: Value<'c>) -> Value<'c> {
+        let mut stack = vec![(root, false)];
+        while let Some((constant, parts_done)) = stack.pop() {
+            if self.plain.contains(&constant) || self.expanded.contains_key(&constant) {
+                continue;
+            }
+            if parts_done {
+                self.build(constant);
+            } else {
+                stack.push((constant, true));
+                stack.extend(constant.operands().rev().filter(|part| has_parts(part.kind())).map(|part| (part, false)));
+            }
+        }
+        self.expanded.get(&root).copied().unwrap_or(root)
+    }
+
+    fn build(&mut self, constant: Value<'c>) {
+        let is_address = |part: Value<'c>| matches!(part.kind(), ValueKind::Function | ValueKind::Variable);
+        let expanded = &self.expanded;
+        let computed = |part: Value<'c>| expanded.get(&part).copied().or(is_address(part).then_some(part));
+        let is_expression = constant.kind() == ValueKind::Expression;
+        if !is_expression && constant.operands().all(|part| computed(part).is_none()) {
+            self.plain.insert(constant);
+            return;
+        }
+        let function = self.function;
+        let builder = self.builder.get_or_insert_with(|| {
+            let is_fixed = |at: &Value<'_>| at.is(Opcode::Alloca) && at.operand(0).kind() == ValueKind::Int;
+            let start = function.and_then(|function| function.instructions().find(|at| !is_fixed(at)));
+            Builder::before(start.expect("a function with a body has a terminator"))
+        });
+        let parts = || constant.operands().enumerate().filter_map(|(index, part)| Some((index, computed(part)?)));
+        let result = if is_expression {
+            let instruction = builder.expand(constant);
+            parts().for_each(|(index, part)| instruction.set_operand(index, part));
+            instruction
+        } else {
+            let known = |part: Value<'c>| if computed(part).is_some() { part.ty().poison() } else { part };
+            let rest = constant.ty().const_composite(&constant.operands().map(known).collect::<Vec<_>>());
+            // The builder would fold an address back into the constant, so it is shown a stand-in.
+            parts().fold(rest, |partial, (index, part)| {
+                let stand_in = builder.freeze(part);
+                let inserted = builder.insert(partial, stand_in, index as u32);
+                stand_in.replace_uses_with(part);
+                stand_in.erase();
+                inserted
+            })
+        };
+        self.expanded.insert(constant, result);
+    }
+}

@@ -1,0 +1,53 @@
+//! The first look at a module: what it is for, what has no meaning on a device, and constants that hide operations.
+
+mod aliases;
+mod expressions;
+mod refusals;
+mod target;
+mod unused;
+
+pub use aliases::resolve_aliases;
+use common::{Options, Result};
+use llvm::{Module, Opcode};
+pub use target::check_target;
+pub(crate) use unused::drop_unused;
+
+use crate::control_flow::order_function;
+
+/// Turns constant expressions in bodies into instructions, and refuses what has no meaning, unless nothing uses it.
+pub fn admit_bodies(module: &Module<'_>, options: &Options) -> Result<()> {
+    if scan(module, options).is_ok() {
+        return Ok(());
+    }
+    for function in module.definitions() {
+        for terminator in function.blocks().filter_map(|block| block.terminator()) {
+            if terminator.is(Opcode::Invoke) {
+                terminator.invoke_to_call();
+            }
+        }
+        order_function(function);
+        function.remove_personality();
+    }
+    drop_unused(module);
+    scan(module, options)
+}
+
+fn scan(module: &Module<'_>, options: &Options) -> Result<()> {
+    refusals::check_symbols(module)?;
+    let mut expander = expressions::Expander::default();
+    for function in module.definitions() {
+        expander.enter(function);
+        for instruction in function.instructions() {
+            let locate = |error: common::Error| error.in_function(function.name()).at(instruction);
+            refusals::check_instruction(instruction).map_err(locate)?;
+            for (index, operand) in instruction.operands().enumerate() {
+                let kind = operand.kind();
+                refusals::check_operand(kind, options).map_err(locate)?;
+                if expressions::has_parts(kind) {
+                    instruction.set_operand(index, expander.expand(operand));
+                }
+            }
+        }
+    }
+    Ok(())
+}

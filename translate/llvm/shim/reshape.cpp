@@ -1,0 +1,71 @@
+// Changes in place that LLVM's C API lacks. src/shim.rs declares them; src/reshape.rs checks each handle's kind.
+
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Intrinsics.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+extern "C" {
+
+bool ShimBlocksFollowDominators(Function *F) {
+  DominatorTree Tree(*F);
+  SmallPtrSet<BasicBlock *, 32> Seen;
+  return all_of(*F, [&](BasicBlock &Block) {
+    Seen.insert(&Block);
+    DomTreeNode *Node = Tree.getNode(&Block);
+    return Node && (!Node->getIDom() || Seen.contains(Node->getIDom()->getBlock()));
+  });
+}
+
+bool ShimInvokeToCall(InvokeInst *Invoke) {
+  if (!Invoke->doesNotThrow())
+    return false;
+  SmallVector<Value *> Arguments(Invoke->args());
+  auto *Call = CallInst::Create(Invoke->getFunctionType(), Invoke->getCalledOperand(), Arguments, "",
+                                Invoke->getIterator());
+  Call->setCallingConv(Invoke->getCallingConv());
+  Call->setAttributes(Invoke->getAttributes());
+  Call->setDebugLoc(Invoke->getDebugLoc());
+  Call->takeName(Invoke);
+  Invoke->replaceAllUsesWith(Call);
+  BranchInst::Create(Invoke->getNormalDest(), Invoke->getIterator())->setDebugLoc(Invoke->getDebugLoc());
+  Invoke->getUnwindDest()->removePredecessor(Invoke->getParent(), true);
+  Invoke->eraseFromParent();
+  return true;
+}
+
+void ShimSetType(Value *V, Type *Ty) { V->mutateType(Ty); }
+
+void ShimSetOperandType(Instruction *I, Type *Ty) {
+  if (auto *Alloca = dyn_cast<AllocaInst>(I)) {
+    Alloca->setAllocatedType(Ty);
+  } else if (auto *GEP = dyn_cast<GetElementPtrInst>(I)) {
+    SmallVector<Value *> Indices(GEP->indices());
+    GEP->setSourceElementType(Ty);
+    GEP->setResultElementType(GetElementPtrInst::getIndexedType(Ty, Indices));
+  } else {
+    cast<CallInst>(I)->mutateFunctionType(cast<FunctionType>(Ty));
+  }
+}
+
+Function *ShimIntrinsicAt(Function *F, FunctionType *Signature) {
+  SmallVector<Type *> Overloads;
+  if (!Intrinsic::getIntrinsicSignature(F->getIntrinsicID(), Signature, Overloads))
+    return nullptr;
+  return Intrinsic::getOrInsertDeclaration(F->getParent(), F->getIntrinsicID(), Overloads);
+}
+
+void ShimMoveFunctionBefore(Function *F, Function *Next) {
+  auto &List = F->getParent()->getFunctionList();
+  List.splice(Next->getIterator(), List, F->getIterator());
+}
+
+void ShimReplaceInMetadata(Value *Old, Value *New) {
+  if (Old->isUsedByMetadata())
+    ValueAsMetadata::handleRAUW(Old, New);
+}
+
+DataLayout *ShimCopyLayout(DataLayout *Layout) { return new DataLayout(*Layout); }
+}
