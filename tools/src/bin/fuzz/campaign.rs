@@ -142,7 +142,10 @@ impl Campaign<'_> {
         *self.failed().entry(failure.class).or_default() += 1;
         println!("{}: {}", path.display(), failure.to_string().replace('\n', "\n    "));
         if self.arguments.reduce && (failure.class != Class::Oracle || self.checker.targets.contains(&Target::Oracle)) {
-            println!("    reduced to {}", reduce::reduce(path, failure, &self.checker)?.display());
+            match reduce::reduce(path, failure, &self.checker) {
+                Ok(reduced) => println!("    reduced to {}", reduced.display()),
+                Err(error) => println!("    not reduced: {error}"),
+            }
         }
         Ok(())
     }

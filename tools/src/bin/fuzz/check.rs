@@ -11,9 +11,9 @@ use crate::launch::Launches;
 use crate::process::{self, Fault};
 use crate::{builtins, driver};
 
-/// Processor time for the original's kernels. Csmith's programs need not end.
-const ORIGINAL_SECONDS: f32 = 2.0;
-const TRANSLATION_SECONDS: f32 = 30.0;
+/// Processor time for each kernel. Csmith's programs need not end.
+const ORIGINAL_SECONDS: f32 = 0.2;
+const TRANSLATION_SECONDS: f32 = 5.0;
 
 const SECOND_OPINIONS: [Compiler; 2] = [Compiler::Native, Compiler::Optimised];
 

@@ -1,5 +1,6 @@
 // Makes a Csmith program a kernel, in OpenCL C or in C for nvptx64. Each global is mixed into a word of the output.
 
+#include <float.h>
 #include <limits.h>
 #include <stdint.h>
 
@@ -8,7 +9,11 @@
 #define UNDEFINED(value) (value)
 #define LOG_INDEX
 #define LOG_EXEC
-#define NO_FLOAT
+// The header's floating-point helpers go unused, but must compile.
+#define fabs(x) (x)
+#define fabsf(x) (x)
+#define ldexp(x, n) (x)
+#define ldexpf(x, n) (x)
 #include "safe_math.h"
 
 #ifdef __OPENCL_C_VERSION__

@@ -18,7 +18,7 @@ pub enum Compiler {
     Optimised,
 }
 
-/// Returns the joined outputs. The kernels together may take `seconds` of processor time.
+/// Returns the joined outputs. Each kernel may take `seconds` of processor time.
 pub fn run(module: &str, launches: &Launches, compiler: Compiler, seconds: f32) -> Result<Vec<u8>, Fault> {
     let mut program = retarget(module) + &main_function(launches, seconds);
     if let Compiler::Optimised = compiler {
@@ -44,7 +44,8 @@ fn retarget(module: &str) -> String {
 }
 
 fn main_function(launches: &Launches, seconds: f32) -> String {
-    let (microseconds, mut text, mut calls) = ((seconds * 1e6) as u64, String::new(), String::new());
+    let (microseconds, mut text, mut calls) =
+        ((seconds * 1e6) as usize * launches.kernels.len(), String::new(), String::new());
     for (number, input) in launches.inputs.iter().enumerate() {
         let bytes: String = input.iter().map(|byte| format!("\\{byte:02x}")).collect();
         let _ = writeln!(text, "@host.input{number} = internal constant [{BUFFER_BYTES} x i8] c\"{bytes}\", align 256");

@@ -37,7 +37,10 @@ pub fn reduce(module: &Path, failure: &Failure, checker: &Checker) -> Result<Pat
         .arg(module)
         .arg("-o")
         .arg(&reduced);
-    ensure!(command.stdout(Stdio::null()).stderr(Stdio::null()).status()?.success(), "llvm-reduce failed");
+    ensure!(
+        command.stdout(Stdio::null()).stderr(Stdio::null()).status()?.success(),
+        "the host's compilers disagree on it, or it does not always fail"
+    );
     Ok(reduced)
 }
 
@@ -46,13 +49,10 @@ pub fn reduce(module: &Path, failure: &Failure, checker: &Checker) -> Result<Pat
 /// A difference counts only while the host's compilers agree on the original and LLVM's lint finds
 /// nothing undefined in it. That catches most undefined behaviour that a reduction brings in, but not all.
 pub fn is_interesting(module: &str, signature: &str, checker: &Checker) -> bool {
-    let fails_alike = |outcome: Result<(), Failure>| outcome.err().filter(|failure| failure.signature() == signature);
-    match fails_alike(checker.screen(module)) {
-        Some(Failure { class: Class::Difference, .. }) => {
-            passes_lint(module) && checker.is_stable(module) && fails_alike(checker.judge(module)).is_some()
-        }
-        failure => failure.is_some(),
-    }
+    checker.screen(module).is_err_and(|failure| {
+        failure.signature() == signature
+            && (failure.class != Class::Difference || passes_lint(module) && checker.is_stable(module))
+    })
 }
 
 /// Promoting variables first turns a read of one that was never written into an `undef` operand.

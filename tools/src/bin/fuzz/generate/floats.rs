@@ -113,11 +113,12 @@ pub fn intrinsic(g: &Generator) {
             let integer = ty.with_scalar(Type::Int(g.reshaped(&ty, Generator::integer_type).width().min(128)));
             g.intrinsic(g.pick(&["fptosi.sat", "fptoui.sat"]), &integer, &[&near_range(g, &ty, &integer)])
         }
-        12 => {
+        // The host miscompiles ldexp, and cannot compile modf, for half.
+        12 if ty.width() > 16 => {
             let exponent = g.with_literal("sub", &g.index(&ty.with_scalar(I32), 256), 128);
             g.canonical(&call(&["ldexp"], &[&any(), &exponent]))
         }
-        13 => split(g, &ty),
+        13 if ty.width() > 16 => split(g, &ty),
         _ => {
             let value = within(g, &g.operand(ty.scalar()), 30, false);
             g.intrinsic(g.pick(&["lround", "llround", "lrint", "llrint"]), &I64, &[&value])

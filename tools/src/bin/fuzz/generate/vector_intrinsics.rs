@@ -52,7 +52,8 @@ fn mask(g: &Generator, shape: &Type) -> Value {
 
 fn masks(g: &Generator) {
     let ty = g.vector_of(Type::Int(g.pick(&[8, 16, 32, 64])));
-    g.keep(&match g.below(4) {
+    // The host cannot compress a single lane.
+    g.keep(&match g.below(if ty.lanes() > 1 { 4 } else { 3 }) {
         0 => g.intrinsic("stepvector", &ty, &[]),
         1 => {
             let count = g.with_literal("add", &g.index(&I32, 16), 1);
