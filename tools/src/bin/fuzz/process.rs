@@ -69,7 +69,8 @@ pub fn pipe(command: &mut Command, input: &[u8]) -> Result<Vec<u8>, Fault> {
     }
     let orderly = output.status.code() == Some(1);
     let errors = String::from_utf8_lossy(&output.stderr);
-    let lines = errors.lines().filter(|line| !line.is_empty() && !line.starts_with("PLEASE submit")).take(8);
+    let is_message = |line: &&str| !line.starts_with("PLEASE submit") && !line.starts_with("Stack dump");
+    let lines = errors.lines().filter(|line| !line.is_empty()).take_while(is_message).take(8);
     let status = (!orderly).then(|| output.status.to_string());
     let lines: Vec<_> = lines.map(|line| line.chars().take(300).collect()).chain(status).collect();
     Err(Fault { orderly, message: lines.join("\n") })
