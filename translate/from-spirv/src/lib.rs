@@ -1,6 +1,38 @@
-//! Reads SPIR-V into LLVM IR.
+//! Reads SPIR-V into LLVM IR in the "SPIR-V friendly" form. `docs/reading-spirv.md` describes the result.
+//!
+//! - [`source`] indexes the module in one pass.
+//! - [`globals`] makes the types, constants, variables and function declarations.
+//! - [`body`] translates each function's instructions.
+//! - [`metadata`] describes the kernels and the module.
+//!
+//! LLVM aborts on ill-typed construction, so every operand is checked before a builder sees it. Rules that LLVM only
+//! checks afterwards, such as dominance, are left to its verifier.
 
-/// Translates a module to LLVM IR in the `__spirv_*` form.
-pub fn translate<'c>(_: &spv::Module, _: &'c llvm::Context, _: &common::Options) -> common::Result<llvm::Module<'c>> {
-    Err(common::Error::unsupported("reading SPIR-V is not implemented"))
+mod body;
+mod globals;
+mod limits;
+mod metadata;
+mod reader;
+mod source;
+
+use common::{Error, ErrorKind, Options, Result};
+
+use crate::{reader::Reader, source::Source};
+
+/// Translates a module of the Kernel flavour. The caller must run the verifier on the result.
+pub fn translate<'c>(input: &spv::Module, context: &'c llvm::Context, options: &Options) -> Result<llvm::Module<'c>> {
+    if let Some(ceiling) = options.max_version.filter(|&ceiling| input.version() > ceiling) {
+        let cause = format!("the module has SPIR-V version {}, but at most {ceiling} is allowed", input.version());
+        return Err(Error::new(ErrorKind::NeedsVersion, cause).with_help("raise --spirv-max-version"));
+    }
+    let source = Source::index(input)?;
+    let module = llvm::Module::new(context);
+    let mut reader = Reader::new(&source, &module, options);
+    reader.define_globals()?;
+    for function in &source.functions {
+        reader.define_function(function)?;
+    }
+    reader.describe_module()?;
+
+    Ok(module)
 }

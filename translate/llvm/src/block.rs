@@ -35,6 +35,10 @@ impl<'c> Block<'c> {
         walk(first, |instruction| Value::nullable(ffi!(LLVMGetNextInstruction(instruction.raw()))))
     }
 
+    pub fn last(self) -> Option<Value<'c>> {
+        Value::nullable(ffi!(LLVMGetLastInstruction(self.raw())))
+    }
+
     pub fn phis(self) -> impl Iterator<Item = Value<'c>> {
         self.instructions().take_while(|instruction| instruction.is(Opcode::Phi))
     }

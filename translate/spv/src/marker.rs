@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 use spirv::Op;
 
-use crate::module::{self, Instruction, Module, push_string, read_string};
+use crate::module::{self, HEADER_WORDS, Instruction, Module, push_string, read_string};
 use crate::{Decoder, grammar};
 
 /// Starts the markers of every version.
@@ -46,7 +46,8 @@ pub fn attach(mut words: Vec<u32>, marks: &[(u32, GepFlags)]) -> Vec<u32> {
         push_string(&mut names, name.as_bytes());
         names[start] = ((names.len() - start) as u32) << 16 | Op::Name as u32;
     }
-    let after_names = module::instructions(&words).find(|instruction| !is_before_end_of_names(instruction));
+    let after_names =
+        module::instructions(&words, HEADER_WORDS).find(|instruction| !is_before_end_of_names(instruction));
     let at = after_names.map_or(words.len(), |instruction| instruction.offset);
     words.splice(at..at, names);
     words
@@ -122,7 +123,8 @@ impl Fingerprint {
         let mut canonical_ids = vec![0_u32; bound as usize];
         let mut id_count = 0;
         let mut this = Self { digest: 0, positions: FxHashMap::default() };
-        let covered = module::instructions(words).filter(|instruction| !instruction.op().is_some_and(is_debug));
+        let covered =
+            module::instructions(words, HEADER_WORDS).filter(|instruction| !instruction.op().is_some_and(is_debug));
         for (position, instruction) in (0..).zip(covered) {
             this.digest = mix(this.digest, words[instruction.offset]);
             for operand in decoder.decode(instruction).ok()? {

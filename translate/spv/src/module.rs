@@ -86,13 +86,17 @@ impl Module {
 
     /// The instructions, in order.
     pub fn instructions(&self) -> impl Iterator<Item = Instruction<'_>> + Clone {
-        instructions(&self.words)
+        instructions(&self.words, HEADER_WORDS)
+    }
+
+    /// The instructions from the one that has this [`Instruction::offset`].
+    pub fn instructions_from(&self, offset: usize) -> impl Iterator<Item = Instruction<'_>> + Clone {
+        instructions(&self.words, offset)
     }
 }
 
 /// Stops at the first instruction whose length is unsound.
-pub(crate) fn instructions(words: &[u32]) -> impl Iterator<Item = Instruction<'_>> + Clone {
-    let mut offset = HEADER_WORDS;
+pub(crate) fn instructions(words: &[u32], mut offset: usize) -> impl Iterator<Item = Instruction<'_>> + Clone {
     std::iter::from_fn(move || {
         let first = *words.get(offset)?;
         let end = offset + (first >> 16) as usize;

@@ -1,0 +1,96 @@
+//! Builtin variables, read through `__spirv_BuiltIn*` calls.
+//!
+//! A load of the whole variable becomes calls. Any other use of its address gets that of a private copy.
+
+use common::{Error, Result};
+use intrinsics::{
+    friendly::{self, Modifiers},
+    mangle,
+};
+use llvm::{Builder, Opcode, Type, Value};
+use spirv::BuiltIn;
+
+use crate::{
+    globals::GENERIC,
+    reader::{Origin, Reader, Typed, require},
+    source::Id,
+};
+
+/// Whether a builtin vector has one component for each dimension, and so is read by index.
+fn is_indexed(builtin: BuiltIn) -> bool {
+    use BuiltIn::*;
+    !matches!(builtin, SubgroupEqMask | SubgroupGeMask | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask)
+}
+
+impl<'c> Reader<'_, 'c> {
+    pub(super) fn read_builtin(&mut self, builder: &Builder<'c>, builtin: BuiltIn, ty: Type<'c>) -> Result<Value<'c>> {
+        require(ty.scalar().is_int(), "a builtin variable that holds integers")?;
+        let Some(lanes) = ty.lanes().filter(|_| is_indexed(builtin)) else {
+            return Ok(self.call_builtin(builder, builtin, ty, None));
+        };
+        require(lanes <= 4, "a builtin variable with a component for each dimension")?;
+        let (mut vector, mut steps) = (ty.poison(), Vec::new());
+        for lane in 0..lanes {
+            let call = self.call_builtin(builder, builtin, ty.scalar(), Some(self.context.const_i32(lane)));
+            vector = builder.insert(vector, call, lane);
+            steps.extend([call, vector]);
+        }
+        self.state().builtin_vectors.insert(vector, (builtin, steps));
+        Ok(vector)
+    }
+
+    /// One call for a component of a loaded builtin vector, which most often leaves the vector unused.
+    pub(super) fn builtin_lane(
+        &mut self,
+        builder: &Builder<'c>,
+        vector: Value<'c>,
+        lane: Value<'c>,
+    ) -> Option<Value<'c>> {
+        let state = self.body.as_mut()?;
+        let (builtin, steps) = state.builtin_vectors.get_mut(&vector)?;
+        state.scaffolding.append(steps);
+        let (builtin, lane) = (*builtin, builder.resize(lane, self.context.int(32), false));
+        Some(self.call_builtin(builder, builtin, vector.ty().scalar(), Some(lane)))
+    }
+
+    fn call_builtin(
+        &mut self,
+        builder: &Builder<'c>,
+        builtin: BuiltIn,
+        ty: Type<'c>,
+        lane: Option<Value<'c>>,
+    ) -> Value<'c> {
+        let signature = ty.function(lane.map(Value::ty).as_slice(), false);
+        let module = self.module;
+        let callee = *self.callees.builtins.entry((builtin, signature)).or_insert_with(|| {
+            let index = lane.map(|_| mangle::Type::int(32).into());
+            let name = friendly::symbol(builtin.into(), &mangle::Type::Void, index.as_slice(), Modifiers::default());
+            super::calls::declare(module, &name, signature, true)
+        });
+        builder.call(callee, lane.as_slice())
+    }
+
+    pub(super) fn copy_builtin(
+        &mut self,
+        builder: &Builder<'c>,
+        builtin: BuiltIn,
+        data_type: Id,
+        pointer: Id,
+    ) -> Result<Typed<'c>> {
+        let (copy, ty) = (self.temporary(data_type)?, self.sized(data_type)?);
+        builder.store(self.read_builtin(builder, builtin, ty)?, copy, copy.alignment());
+        Ok(Typed { value: copy, ty: pointer, origin: Origin { alignment: copy.alignment(), is_copy: true } })
+    }
+
+    /// A pointer into a copy, in the address space that its type says.
+    pub fn publish_copy(&mut self, pointer: Typed<'c>) -> Result<Typed<'c>> {
+        let ty = self.sized(pointer.ty)?;
+        if !matches!(ty.address_space(), Some(0 | GENERIC)) {
+            return Err(Error::unsupported("the address of a builtin variable escapes, so calls cannot replace it")
+                .with_help("pass --spirv-target-env=SPV-IR --spirv-builtin-format=global"));
+        }
+        // Just after the pointer, the cast dominates any use, that by a phi too.
+        let builder = pointer.value.next().map_or_else(|| Builder::at_end(pointer.value.block()), Builder::before);
+        Ok(Typed::new(builder.cast(Opcode::AddrSpaceCast, pointer.value, ty), pointer.ty))
+    }
+}

@@ -1,0 +1,104 @@
+//! Conversions and casts.
+
+use common::{Error, Result};
+use intrinsics::friendly::Modifiers;
+use llvm::{Builder, Opcode, Type, Value};
+use spirv::{Decoration, FPRoundingMode, Op};
+
+use super::operators::Class;
+use crate::{
+    reader::{Reader, Typed, require},
+    source::{Id, Inst, known},
+};
+
+/// The classes of a conversion's operand and result, and the opcode that widens or converts.
+fn rule(op: Op) -> Option<(Class, Class, Opcode)> {
+    use Class::*;
+    Some(match op {
+        Op::UConvert => (Int, Int, Opcode::ZExt),
+        Op::SConvert => (Int, Int, Opcode::SExt),
+        Op::FConvert => (Float, Float, Opcode::FPExt),
+        Op::ConvertFToU => (Float, Int, Opcode::FPToUI),
+        Op::ConvertFToS => (Float, Int, Opcode::FPToSI),
+        Op::ConvertUToF => (Int, Float, Opcode::UIToFP),
+        Op::ConvertSToF => (Int, Float, Opcode::SIToFP),
+        Op::ConvertPtrToU => (Pointer, Int, Opcode::PtrToInt),
+        Op::ConvertUToPtr => (Int, Pointer, Opcode::IntToPtr),
+        Op::PtrCastToGeneric
+        | Op::GenericCastToPtr
+        | Op::PtrCastToCrossWorkgroupALTERA
+        | Op::CrossWorkgroupCastToPtrALTERA => (Pointer, Pointer, Opcode::AddrSpaceCast),
+        _ => return None,
+    })
+}
+
+pub(super) fn is_conversion(op: Op) -> bool {
+    op == Op::Bitcast || rule(op).is_some()
+}
+
+impl<'c> Reader<'_, 'c> {
+    /// The saturation and rounding that decorate a conversion.
+    pub(super) fn modifiers(&self, id: Id) -> Result<Modifiers> {
+        let decorations = self.source.decorations(id);
+        let rounding = decorations.word(Decoration::FPRoundingMode).map(|word| known(FPRoundingMode::from_u32, word));
+        Ok(Modifiers { saturated: decorations.has(Decoration::SaturatedConversion), rounding: rounding.transpose()? })
+    }
+
+    /// `None` if the conversion is no LLVM cast, and so must be a call.
+    pub(super) fn conversion(&mut self, builder: &Builder<'c>, inst: Inst) -> Result<Option<Typed<'c>>> {
+        let ([operand], to) = (inst.take()?, self.sized(inst.ty)?);
+        if self.modifiers(inst.id)? != Modifiers::default() || !self.is_plain(inst.ty)? {
+            return Ok(None);
+        }
+        let source = self.address(operand)?;
+        let rule = rule(inst.op);
+        if source.value.ty().is_pointer() && to.is_pointer() && matches!(rule, None | Some((.., Opcode::AddrSpaceCast)))
+        {
+            let to = if source.origin.is_copy { source.value.ty() } else { to };
+            let value = builder.cast(Opcode::AddrSpaceCast, source.value, to);
+            return Ok(Some(Typed { value, ty: inst.ty, origin: source.origin }));
+        }
+        let value = self.value(operand)?;
+        let value = match rule {
+            None => self.bitcast(builder, value, to)?,
+            Some((from_class, to_class, opcode)) => {
+                from_class.check(value.ty())?;
+                require(to_class.check(to).is_ok(), "another class of result type")?;
+                require(value.ty().lanes() == to.lanes(), "as many components in its result as in its operand")?;
+                match opcode {
+                    Opcode::ZExt | Opcode::SExt => builder.resize(value, to, opcode == Opcode::SExt),
+                    Opcode::FPExt => self.convert_float(builder, value, to),
+                    _ => builder.cast(opcode, value, to),
+                }
+            }
+        };
+        Ok(Some(Typed::new(value, inst.ty)))
+    }
+
+    fn convert_float(&self, builder: &Builder<'c>, mut value: Value<'c>, to: Type<'c>) -> Value<'c> {
+        let width = |ty: Type| ty.scalar().width();
+        // `half` and `bfloat` have one width; `float` holds both exactly.
+        if let Some(float) = self.context.float(32).filter(|_| value.ty() != to && width(value.ty()) == width(to)) {
+            value = builder.cast(Opcode::FPExt, value, to.with_scalar(float));
+        }
+        builder.cast(if width(to) < width(value.ty()) { Opcode::FPTrunc } else { Opcode::FPExt }, value, to)
+    }
+
+    /// Unlike LLVM's, this cast may turn a pointer into numbers and back.
+    fn bitcast(&self, builder: &Builder<'c>, value: Value<'c>, to: Type<'c>) -> Result<Value<'c>> {
+        let (from, layout) = (value.ty(), self.module.layout());
+        if from == to {
+            return Ok(value);
+        }
+        let as_numbers = |ty: Type<'c>| match ty.scalar().address_space() {
+            Some(space) => Some(ty.with_scalar(self.context.int(layout.pointer_width(space)))),
+            None => ty.scalar().width().map(|_| ty),
+        };
+        let (from_numbers, to_numbers) = as_numbers(from)
+            .zip(as_numbers(to))
+            .filter(|&(from, to)| layout.bit_size(from) == layout.bit_size(to))
+            .ok_or_else(|| Error::invalid(format!("{from} and {to} are not numbers or pointers of one size")))?;
+        let bits = builder.bitcast(builder.cast(Opcode::PtrToInt, value, from_numbers), to_numbers);
+        Ok(builder.cast(Opcode::IntToPtr, bits, to))
+    }
+}

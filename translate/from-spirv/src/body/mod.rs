@@ -1,0 +1,275 @@
+//! Function bodies.
+
+mod builtins;
+mod calls;
+mod carry;
+mod composites;
+mod control;
+mod conversions;
+mod matrices;
+mod memory;
+mod operators;
+mod pointees;
+
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+pub use calls::Callees;
+use common::{Error, Result};
+use llvm::{Block, Builder, FastMath, Function, Value};
+use rustc_hash::FxHashMap;
+use spirv::{BuiltIn, Decoration, FPFastMathMode, Op};
+
+use crate::{
+    reader::{Entity, Origin, Reader, Typed, needs, require},
+    source::{self, Id, Inst},
+};
+
+/// One `OpLabel` and its LLVM block. Blocks are never split, so phis can name them.
+struct BlockState<'m, 'c> {
+    llvm: Block<'c>,
+    label: spv::Instruction<'m>,
+    /// The index of one block for each edge into this one.
+    predecessors: Vec<usize>,
+    is_reached: bool,
+}
+
+pub struct BodyState<'m, 'c> {
+    function: Function<'c>,
+    blocks: Vec<BlockState<'m, 'c>>,
+    current: usize,
+    /// The blocks that a translated one branches to, first in the module first.
+    reached: BinaryHeap<Reverse<usize>>,
+    /// The ids that mean nothing outside this function.
+    locals: Vec<Id>,
+    /// The deferred constants and the copies of builtin variables that the entry block has computed.
+    materialised: FxHashMap<Id, Typed<'c>>,
+    phis: Vec<(Inst<'m>, Value<'c>)>,
+    /// Each `OpLoopMerge`, with the index of its block.
+    loops: Vec<(Inst<'m>, usize)>,
+    lifetimes: memory::Lifetimes<'c>,
+    /// The two members of each carry pair, and the image and sampler of each sampled image.
+    parts: FxHashMap<Value<'c>, [Value<'c>; 2]>,
+    /// The loaded builtin vectors, with the instructions that build each.
+    builtin_vectors: FxHashMap<Value<'c>, (BuiltIn, Vec<Value<'c>>)>,
+    /// Instructions to erase if they stay unused. Each comes after those that it uses.
+    scaffolding: Vec<Value<'c>>,
+}
+
+impl<'m, 'c> Reader<'m, 'c> {
+    pub fn define_function(&mut self, source: &'m source::Function<'m>) -> Result<()> {
+        let function = self.function(source.header.id)?;
+        let Some(start) = source.body else { return Ok(()) };
+        self.body = Some(BodyState {
+            function,
+            blocks: Vec::new(),
+            current: 0,
+            reached: BinaryHeap::new(),
+            locals: Vec::new(),
+            materialised: FxHashMap::default(),
+            phis: Vec::new(),
+            loops: Vec::new(),
+            lifetimes: memory::Lifetimes::default(),
+            parts: FxHashMap::default(),
+            builtin_vectors: FxHashMap::default(),
+            scaffolding: Vec::new(),
+        });
+        self.translate_body(source, start).map_err(|error| match function.name() {
+            name if name.is_empty() => error.in_function(format_args!("%{}", source.header.id)),
+            name => error.in_function(name),
+        })?;
+        for id in self.body.take().map(|body| body.locals).unwrap_or_default() {
+            self.set(id, Entity::Unset);
+        }
+        Ok(())
+    }
+
+    /// Only what [`Self::define_function`] calls may use this.
+    fn state(&mut self) -> &mut BodyState<'m, 'c> {
+        self.body.as_mut().expect("a function is being translated")
+    }
+
+    fn translate_body(&mut self, source: &'m source::Function<'m>, start: usize) -> Result<()> {
+        let (index, function) = (self.source, self.state().function);
+        for (inst, value) in source.parameters.iter().zip(function.parameters()) {
+            let origin = Origin { alignment: self.stated_alignment(inst.id)?.unwrap_or(u32::MAX), is_copy: false };
+            let parameter = Entity::Value(Typed { value, ty: inst.ty, origin });
+            self.bind(inst.id, parameter).map_err(|error| index.locate(error, inst.raw))?;
+        }
+        let instructions = index.module.instructions_from(start).take_while(|raw| raw.opcode != Op::FunctionEnd as u16);
+        for label in instructions.filter(|raw| raw.opcode == Op::Label as u16) {
+            let (id, llvm) = (Inst::new(label)?.id, function.append_block());
+            index.name(id).into_iter().for_each(|name| llvm.as_value().set_name(name));
+            let block = Entity::Block(self.state().blocks.len());
+            self.bind(id, block).map_err(|error| index.locate(error, label))?;
+            self.state().blocks.push(BlockState { llvm, label, predecessors: Vec::new(), is_reached: false });
+        }
+
+        // A block is translated after one that branches to it, and so after its dominators, even if the module has
+        // them in another order. Blocks that nothing reaches come last.
+        let builder = Builder::new(self.context);
+        for root in 0..self.state().blocks.len() {
+            self.state().reach(root);
+            while let Some(Reverse(block)) = self.state().reached.pop() {
+                self.translate_block(&builder, block)?;
+            }
+        }
+        self.complete_phis()?;
+        self.attach_loop_hints()?;
+        let state = self.state();
+        state.lifetimes.settle();
+        state.scaffolding.iter().rev().filter(|value| !value.has_uses()).for_each(|value| value.erase());
+        Ok(())
+    }
+
+    fn translate_block(&mut self, builder: &Builder<'c>, block: usize) -> Result<()> {
+        let (source, state) = (self.source, self.state());
+        state.current = block;
+        let BlockState { llvm, label, .. } = state.blocks[block];
+        builder.position_at_end(llvm);
+        let mut is_closed = false;
+        for raw in source.module.instructions_from(label.offset).skip(1) {
+            let inst = Inst::new(raw)?;
+            let step = match inst.op {
+                Op::Label | Op::FunctionEnd => break,
+                _ if source.is_droppable(inst) => Ok(()),
+                _ if is_closed => Err(Error::invalid("the instruction follows the end of its block")),
+                _ => self.terminator(builder, inst).and_then(|closes| {
+                    is_closed = closes;
+                    if closes { Ok(()) } else { self.statement(builder, inst) }
+                }),
+            };
+            step.map_err(|error| source.locate(error, raw))?;
+        }
+        require(is_closed, "a branch or a return at the end of its block").map_err(|error| source.locate(error, label))
+    }
+
+    fn statement(&mut self, builder: &Builder<'c>, inst: Inst<'m>) -> Result<()> {
+        let block = builder.block();
+        let before = block.last();
+        let Some(typed) = self.compute(builder, inst)?.filter(|_| inst.id != 0) else { return Ok(()) };
+        let Typed { value, .. } = self.check_result(typed)?;
+        // Flags belong only on an instruction made for this one, not on an operand that passed through.
+        if Some(value) != before && Some(value) == block.last() {
+            self.decorate(value, inst)?;
+        }
+        if value.ty().is_void() {
+            return Ok(());
+        }
+        if let Some(name) =
+            self.source.name(inst.id).filter(|_| value.is_instruction() && value.name_bytes().is_empty())
+        {
+            value.set_name(name);
+        }
+        self.bind(inst.id, Entity::Value(typed))
+    }
+
+    /// The result of an instruction that is no terminator, if it has one.
+    fn compute(&mut self, builder: &Builder<'c>, inst: Inst<'m>) -> Result<Option<Typed<'c>>> {
+        if let Some(typed) = self.operator(builder, inst)? {
+            return Ok(Some(typed));
+        }
+        let value = match inst.op {
+            Op::Variable | Op::UntypedVariableKHR => return self.local_variable(builder, inst).map(Some),
+            Op::Undef => return self.constant(builder, inst).map(Some),
+            Op::LoopMerge => {
+                let state = self.state();
+                state.loops.push((inst, state.current));
+                return Ok(None);
+            }
+            Op::LifetimeStart | Op::LifetimeStop => return self.lifetime(builder, inst).map(|()| None),
+            Op::Phi => {
+                let phi = builder.phi(self.sized(inst.ty)?);
+                self.state().phis.push((inst, phi));
+                phi
+            }
+            Op::Load => self.load(builder, inst)?,
+            Op::Store => self.store(builder, inst)?,
+            Op::CopyMemory | Op::CopyMemorySized => self.copy_memory(builder, inst)?,
+            Op::VariableLengthArrayINTEL | Op::SaveMemoryINTEL | Op::RestoreMemoryINTEL => self.stack(builder, inst)?,
+            Op::IAddCarry | Op::ISubBorrow => self.carry(builder, inst)?,
+            Op::FunctionCall | Op::FunctionPointerCallINTEL => self.function_call(builder, inst)?,
+            Op::BitReverse | Op::ExpectKHR | Op::AssumeTrueKHR | Op::ArithmeticFenceEXT => {
+                self.intrinsic(builder, inst)?
+            }
+            Op::SampledImage | Op::Image => self.sampled_image(builder, inst)?,
+            op if matrices::is_matrix_op(op) && self.is_plain(inst.ty)? => self.matrix(builder, inst)?,
+            _ => self.friendly_call(builder, inst)?,
+        };
+        Ok(Some(Typed::new(value, inst.ty)))
+    }
+
+    fn bind(&mut self, id: Id, entity: Entity<'c>) -> Result<()> {
+        if !matches!(self.peek(id), Entity::Unset) {
+            return Err(Error::invalid(format!("%{id} is defined twice")));
+        }
+        self.set(id, entity);
+        self.state().locals.push(id);
+        Ok(())
+    }
+
+    fn decorate(&mut self, value: Value<'c>, inst: Inst) -> Result<()> {
+        let decorations = self.source.decorations(inst.id);
+        if decorations.0.is_empty() {
+            return Ok(());
+        }
+        let wraps = matches!(inst.op, Op::IAdd | Op::ISub | Op::IMul | Op::ShiftLeftLogical | Op::SNegate);
+        if wraps && value.opcode().is_some_and(llvm::Opcode::is_binary) {
+            value.set_no_wrap(decorations.has(Decoration::NoSignedWrap), decorations.has(Decoration::NoUnsignedWrap));
+        }
+        if let Some(mode) = decorations.word(Decoration::FPFastMathMode) {
+            value.add_fast_math(fast_math(FPFastMathMode::from_bits_truncate(mode)));
+        }
+        self.attach_decorations(value, inst.id)
+    }
+
+    /// A builder whose instructions dominate all that are still to come.
+    fn entry_builder(&mut self) -> Builder<'c> {
+        let entry = self.state().blocks[0].llvm;
+        entry.terminator().map_or_else(|| Builder::at_end(entry), Builder::before)
+    }
+
+    /// Computes a deferred constant, or copies a builtin variable, once in the current function.
+    pub fn materialise(&mut self, inst: Inst<'m>, entity: Entity<'c>) -> Result<Typed<'c>> {
+        if let Some(&typed) = self.state().materialised.get(&inst.id) {
+            return Ok(typed);
+        }
+        let builder = self.entry_builder();
+        let typed = self.nested(inst, |this| {
+            let typed = match entity {
+                Entity::BuiltIn(builtin, data_type) => this.copy_builtin(&builder, builtin, data_type, inst.ty)?,
+                _ => this.constant(&builder, inst)?,
+            };
+            this.check_result(typed)
+        })?;
+        self.state().materialised.insert(inst.id, typed);
+        Ok(typed)
+    }
+
+    fn block_index(&self, id: Id) -> Result<usize> {
+        match self.peek(id) {
+            Entity::Block(index) => Ok(index),
+            _ => Err(needs(&format!("a label of this function, which %{id} is not"))),
+        }
+    }
+}
+
+impl BodyState<'_, '_> {
+    fn reach(&mut self, block: usize) {
+        if !std::mem::replace(&mut self.blocks[block].is_reached, true) {
+            self.reached.push(Reverse(block));
+        }
+    }
+}
+
+fn fast_math(mode: FPFastMathMode) -> FastMath {
+    const FLAGS: [(FPFastMathMode, FastMath); 7] = [
+        (FPFastMathMode::NOT_NAN, FastMath::NNAN),
+        (FPFastMathMode::NOT_INF, FastMath::NINF),
+        (FPFastMathMode::NSZ, FastMath::NSZ),
+        (FPFastMathMode::ALLOW_RECIP, FastMath::ARCP),
+        (FPFastMathMode::ALLOW_CONTRACT, FastMath::CONTRACT),
+        (FPFastMathMode::ALLOW_REASSOC, FastMath::REASSOC),
+        (FPFastMathMode::FAST, FastMath::all()),
+    ];
+    FLAGS.iter().filter(|(bit, _)| mode.contains(*bit)).map(|(_, flag)| *flag).collect()
+}

@@ -1,0 +1,37 @@
+//! The pointees that untyped pointers have in mangled names.
+
+use intrinsics::{
+    friendly::{Instruction, Operand},
+    mangle::Type,
+    opaque::Opaque,
+};
+use spirv::{Op, OpenclStd100Op as Std};
+
+/// What the instruction reads or writes through its operand at `index`, if its other types tell.
+pub(super) fn implied(instruction: Instruction, index: usize, result: &Type, operands: &[Operand]) -> Option<Type> {
+    let operand = |index: usize| operands.get(index).map(|operand| &operand.ty);
+    let handle = |op| Opaque::simple(op).friendly_type();
+    Some(match instruction {
+        Instruction::Std(op) => match op {
+            Std::fract | Std::modf | Std::sincos => result.clone(),
+            Std::frexp | Std::lgamma_r | Std::remquo => Type::vector(Type::int(32), result.lanes()),
+            Std::vloadn => result.innermost().clone(),
+            Std::vstoren => operand(0)?.innermost().clone(),
+            Std::vload_half | Std::vload_halfn | Std::vloada_halfn => Type::Half,
+            Std::vstore_half | Std::vstore_half_r | Std::vstore_halfn | Std::vstore_halfn_r => Type::Half,
+            Std::vstorea_halfn | Std::vstorea_halfn_r => Type::Half,
+            _ => return None,
+        },
+        Instruction::Core(op) => match (op, index) {
+            (Op::AtomicFlagClear | Op::AtomicFlagTestAndSet, _) => Type::int(32),
+            (Op::AtomicStore, 0) => operand(3)?.clone(),
+            (_, 0) if spv::grammar::instruction(op).opname.starts_with("Atomic") => result.clone(),
+            (Op::SubgroupBlockReadINTEL, _) => result.innermost().clone(),
+            (Op::SubgroupBlockWriteINTEL, _) => operand(1)?.innermost().clone(),
+            (Op::GroupWaitEvents, _) => handle(Op::TypeEvent),
+            (Op::EnqueueMarker, _) | (Op::EnqueueKernel, 4 | 5) => handle(Op::TypeDeviceEvent),
+            _ => return None,
+        },
+        Instruction::Variable(_) => return None,
+    })
+}

@@ -1,0 +1,270 @@
+//! An index of the module: all that must be known before the first value is made.
+
+mod decorations;
+mod instruction;
+
+use std::borrow::Cow;
+
+use common::{Error, Result};
+pub use decorations::{Decorated, Decorations};
+pub use instruction::{Id, Inst, known};
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::{AddressingModel, Capability, ExecutionModel, MemoryModel, Op};
+use spv::marker::{self, GepFlags};
+
+/// What an `OpExtInstImport` names.
+pub enum InstructionSet {
+    OpenCl,
+    /// Debug info and other sets without meaning.
+    Droppable,
+    Unknown(String),
+}
+
+/// A function's place in the module.
+pub struct Function<'m> {
+    pub header: Inst<'m>,
+    pub parameters: Vec<Inst<'m>>,
+    /// The offset of the first label, unless this is a declaration.
+    pub body: Option<usize>,
+}
+
+pub struct Source<'m> {
+    pub module: &'m spv::Module,
+    pub capabilities: FxHashSet<Capability>,
+    /// The operands of `OpMemoryModel`.
+    pub models: Option<[u32; 2]>,
+    /// The language and version of `OpSource`.
+    pub language: Option<[u32; 2]>,
+    pub source_extensions: Vec<Vec<u8>>,
+    /// The `OpString`s that describe kernel arguments, sorted.
+    pub argument_strings: Vec<Vec<u8>>,
+    pub sets: FxHashMap<Id, InstructionSet>,
+    /// By function: the names under which it is a kernel.
+    pub entry_points: FxHashMap<Id, Vec<Vec<u8>>>,
+    pub execution_modes: FxHashMap<Id, Vec<Inst<'m>>>,
+    /// Types, constants and variables.
+    pub globals: Vec<Inst<'m>>,
+    pub functions: Vec<Function<'m>>,
+    pub called: FxHashSet<Id>,
+    /// The functions that kernels enqueue or ask about.
+    pub enqueued: FxHashSet<Id>,
+    pub gep_flags: FxHashMap<Id, GepFlags>,
+    global_index: FxHashMap<Id, usize>,
+    function_index: FxHashMap<Id, usize>,
+    names: FxHashMap<Id, &'m [u32]>,
+    decorations: decorations::DecorationTable<'m>,
+    /// By the offset of an instruction: the operands that its `Op*ContinuedINTEL` add.
+    continuations: FxHashMap<usize, Vec<u32>>,
+}
+
+impl<'m> Source<'m> {
+    pub fn index(module: &'m spv::Module) -> Result<Self> {
+        let mut this = Self {
+            module,
+            capabilities: Default::default(),
+            models: None,
+            language: None,
+            source_extensions: Vec::new(),
+            argument_strings: Vec::new(),
+            sets: Default::default(),
+            entry_points: Default::default(),
+            execution_modes: Default::default(),
+            globals: Vec::new(),
+            functions: Vec::new(),
+            called: Default::default(),
+            enqueued: Default::default(),
+            gep_flags: marker::read(module),
+            global_index: Default::default(),
+            function_index: Default::default(),
+            names: Default::default(),
+            decorations: Default::default(),
+            continuations: Default::default(),
+        };
+        let mut open = None;
+        let mut continued = 0;
+        for raw in module.instructions() {
+            let recorded = Inst::new(raw).and_then(|inst| {
+                if is_continuation(inst.op) {
+                    this.continuations.entry(continued).or_default().extend(inst.operands);
+                    return Ok(());
+                }
+                continued = raw.offset;
+                this.record(inst, &mut open)
+            });
+            recorded.map_err(|error| this.locate(error, raw))?;
+        }
+        if open.is_some() {
+            return Err(Error::invalid("the module ends within a function"));
+        }
+        this.argument_strings.sort();
+        this.check_flavour()?;
+        Ok(this)
+    }
+
+    /// `open` is the function whose end has not come yet.
+    fn record(&mut self, inst: Inst<'m>, open: &mut Option<Function<'m>>) -> Result<()> {
+        if inst.id >= self.module.bound() {
+            return Err(Error::invalid(format!("the id is not below the bound, {}", self.module.bound())));
+        }
+        let Some(function) = open else {
+            if inst.op != Op::Function {
+                return self.record_global(inst);
+            }
+            *open = Some(Function { header: inst, parameters: Vec::new(), body: None });
+            return self.claim(inst.id);
+        };
+        match inst.op {
+            Op::FunctionParameter if function.body.is_none() => function.parameters.push(inst),
+            Op::Label => function.body = function.body.or(Some(inst.raw.offset)),
+            Op::FunctionCall => self.called.extend(inst.operands.first()),
+            Op::EnqueueKernel => self.enqueued.extend(inst.operands.get(6)),
+            Op::GetKernelNDrangeSubGroupCount | Op::GetKernelNDrangeMaxSubGroupSize => {
+                self.enqueued.extend(inst.operands.get(1))
+            }
+            Op::GetKernelWorkGroupSize | Op::GetKernelPreferredWorkGroupSizeMultiple => {
+                self.enqueued.extend(inst.operands.first())
+            }
+            Op::FunctionEnd => {
+                self.function_index.insert(function.header.id, self.functions.len());
+                self.functions.extend(open.take());
+            }
+            Op::Line | Op::NoLine | Op::ExtInst => {}
+            _ if function.body.is_none() => return Err(Error::invalid("the instruction is in no block")),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn claim(&self, id: Id) -> Result<()> {
+        if self.global_index.contains_key(&id) || self.function_index.contains_key(&id) {
+            return Err(Error::invalid(format!("%{id} is defined twice")));
+        }
+        Ok(())
+    }
+
+    fn record_global(&mut self, inst: Inst<'m>) -> Result<()> {
+        let text = || spv::read_string(inst.operands).map(|(text, _)| text);
+        match inst.op {
+            Op::Capability => self.capabilities.extend(Capability::from_u32(inst.take::<1>()?[0])),
+            Op::MemoryModel => self.models = Some(inst.take()?),
+            Op::Source => self.language = Some(inst.take()?),
+            Op::SourceExtension => self.source_extensions.push(text()?),
+            Op::String => self.argument_strings.extend(Some(text()?).filter(|text| text.starts_with(b"kernel_arg_"))),
+            Op::ExtInstImport => self.sets.extend([(inst.id, InstructionSet::named(&text()?))]),
+            Op::Name => self.names.extend([inst.split().map(|([target], name)| (target, name))?]),
+            Op::EntryPoint => {
+                let ([model, function], rest) = inst.split()?;
+                match known(ExecutionModel::from_u32, model)? {
+                    ExecutionModel::Kernel => {}
+                    model => return Err(not_a_kernel(&format!("a {model:?} shader"))),
+                }
+                self.entry_points.entry(function).or_default().push(spv::read_string(rest)?.0);
+            }
+            Op::ExecutionMode | Op::ExecutionModeId => {
+                self.execution_modes.entry(inst.take::<2>()?[0]).or_default().push(inst);
+            }
+            op if op.is_annotation() => self.decorations.record(inst)?,
+            // A pointer's LLVM type does not depend on its pointee, so it needs no announcement.
+            Op::Extension | Op::TypeForwardPointer => {}
+            _ if self.is_droppable(inst) => {}
+            _ if inst.id == 0 => return Err(Error::invalid("the instruction cannot stand outside a function")),
+            _ => {
+                self.claim(inst.id)?;
+                self.global_index.insert(inst.id, self.globals.len());
+                self.globals.push(inst);
+            }
+        }
+        Ok(())
+    }
+
+    fn check_flavour(&self) -> Result<()> {
+        let [addressing, memory] = self.models.ok_or_else(|| Error::invalid("the module has no OpMemoryModel"))?;
+        known(AddressingModel::from_u32, addressing)?;
+        let has = |capability| self.capabilities.contains(&capability);
+        match known(MemoryModel::from_u32, memory)? {
+            MemoryModel::OpenCL => {}
+            _ if has(Capability::Kernel) && !has(Capability::Shader) => {}
+            model => return Err(not_a_kernel(&format!("a shader, with the memory model {model:?}"))),
+        }
+        match self.entry_points.keys().filter(|id| self.function(**id).is_none()).min() {
+            Some(id) => Err(Error::invalid(format!("the entry point %{id} is not a function"))),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether the instruction has no bearing on what the module computes.
+    pub fn is_droppable(&self, inst: Inst) -> bool {
+        match inst.op {
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
+                matches!(inst.operands.first().and_then(|set| self.sets.get(set)), Some(InstructionSet::Droppable))
+            }
+            Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL => true,
+            Op::Nop | Op::SelectionMerge | Op::LoopControlINTEL => true,
+            op => op.is_debug() || is_continuation(op),
+        }
+    }
+
+    pub fn is_32_bit(&self) -> bool {
+        self.models.is_some_and(|[addressing, _]| addressing == AddressingModel::Physical32 as u32)
+    }
+
+    pub fn global(&self, id: Id) -> Option<Inst<'m>> {
+        self.global_index.get(&id).map(|&index| self.globals[index])
+    }
+
+    pub fn function(&self, id: Id) -> Option<&Function<'m>> {
+        self.function_index.get(&id).map(|&index| &self.functions[index])
+    }
+
+    pub fn decorations(&self, id: Id) -> Decorations<'_> {
+        self.decorations.of(id)
+    }
+
+    /// The `OpName` of an id, unless it is a marker.
+    pub fn name(&self, id: Id) -> Option<Vec<u8>> {
+        let (name, _) = spv::read_string(self.names.get(&id)?).ok()?;
+        Some(name).filter(|name| !name.is_empty() && !marker::is_marker(name))
+    }
+
+    /// The operands of a struct type or a composite, which later instructions may continue.
+    pub fn members(&self, inst: Inst<'m>) -> Cow<'m, [u32]> {
+        match self.continuations.get(&inst.raw.offset) {
+            Some(more) => [inst.operands, more].concat().into(),
+            None => inst.operands.into(),
+        }
+    }
+
+    /// Says in the error which instruction is at fault, unless it already names one.
+    pub fn locate(&self, error: Error, raw: spv::Instruction) -> Error {
+        if error.location().instruction.is_some() {
+            return error;
+        }
+        error.at(self.module.describe(raw)).at_word(raw.offset)
+    }
+}
+
+impl InstructionSet {
+    fn named(name: &[u8]) -> Self {
+        match name {
+            b"OpenCL.std" => Self::OpenCl,
+            b"DebugInfo" | b"OpenCL.DebugInfo.100" | b"SPIRV.debug" => Self::Droppable,
+            _ if name.starts_with(b"NonSemantic.") => Self::Droppable,
+            _ => Self::Unknown(String::from_utf8_lossy(name).into_owned()),
+        }
+    }
+}
+
+fn is_continuation(op: Op) -> bool {
+    matches!(
+        op,
+        Op::TypeStructContinuedINTEL
+            | Op::ConstantCompositeContinuedINTEL
+            | Op::SpecConstantCompositeContinuedINTEL
+            | Op::CompositeConstructContinuedINTEL
+    )
+}
+
+fn not_a_kernel(what: &str) -> Error {
+    Error::unsupported(format!("the module is {what}; only the Kernel (OpenCL) flavour of SPIR-V can be translated"))
+        .with_help("SPIRV-Cross and naga translate graphics and Vulkan compute shaders")
+}
