@@ -2,6 +2,7 @@
 
 mod control_flow;
 mod input;
+mod types;
 
 use common::{Error, ErrorKind, Options, Result};
 use llvm::Module;
@@ -20,7 +21,7 @@ const PASSES: &[(&str, Pass)] = &[
     // Intrinsics and other operations.
 
     // Types.
-
+    ("types", types::legalize),
     // Memory and control flow.
     ("control-flow", control_flow::legalize),
 ];
