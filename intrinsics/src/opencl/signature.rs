@@ -151,11 +151,9 @@ impl Slot {
             Self::IntsOrInt => Self::Ints.fits(generic, ty, exactly) || is(&Type::int(32)),
             Self::Size | Self::Index => matches!(ty, Type::Int { .. }),
             Self::Exact(vector @ Type::Vector(..)) if exactly => vector == ty,
-            // Older IR has plain pointers for opaque types.
-            Self::Opaque { op, access } => Opaque::of_parameter(ty)
-                .map_or(exactly && ty.pointee().is_some(), |found| {
-                    found.op == *op && (exactly || access.is_none_or(|access| access == found.access()))
-                }),
+            Self::Opaque { op, access } => Opaque::of_parameter(ty).is_some_and(|found| {
+                found.op == *op && (exactly || access.is_none_or(|access| access == found.access()))
+            }),
             Self::Pointer { to, .. } => ty.pointee().is_some_and(|pointee| {
                 !exactly
                     || matches!(**to, Self::Exact(Type::Void) | Self::Opaque { .. })

@@ -69,6 +69,11 @@ Constant *ShimFold(DataLayout *Layout, Constant *C) { return ConstantFoldConstan
 
 void ShimRemoveDeadConstantUsers(Constant *C) { C->removeDeadConstantUsers(); }
 void ShimTakeName(Value *To, Value *From) { To->takeName(From); }
+void ShimMutateType(Value *V, Type *T) { V->mutateType(T); }
+void ShimRetarget(CallInst *Call, Function *F) {
+  Call->mutateFunctionType(F->getFunctionType());
+  Call->setCalledOperand(F);
+}
 void ShimCopyFlags(Instruction *To, Value *From) { To->copyIRFlags(From); }
 void ShimDropPoisonFlags(Instruction *I) { I->dropPoisonGeneratingAnnotations(); }
 void ShimCopyMetadata(Instruction *To, Instruction *From) { To->copyMetadata(*From); }

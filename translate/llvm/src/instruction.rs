@@ -274,6 +274,12 @@ impl<'c> Value<'c> {
         Self::new(ffi!(LLVMGetCalledValue(self.of(&[Opcode::Call]))))
     }
 
+    /// Makes this a call of another function, at that function's type. The arguments must already suit it.
+    #[track_caller]
+    pub fn retarget(self, function: Function<'c>) {
+        ffi!(ShimRetarget(self.of(&[Opcode::Call]), function.raw()));
+    }
+
     /// The function that this value calls, if it is a direct call at the function's own type.
     pub fn called_function(self) -> Option<Function<'c>> {
         self.is(Opcode::Call).then_some(())?;

@@ -68,6 +68,8 @@ unsafe extern "C" {
     pub fn ShimFold(layout: LLVMTargetDataRef, constant: LLVMValueRef) -> LLVMValueRef;
     pub fn ShimRemoveDeadConstantUsers(constant: LLVMValueRef);
     pub fn ShimTakeName(to: LLVMValueRef, from: LLVMValueRef);
+    pub fn ShimMutateType(value: LLVMValueRef, ty: LLVMTypeRef);
+    pub fn ShimRetarget(call: LLVMValueRef, function: LLVMValueRef);
     pub fn ShimCopyFlags(to: LLVMValueRef, from: LLVMValueRef);
     pub fn ShimDropPoisonFlags(instruction: LLVMValueRef);
     pub fn ShimCopyMetadata(to: LLVMValueRef, from: LLVMValueRef);

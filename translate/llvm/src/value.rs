@@ -67,6 +67,13 @@ impl<'c> Value<'c> {
         }
     }
 
+    /// Changes the type of an instruction or an argument. The IR is ill typed until its operands and users agree.
+    #[track_caller]
+    pub fn mutate_type(self, ty: Type<'c>) {
+        assert!(matches!(self.kind(), ValueKind::Instruction | ValueKind::Argument));
+        ffi!(ShimMutateType(self.raw(), ty.raw()));
+    }
+
     pub fn take_name(self, from: Self) {
         ffi!(ShimTakeName(self.raw(), from.raw()));
     }

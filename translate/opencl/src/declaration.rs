@@ -12,7 +12,7 @@ use crate::{Rewrite, call::Call};
 /// A function without a body, which may be a builtin.
 ///
 /// The shapes of its types come from LLVM, so whatever a family checks here holds for each argument. The mangled
-/// name only adds what LLVM lacks: signs, pointees, and the opaque types of older IR.
+/// name only adds what LLVM lacks: signs and pointees.
 pub(crate) struct Declaration<'m, 'c> {
     pub module: &'m Module<'c>,
     pub options: &'m Options,
@@ -64,13 +64,9 @@ fn opaque(ty: Type<'_>) -> Option<Opaque> {
 }
 
 fn describe_parameter(ty: Type<'_>, mangled: &CType) -> CType {
-    match (Opaque::of_parameter(mangled), mangled.pointee(), ty.address_space()) {
+    match (mangled.pointee(), ty.address_space()) {
         _ if ty.kind() == TypeKind::TargetExt => describe(ty),
-        // Older IR has pointers for opaque types, and integers for samplers.
-        (Some(opaque), _, _) if ty.is_pointer() || opaque.op == spirv::Op::TypeSampler && ty.is_int() => {
-            opaque.friendly_type()
-        }
-        (_, Some(pointee), Some(address_space)) => {
+        (Some(pointee), Some(address_space)) if Opaque::of_parameter(mangled).is_none() => {
             let pointee = Opaque::of_parameter(pointee).map_or(pointee.clone(), |opaque| opaque.friendly_type());
             CType::pointer(pointee, address_space)
         }

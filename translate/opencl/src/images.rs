@@ -6,7 +6,7 @@ use intrinsics::{
     mangle::{Type as CType, base_name},
     opaque::Opaque,
 };
-use llvm::{Module, Opcode, Type, TypeKind, Value};
+use llvm::{Module, Type, Value};
 use spirv::{ImageOperands as Mask, Op};
 
 use crate::{
@@ -16,7 +16,7 @@ use crate::{
     rewrite,
 };
 
-const SAMPLER_INITIALIZER: &str = "__translate_sampler_initializer";
+pub(crate) const SAMPLER_INITIALIZER: &str = "__translate_sampler_initializer";
 
 /// What follows `read_image` or `write_image`, the texel's element, and the operand that gives its sign.
 const TEXELS: [(&str, CType, Mask); 4] = [
@@ -47,22 +47,15 @@ fn is_sampler(ty: &CType) -> bool {
     Opaque::of_parameter(ty).is_some_and(|opaque| opaque.op == Op::TypeSampler)
 }
 
-fn is_texel(ty: &CType, element: &CType) -> bool {
-    is_number(ty)
-        && matches!(ty.lanes(), 1 | 4)
-        && ty.innermost().clone().with_unsigned(element.is_unsigned()) == *element
-}
-
 pub(crate) fn forward<'c>(name: &str, callee: &Declaration<'_, 'c>) -> Option<Rewrite<'c>> {
     if name == SAMPLER_INITIALIZER && matches!(callee.parameters[..], [CType::Int { .. }]) {
-        callee.result.pointee()?;
-        return rewrite(|call| constant_sampler(call, call.arguments[0], call.ty()));
+        return rewrite(constant_sampler).filter(|_| is_sampler(&callee.result));
     }
     let (suffix, reads) = name
         .strip_prefix("read_image")
         .map(|at| (at, true))
         .or(name.strip_prefix("write_image").map(|at| (at, false)))?;
-    let (_, element, sign) = TEXELS.into_iter().find(|row| row.0 == suffix)?;
+    let (.., sign) = TEXELS.into_iter().find(|row| row.0 == suffix)?;
     // Before SPIR-V 1.4 only the image's format gives the sign.
     let sign = if callee.version_limit().is_none_or(|limit| limit >= Version::V1_4) { sign } else { Mask::empty() };
     let (picture, rest) = callee.parameters.split_first()?;
@@ -70,7 +63,7 @@ pub(crate) fn forward<'c>(name: &str, callee: &Declaration<'_, 'c>) -> Option<Re
     let is_sampled = reads && rest.first().is_some_and(is_sampler);
     let rest = &rest[usize::from(is_sampled)..];
     let texel = if reads { &callee.result } else { rest.last().filter(|_| callee.result == CType::Void)? };
-    (rest.iter().all(is_number) && is_texel(texel, &element)).then_some(())?;
+    (rest.iter().all(is_number) && is_number(texel) && matches!(texel.lanes(), 1 | 4)).then_some(())?;
 
     match (reads, is_sampled, rest.len()) {
         (true, true, 1..=3) if rest[1..].iter().all(is_float) => rewrite(move |call| sample(call, sign)),
@@ -101,15 +94,9 @@ fn access<'c>(
 }
 
 fn sample<'c>(call: &Call<'_, 'c>, sign: Mask) -> Option<Value<'c>> {
-    let &[image, mut sampler, coordinate, ref detail @ ..] = &call.arguments[..] else { return None };
+    let &[image, sampler, coordinate, ref detail @ ..] = &call.arguments[..] else { return None };
     let context = call.context();
-    if sampler.ty().is_int() {
-        sampler = constant_sampler(call, sampler, context.target_type("spirv.Sampler", &[], &[]))?;
-    }
-    let (types, literals) = match image.ty().kind() {
-        TypeKind::TargetExt => image.ty().target_parameters()?,
-        _ => (vec![context.void()], Opaque::of_parameter(&call.callee.parameters[0])?.literals),
-    };
+    let (types, literals) = image.ty().target_parameters()?;
     let pair =
         call.spirv(Op::SampledImage, context.target_type("spirv.SampledImage", &types, &literals), &[image, sampler]);
     let base_level = [context.float(32)?.zero()];
@@ -125,13 +112,10 @@ fn sample<'c>(call: &Call<'_, 'c>, sign: Mask) -> Option<Value<'c>> {
 }
 
 /// The sampler for OpenCL C's bits: normalised coordinates at 0, addressing from 1, and the filter plus one from 4.
-fn constant_sampler<'c>(call: &Call<'_, 'c>, bits: Value<'c>, ty: Type<'c>) -> Option<Value<'c>> {
-    let bits = match bits.is(Opcode::Load) {
-        true => bits.operand(0).as_global().filter(|global| global.is_read_only())?.initializer()?.as_u32()?,
-        false => bits.as_u32()?,
-    };
+fn constant_sampler<'c>(call: &Call<'_, 'c>) -> Option<Value<'c>> {
+    let bits = call.arguments[0].as_u32()?;
     let operands = [bits >> 1 & 7, bits & 1, bits >> 5 & 1].map(|field| call.literal(field));
-    Some(call.spirv(Op::ConstantSampler, ty, &operands))
+    Some(call.spirv(Op::ConstantSampler, call.ty(), &operands))
 }
 
 pub(crate) fn reverse<'c>(name: &Name, callee: &Declaration<'_, 'c>) -> Option<Rewrite<'c>> {

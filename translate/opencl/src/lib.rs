@@ -11,6 +11,7 @@ mod declaration;
 mod direct;
 mod enqueue;
 mod expansions;
+mod handles;
 mod image_queries;
 mod images;
 mod memory_model;
@@ -56,6 +57,7 @@ const FAMILIES: &[(Forward, Reverse)] = &[
 ///
 /// A function that only shares a builtin's name, and not its types, is left alone.
 pub fn to_spirv_form(module: &Module<'_>, options: &Options) -> Result<()> {
+    handles::retype(module);
     for function in module.functions().filter(|function| function.is_declaration()).collect::<Vec<_>>() {
         let symbol = function.name().into_owned();
         let name = base_name(&symbol);
