@@ -128,6 +128,14 @@ impl Type {
         matches!(self.innermost(), Self::Int { signed: false, .. })
     }
 
+    /// Whether a friendly call could mean Booleans by this type. It may have a `char` for each lane of a vector.
+    pub fn is_booleans(&self) -> bool {
+        match self {
+            Self::Vector(_, element) => matches!(**element, Self::Bool | Self::Int { bits: 8, .. }),
+            _ => *self == Self::Bool,
+        }
+    }
+
     /// This type with its [innermost](Self::innermost) integer, if it has one, made unsigned or signed.
     pub fn with_unsigned(mut self, unsigned: bool) -> Self {
         let mut at = &mut self;

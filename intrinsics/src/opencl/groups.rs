@@ -95,16 +95,21 @@ fn add_reductions(rows: &mut Vec<Row>) {
     for &(operator, class, uniform, non_uniform) in OPERATORS {
         let ty = if operator.starts_with("logical") { "truth" } else { "T" };
         let signature = format!("{ty}({ty})");
-        let mut families = vec![("work_group", uniform, WORK_GROUP), ("sub_group_non_uniform", non_uniform, SUB_GROUP)];
-        if matches!(operator, "add" | "min" | "max") {
-            families.extend([("sub_group", uniform, SUB_GROUP), ("intel_sub_group", uniform, SUB_GROUP)]);
-        }
-        for (prefix, op, scope) in families {
+        let mut add = |prefix, operator: &str, op, scope| {
             for (name, scan) in SCANS {
-                rows.push(
-                    Row::new(format!("{prefix}_{name}_{operator}"), op, class, &signature).after(&[scope, scan as u32]),
-                );
+                let row = Row::new(format!("{prefix}_{name}_{operator}"), op, class, &signature);
+                rows.push(row.after(&[scope, scan as u32]));
             }
+        };
+        // The extension's names have no `bitwise_`, but the functions in Intel's library do.
+        if matches!(operator, "and" | "or" | "xor") {
+            add("work_group", &format!("bitwise_{operator}"), uniform, WORK_GROUP);
+        }
+        add("work_group", operator, uniform, WORK_GROUP);
+        add("sub_group_non_uniform", operator, non_uniform, SUB_GROUP);
+        if matches!(operator, "add" | "min" | "max") {
+            add("sub_group", operator, uniform, SUB_GROUP);
+            add("intel_sub_group", operator, uniform, SUB_GROUP);
         }
         let name = format!("sub_group_clustered_reduce_{operator}");
         let clustered = Row::new(name, non_uniform, class, &format!("{ty}({ty}, index)"));

@@ -97,7 +97,7 @@ impl Row {
         let generic = self.generic(&arguments, result, false)?.clone().with_unsigned(self.class.is_unsigned());
         let result_fits = match self.result {
             Slot::Truth => *result == Type::Bool,
-            Slot::Test => *result == Type::vector(Type::Bool, generic.lanes()),
+            Slot::Test => result.lanes() == generic.lanes() && result.is_booleans(),
             _ => self.result.fits(&generic, result, false),
         };
         let result = self.result.spell(&generic, result, size_bits).filter(|_| result_fits)?;

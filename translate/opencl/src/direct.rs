@@ -84,7 +84,7 @@ fn call_row<'c>(call: &Call<'_, 'c>, row: &Row, spelling: &Spelling) -> Option<V
     let ty = integer_type(call.context(), &spelling.result).unwrap_or(call.ty());
     let result = call.opencl_symbol(&spelling.symbol, ty, &arguments, &spelling.parameters)?;
     Some(match row.result {
-        Slot::Truth | Slot::Test => call.is_set(result),
+        Slot::Truth | Slot::Test if call.ty().is_bool() => call.is_set(result),
         _ => call.resize(result, call.ty(), false),
     })
 }

@@ -173,7 +173,8 @@ fn decode<'a, 'c>(
     };
     let element = describe(texel.scalar()).with_unsigned(mask.contains(Mask::ZERO_EXTEND));
     let (suffix, element, _) = TEXELS.into_iter().find(|row| row.1 == element)?;
-    let rest = mask - Mask::SIGN_EXTEND - Mask::ZERO_EXTEND;
+    // `Nontemporal` is only a hint.
+    let rest = mask - Mask::SIGN_EXTEND - Mask::ZERO_EXTEND - Mask::NONTEMPORAL;
     let count = if rest == Mask::GRAD { 2 } else { usize::from(!rest.is_empty()) };
     ((rest.is_empty() || known.contains(&rest)) && operands.len() == count).then_some((suffix, element, operands))
 }

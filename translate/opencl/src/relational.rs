@@ -4,7 +4,7 @@ use intrinsics::{
     friendly::{Instruction, Name},
     mangle::Type as CType,
 };
-use llvm::{FloatPredicate, IntPredicate};
+use llvm::{FloatPredicate, IntPredicate, Opcode};
 use spirv::Op;
 
 use crate::{
@@ -63,10 +63,16 @@ pub(crate) fn forward<'c>(name: &str, callee: &Declaration<'_, 'c>) -> Option<Re
 
 pub(crate) fn reverse<'c>(name: &Name, callee: &Declaration<'_, 'c>) -> Option<Rewrite<'c>> {
     let &(name, _) = REDUCTIONS.iter().find(|row| Instruction::Core(row.1) == name.instruction)?;
-    let ([CType::Vector(lanes, element)], CType::Bool) = (&callee.parameters[..], &callee.result) else { return None };
-    let lanes = Some(*lanes).filter(|_| **element == CType::Bool)?;
+    let ([truths @ CType::Vector(lanes, _)], CType::Bool) = (&callee.parameters[..], &callee.result) else {
+        return None;
+    };
+    let lanes = truths.is_booleans().then_some(*lanes)?;
     rewrite(move |call| {
-        let signs = call.resize(call.arguments[0], call.context().int(8).vector(lanes), true);
+        let truths = call.arguments[0];
+        let signs = match truths.is(Opcode::SExt) && truths.operand(0).ty().scalar().is_bool() {
+            true => truths,
+            false => call.resize(call.is_set(truths), call.context().int(8).vector(lanes), true),
+        };
         Some(call.is_set(call.opencl(name, call.int(), &[(signs, CType::vector(CType::int(8), lanes))])?))
     })
 }
