@@ -103,6 +103,10 @@ pub struct Arguments {
     #[arg(long, value_name = "PASS", value_delimiter = ',', conflicts_with = "reverse", help_heading = DEBUGGING,
         value_parser = PossibleValuesParser::new(legalize::pass_names()))]
     pub print_after: Vec<String>,
+
+    /// Print what becomes of each of LLVM's intrinsics, and stop
+    #[arg(long, help_heading = DEBUGGING)]
+    pub list_intrinsics: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

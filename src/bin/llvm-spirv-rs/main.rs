@@ -27,6 +27,9 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: &Arguments) -> Result<()> {
+    if arguments.list_intrinsics {
+        return Ok(io::stdout().write_all(legalize::intrinsic_table().as_bytes())?);
+    }
     let options = arguments.options()?;
     let (encoding, extension) = match (arguments.reverse, arguments.text, arguments.emit) {
         (_, _, Some(Emit::LegalIr)) => (Encoding::Text, "legal.ll"),

@@ -2,10 +2,13 @@
 
 mod control_flow;
 mod input;
+mod operations;
 mod types;
 
 use common::{Error, ErrorKind, Options, Result};
 use llvm::Module;
+
+pub use operations::intrinsic_table;
 
 type Pass = fn(&Module<'_>, &Options) -> Result<()>;
 
@@ -19,7 +22,9 @@ const PASSES: &[(&str, Pass)] = &[
     // Calls.
     ("opencl-builtins", opencl::to_spirv_form),
     // Intrinsics and other operations.
-
+    ("library-calls", operations::lower_library_calls),
+    ("intrinsics", operations::lower_intrinsics),
+    ("instructions", operations::lower_instructions),
     // Types.
     ("types", types::legalize),
     // Memory and control flow.

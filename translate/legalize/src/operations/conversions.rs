@@ -1,0 +1,137 @@
+//! Conversions that saturate or that round in a given direction.
+
+use common::{Error, Result};
+use intrinsics::friendly::Modifiers;
+use llvm::{
+    FloatPredicate::{Oge, Ogt, Ole, Olt, Uno},
+    Opcode, Type, Value,
+};
+use spirv::{FPRoundingMode, Op};
+
+use super::{
+    Emitter,
+    builtins::has_bfloats,
+    emitter::{rounded_width, width},
+    floats::{magnitude, to_bits},
+    integers::{
+        Sign::{self, Signed, Unsigned},
+        saturate,
+    },
+    table::{Row, Rule::*},
+};
+
+pub const ROWS: &[Row] = &[
+    ("fptosi.sat", General(|e, ty, a| Ok(to_int_saturating(e, Signed, a[0], ty)))),
+    ("fptoui.sat", General(|e, ty, a| Ok(to_int_saturating(e, Unsigned, a[0], ty)))),
+    ("fptrunc.round", General(|e, ty, a| Ok(narrow(e, a[0], ty, Rounding::named(a[1])?)))),
+    ("convert.to.fp16", General(|e, ty, a| Ok(e.bitcast(convert(e, a[0], half(e)), ty)))),
+    ("convert.from.fp16", General(|e, ty, a| Ok(convert(e, e.bitcast(a[0], half(e)), ty)))),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rounding {
+    Nearest,
+    NearestAway,
+    Directed(FPRoundingMode),
+}
+
+impl Rounding {
+    /// Reads an argument such as `metadata !"round.upward"`. A device's dynamic mode is always to nearest.
+    pub fn named(argument: Value<'_>) -> Result<Self> {
+        Ok(match argument.to_metadata().bytes().unwrap_or_default() {
+            b"round.tonearest" | b"round.dynamic" => Self::Nearest,
+            b"round.tonearestaway" => Self::NearestAway,
+            b"round.towardzero" => Self::Directed(FPRoundingMode::RTZ),
+            b"round.upward" => Self::Directed(FPRoundingMode::RTP),
+            b"round.downward" => Self::Directed(FPRoundingMode::RTN),
+            _ => return Err(Error::invalid("the rounding mode is not one of LLVM's")),
+        })
+    }
+}
+
+pub fn rounded(mode: FPRoundingMode) -> Modifiers {
+    Modifiers { saturated: false, rounding: Some(mode) }
+}
+
+fn half<'c>(e: &Emitter<'_, 'c>) -> Type<'c> {
+    e.context().float(16).expect("half has 16 bits")
+}
+
+/// Converts between any two floating-point types.
+fn convert<'c>(e: &Emitter<'_, 'c>, mut value: Value<'c>, ty: Type<'c>) -> Value<'c> {
+    if width(value.ty()) == width(ty) && value.ty() != ty {
+        value = e.cast(Opcode::FPExt, value, e.singles(ty));
+    }
+    e.cast(if width(ty) < width(value.ty()) { Opcode::FPTrunc } else { Opcode::FPExt }, value, ty)
+}
+
+/// Gives the nearest integer to a number that is out of range, and 0 for a NaN.
+pub fn to_int_saturating<'c>(e: &Emitter<'_, 'c>, sign: Sign, mut value: Value<'c>, ty: Type<'c>) -> Value<'c> {
+    if width(value.ty()) == 16 {
+        value = e.cast(Opcode::FPExt, value, e.singles(ty));
+    }
+    let bits = width(ty);
+    if bits <= 64 {
+        let (op, saturated) =
+            (sign.choose(Op::ConvertFToS, Op::ConvertFToU), Modifiers { saturated: true, rounding: None });
+        return saturate(e, sign, e.builtin(op, saturated, e.ints(ty, rounded_width(bits)), &[value]), ty);
+    }
+    // A power of two is exact, or else infinite.
+    let (floats, greatest) = (value.ty(), sign.greatest(ty, bits));
+    let bound = 2f64.powi((bits - sign.choose(1, 0)) as i32);
+    let too_high = e.fcmp(Oge, value, floats.const_float(bound));
+    let too_low = e.fcmp(Ole, value, floats.const_float(sign.choose(-bound, 0.0)));
+    let is_outside = e.or(e.or(too_high, too_low), e.fcmp(Uno, value, value));
+    let inside = e.cast(sign.choose(Opcode::FPToSI, Opcode::FPToUI), e.select(is_outside, floats.zero(), value), ty);
+    e.select(too_high, greatest, e.select(too_low, e.not(greatest), inside))
+}
+
+/// `fptrunc` with a rounding mode.
+pub fn narrow<'c>(e: &Emitter<'_, 'c>, value: Value<'c>, ty: Type<'c>, rounding: Rounding) -> Value<'c> {
+    match rounding {
+        Rounding::Nearest => e.flagged(e.cast(Opcode::FPTrunc, value, ty)),
+        Rounding::Directed(mode) if !has_bfloats(ty) => e.builtin(Op::FConvert, rounded(mode), ty, &[value]),
+        Rounding::Directed(mode) => {
+            let Neighbours { inner, outer, .. } = Neighbours::of(e, value, ty);
+            let is_negative = e.fcmp(Olt, value, value.ty().zero());
+            match mode {
+                FPRoundingMode::RTP => e.select(is_negative, inner, outer),
+                FPRoundingMode::RTN => e.select(is_negative, outer, inner),
+                _ => inner,
+            }
+        }
+        Rounding::NearestAway => {
+            let Neighbours { nearest, inner, outer } = Neighbours::of(e, value, ty);
+            let distance = |to| magnitude(e, e.fsub(e.cast(Opcode::FPExt, to, value.ty()), value));
+            e.select(e.fcmp(Ole, distance(outer), distance(inner)), outer, nearest)
+        }
+    }
+}
+
+/// The numbers of a narrow type on both sides of a value. All are the same if it is one of them.
+pub struct Neighbours<'c> {
+    nearest: Value<'c>,
+    /// Towards zero.
+    inner: Value<'c>,
+    outer: Value<'c>,
+}
+
+impl<'c> Neighbours<'c> {
+    pub fn of(e: &Emitter<'_, 'c>, value: Value<'c>, ty: Type<'c>) -> Self {
+        let nearest = e.cast(Opcode::FPTrunc, value, ty);
+        let (found, wanted) = (magnitude(e, e.cast(Opcode::FPExt, nearest, value.ty())), magnitude(e, value));
+        Self::around(e, nearest, e.fcmp(Ogt, found, wanted), e.fcmp(Olt, found, wanted))
+    }
+
+    pub fn around(e: &Emitter<'_, 'c>, nearest: Value<'c>, is_outer: Value<'c>, is_inner: Value<'c>) -> Self {
+        let bits = to_bits(e, nearest);
+        let step = |opcode, when| e.bitcast(e.binary(opcode, bits, e.resize(when, bits.ty(), false)), nearest.ty());
+        Self { nearest, inner: step(Opcode::Sub, is_outer), outer: step(Opcode::Add, is_inner) }
+    }
+
+    /// The one whose last bit is set, if they differ. Rounding it again gives what rounding the value once would.
+    pub fn odd(&self, e: &Emitter<'_, 'c>) -> Value<'c> {
+        let last_bit = e.by(Opcode::And, to_bits(e, self.outer), 1u32);
+        e.select(e.is(last_bit, llvm::IntPredicate::Ne, 0), self.outer, self.inner)
+    }
+}

@@ -1,0 +1,97 @@
+//! Intrinsics, library calls and the instructions that SPIR-V lacks. docs/intrinsics.md is the manual.
+//!
+//! An expansion may use plain instructions on any type, since the passes on types come later. The calls that it leaves
+//! have legal types only.
+
+mod atomics;
+mod bfloat;
+mod bits;
+mod builtins;
+mod constrained;
+mod conversions;
+mod emitter;
+mod floats;
+mod freeze;
+mod hints;
+mod instructions;
+mod integers;
+mod library;
+mod masked;
+mod maths;
+mod memory;
+mod predicated;
+mod refused;
+mod table;
+mod vectors;
+
+use common::{Error, Options, Result};
+use llvm::{Function, Module, Type, TypeKind, Value};
+
+use emitter::{Emitter, Helpers};
+pub use instructions::lower_instructions;
+pub use library::lower_library_calls;
+use table::Rule;
+pub use table::intrinsic_table;
+
+/// Replaces the calls of intrinsics that the writer does not know.
+pub fn lower_intrinsics(module: &Module<'_>, options: &Options) -> Result<()> {
+    let helpers = Helpers::new(module, options);
+    let declarations: Vec<_> = module.functions().filter(|it| it.name_bytes().starts_with(b"llvm.")).collect();
+    for declaration in declarations {
+        let name = declaration.intrinsic_name().and_then(|name| name.strip_prefix("llvm.")).unwrap_or_default();
+        match table::find(name) {
+            Rule::Native => {}
+            Rule::Refused(_) if may_be_imported(declaration, options) => {}
+            rule => {
+                for call in declaration.calls() {
+                    lower_call(&helpers, rule, call).map_err(|error| locate(error, call))?;
+                }
+            }
+        }
+        if !declaration.has_uses() {
+            declaration.erase();
+        }
+    }
+    Ok(())
+}
+
+fn may_be_imported(declaration: Function<'_>, options: &Options) -> bool {
+    options.unknown_intrinsic_prefixes.iter().any(|prefix| declaration.name_bytes().starts_with(prefix.as_bytes()))
+}
+
+fn lower_call<'c>(helpers: &Helpers<'_, 'c>, rule: Rule, call: Value<'c>) -> Result<()> {
+    if matches!(rule, Rule::NativeIf(is_native, _) if is_native(call)) {
+        return Ok(());
+    }
+    if !rule.is_hint() {
+        call.arguments().chain([call]).try_for_each(|value| require_known_type(value.ty()))?;
+    }
+    // An expansion may use an argument twice, and `undef` could then be two values.
+    let defined = |value: Value<'c>| if value.is_undefined() && is_number(value) { value.ty().zero() } else { value };
+    let arguments: Vec<_> = call.arguments().map(defined).collect();
+    let emitter = Emitter::replacing(helpers, call);
+    emitter.finish(rule.apply(&emitter, call.ty(), &arguments)?);
+    Ok(())
+}
+
+fn is_number(value: Value<'_>) -> bool {
+    value.ty().scalar().width().is_some()
+}
+
+/// Refuses the types for which no expansion exists.
+fn require_known_type(ty: Type<'_>) -> Result<()> {
+    match ty.scalar().kind() {
+        TypeKind::Fp128 | TypeKind::X86Fp80 | TypeKind::PpcFp128 => {
+            Err(Error::unsupported(format!("SPIR-V has no arithmetic on {}", ty.scalar()))
+                .with_help("use double, or a software floating-point library"))
+        }
+        TypeKind::ScalableVector => {
+            Err(Error::unsupported("SPIR-V has no scalable vectors").with_help("use vectors of a fixed length"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn locate(error: Error, instruction: Value<'_>) -> Error {
+    error.in_function(instruction.block().function().name()).at(instruction)
+}
