@@ -4,7 +4,7 @@ use std::{borrow::Cow, ptr};
 
 use crate::{
     Context, Function, Opcode, Type, Value, ValueKind,
-    shim::{borrowed, handle},
+    shim::{borrowed, borrowed_short, handle},
 };
 
 handle! {
@@ -91,13 +91,7 @@ impl<'c> Attribute<'c> {
     /// The value of a string attribute.
     pub fn text(self) -> Option<Cow<'c, str>> {
         (ffi!(LLVMIsStringAttribute(self.raw())) != 0).then(|| {
-            let mut length = 0;
-            let text = ffi!(LLVMGetStringAttributeValue(self.raw(), &mut length));
-            String::from_utf8_lossy(borrowed(|out| {
-                // SAFETY: `borrowed` passes the address of its own variable.
-                unsafe { *out = length as usize };
-                text
-            }))
+            String::from_utf8_lossy(borrowed_short(|length| ffi!(LLVMGetStringAttributeValue(self.raw(), length))))
         })
     }
 }

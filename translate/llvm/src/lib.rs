@@ -43,7 +43,7 @@ pub use enums::{
 };
 pub use global::{Function, Global};
 pub use layout::Layout;
-pub use metadata::Metadata;
+pub use metadata::{Metadata, SourceLocation};
 pub use module::{Module, ParseError};
 pub use types::Type;
 pub use value::{Use, Value};

@@ -4,12 +4,21 @@ use std::{borrow::Cow, ptr};
 
 use crate::{
     Context, Module, Value, ValueKind,
-    shim::{array, borrowed, handle, terminated},
+    shim::{array, borrowed, borrowed_short, handle, terminated},
 };
 
 handle! {
     /// A node, a string or a value.
     Metadata: LLVMOpaqueMetadata
+}
+
+/// Where in the source an instruction comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SourceLocation<'c> {
+    pub directory: &'c [u8],
+    pub file: &'c [u8],
+    pub line: u32,
+    pub column: u32,
 }
 
 impl Context {
@@ -107,6 +116,17 @@ impl<'c> Value<'c> {
             let node = node.map_or(ptr::null_mut(), Metadata::raw);
             ffi!(ShimSetMetadata(self.raw(), self.context().metadata_kind(kind), node));
         }
+    }
+
+    pub fn location(self) -> Option<SourceLocation<'c>> {
+        let raw = self.is_instruction().then_some(self.raw())?;
+        Metadata::nullable(ffi!(LLVMInstructionGetDebugLoc(raw)))?;
+        Some(SourceLocation {
+            directory: borrowed_short(|length| ffi!(LLVMGetDebugLocDirectory(raw, length))),
+            file: borrowed_short(|length| ffi!(LLVMGetDebugLocFilename(raw, length))),
+            line: ffi!(LLVMGetDebugLocLine(raw)),
+            column: ffi!(LLVMGetDebugLocColumn(raw)),
+        })
     }
 
     /// Gives this instruction the source location of another.

@@ -94,9 +94,18 @@ pub extern "C" fn append(out: *mut c_void, bytes: *const c_char, length: usize) 
 /// The string that `get` returns, with its length. LLVM owns it.
 pub fn borrowed<'c>(get: impl FnOnce(*mut usize) -> *const c_char) -> &'c [u8] {
     let mut length = 0;
-    let bytes = get(&mut length);
+    bytes_at(get(&mut length), length)
+}
+
+/// [`borrowed`], for the functions whose lengths are `unsigned`.
+pub fn borrowed_short<'c>(get: impl FnOnce(*mut c_uint) -> *const c_char) -> &'c [u8] {
+    let mut length = 0;
+    bytes_at(get(&mut length), length as usize)
+}
+
+fn bytes_at<'c>(start: *const c_char, length: usize) -> &'c [u8] {
     // SAFETY: LLVM gave this pointer with this length, and keeps the bytes as long as their owner is unchanged.
-    if length == 0 { &[] } else { unsafe { slice::from_raw_parts(bytes.cast(), length) } }
+    if length == 0 { &[] } else { unsafe { slice::from_raw_parts(start.cast(), length) } }
 }
 
 /// A copy of a NUL-terminated string that LLVM owns.

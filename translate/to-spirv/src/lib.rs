@@ -1,6 +1,28 @@
-//! Writes legal LLVM IR as SPIR-V.
+//! Writes legal LLVM IR as SPIR-V, an instruction at a time. What is not legal is refused.
+//!
+//! `module` writes what stands outside functions, `instructions` their bodies, and `builtins` the `__spirv_*` calls.
 
-/// Writes a legal module.
-pub fn translate(_: &legalize::Legal<'_>, _: &common::Options) -> common::Result<spv::Module> {
-    Err(common::Error::unsupported("writing SPIR-V is not implemented"))
+mod builtins;
+mod features;
+mod instructions;
+mod module;
+mod output;
+mod writer;
+
+use common::{Options, Result};
+use legalize::Legal;
+
+/// Writes a module with the lowest version and the fewest capabilities that serve.
+pub fn translate(legal: &Legal<'_>, options: &Options) -> Result<spv::Module> {
+    let module = legal.module();
+    let mut writer = writer::Writer::new(module, options)?;
+    writer.variables()?;
+    for function in module.definitions() {
+        writer.function(function).map_err(|error| error.in_function(function.name()))?;
+    }
+    writer.imports()?;
+    writer.global_annotations()?;
+    writer.entry_points()?;
+    writer.source();
+    writer.finish()
 }

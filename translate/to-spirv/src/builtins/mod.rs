@@ -1,0 +1,122 @@
+//! Calls of `__spirv_*` functions. Each names an instruction, and its arguments are that instruction's operands.
+
+mod constants;
+mod operands;
+mod pointers;
+mod requirements;
+mod variables;
+
+use std::rc::Rc;
+
+use common::{Result, Version};
+use intrinsics::{
+    friendly::{Instruction, Name},
+    mangle::base_name,
+};
+use llvm::{Function, Place, Type, Value};
+use rustc_hash::FxHashMap;
+use spirv::{BuiltIn, Decoration, MemoryAccess, Op};
+use spv::grammar::{self, OperandKind};
+
+use crate::{
+    output::Id,
+    writer::{Operand, Words, Writer, not_legal},
+};
+
+#[derive(Default)]
+pub struct Builtins<'c> {
+    names: FxHashMap<Function<'c>, Option<Rc<Name>>>,
+    opencl_std: Option<Id>,
+    variables: FxHashMap<(BuiltIn, Type<'c>), Id>,
+    spec_constants: FxHashMap<(u32, Value<'c>), Operand>,
+}
+
+/// A call, without the `sret` pointer that may receive its result.
+struct Call<'c> {
+    callee: Function<'c>,
+    instruction: Instruction,
+    arguments: Vec<Value<'c>>,
+    result: Type<'c>,
+}
+
+impl<'c> Writer<'_, 'c> {
+    /// The instruction that a function stands for.
+    pub fn builtin(&mut self, function: Function<'c>) -> Option<Rc<Name>> {
+        let parse = || Name::parse(base_name(&function.name())).map(Rc::new);
+        function.is_declaration().then(|| self.builtins.names.entry(function).or_insert_with(parse).clone())?
+    }
+
+    pub fn builtin_call(&mut self, value: Value<'c>, callee: Function<'c>, name: &Name) -> Result<Option<Operand>> {
+        let sret = [value, *callee].iter().find_map(|holder| holder.attribute(Place::Parameter(0), "sret")?.ty());
+        let arguments = value.arguments().skip(sret.is_some().into()).collect();
+        let call = Call { callee, instruction: name.instruction, arguments, result: sret.unwrap_or(value.ty()) };
+        let result = match name.instruction {
+            Instruction::Variable(variable) => Some(self.read_builtin_variable(variable, &call)?),
+            Instruction::Core(Op::SpecConstant) => Some(self.spec_constant(&call)?),
+            Instruction::Core(Op::SpecConstantComposite) => Some(self.spec_composite(&call)?),
+            Instruction::Core(op @ (Op::ConstantSampler | Op::ConstantPipeStorage)) => {
+                Some(self.literal_constant(op, value, &call)?)
+            }
+            Instruction::Core(op) => self.core_instruction(op, value, &call)?,
+            Instruction::Std(op) => Some(self.extended_instruction(op as u32, value, &call)?),
+        };
+        let Some(result) = result else { return Ok(None) };
+        if name.modifiers.saturated {
+            self.decorate_once(result.id, Decoration::SaturatedConversion, &[]);
+        }
+        if let Some(mode) = name.modifiers.rounding {
+            self.decorate_once(result.id, Decoration::FPRoundingMode, &[mode as u32]);
+        }
+        if sret.is_none() {
+            return Ok(Some(result));
+        }
+        let address = self.pointer_to(value.operand(0), result.ty)?;
+        let alignment = value.attribute(Place::Parameter(0), "align").and_then(|align| align.int()?.try_into().ok());
+        let alignment = alignment.unwrap_or(self.layout.alignment(call.result));
+        self.out.code.push(Op::Store, &[address, result.id, MemoryAccess::ALIGNED.bits(), alignment]);
+        Ok(None)
+    }
+
+    fn core_instruction(&mut self, op: Op, value: Value<'c>, call: &Call<'c>) -> Result<Option<Operand>> {
+        let op = requirements::current_form(op).ok_or_else(|| not_legal(format!("a call that stands for Op{op:?}")))?;
+        let slots = grammar::instruction(op).operands;
+        let has_result = slots.first().is_some_and(|slot| slot.kind == OperandKind::IdResultType);
+        let mut operands = self.builtin_operands(call, &slots[if has_result { 2 } else { 0 }..])?;
+        self.need_instruction(op, call)?;
+        if !has_result {
+            self.out.code.push(op, &operands);
+            return if call.result.is_void() { Ok(None) } else { self.constant(call.result.poison()).map(Some) };
+        }
+        if matches!(op, Op::Any | Op::All) && call.arguments[0].ty().scalar().int_width() > Some(1) {
+            operands[0] = self.is_not_zero(operands[0], call.arguments[0].ty())?.id;
+        }
+        // C has no vectors of `bool`, so its headers declare these with integers: -1 in a vector, 1 in a scalar.
+        if requirements::gives_bool(op) && call.result.scalar().int_width() > Some(1) {
+            let ty = self.ty(call.result.with_scalar(value.context().bool()))?;
+            let flag = self.emit(op, ty, &operands).id;
+            let set = if call.result.is_vector() { call.result.all_ones() } else { call.result.const_int(1) };
+            return self.set_or_zero(flag, set).map(Some);
+        }
+        let ty = self.builtin_result_type(op, value, call)?;
+        Ok(Some(self.emit(op, ty, &operands)))
+    }
+
+    fn extended_instruction(&mut self, number: u32, value: Value<'c>, call: &Call<'c>) -> Result<Operand> {
+        let entry = grammar::opencl_std(number).ok_or_else(|| not_legal("this OpenCL.std instruction"))?;
+        let set = match self.builtins.opencl_std {
+            Some(set) => set,
+            None => {
+                let set = self.fresh();
+                self.out.instruction_sets.push_text(Op::ExtInstImport, &[set], b"OpenCL.std");
+                *self.builtins.opencl_std.insert(set)
+            }
+        };
+        let mut operands = Words::from_slice(&[set, number]);
+        operands.extend(self.builtin_operands(call, entry.operands)?);
+        self.need_constant_format(call)?;
+        let ty = self.ty(call.result)?;
+        let result = self.emit(Op::ExtInst, ty, &operands);
+        self.fast_math(value, result.id, Version::V1_6);
+        Ok(result)
+    }
+}

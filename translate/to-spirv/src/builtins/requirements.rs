@@ -1,0 +1,81 @@
+//! What an instruction needs, where that depends on its operands or is not in the grammar.
+
+use common::{Error, Result, Version};
+use intrinsics::friendly::Instruction;
+use spirv::{Capability, GroupOperation, Op, OpenclStd100Op as Std};
+use spv::grammar::{self, OperandKind};
+
+use super::Call;
+use crate::writer::Writer;
+
+fn is_between(op: Op, first: Op, last: Op) -> bool {
+    (first as u32..=last as u32).contains(&(op as u32))
+}
+
+pub fn is_atomic(op: Op) -> bool {
+    is_between(op, Op::AtomicLoad, Op::AtomicXor)
+        || matches!(op, Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT)
+        || matches!(op, Op::AtomicFlagTestAndSet | Op::AtomicFlagClear)
+}
+
+pub fn gives_bool(op: Op) -> bool {
+    is_between(op, Op::Any, Op::LogicalNot) || is_between(op, Op::IEqual, Op::FUnordGreaterThanEqual)
+}
+
+/// The instruction that every version has in place of `op`. `None` for those that give a module its structure.
+pub fn current_form(op: Op) -> Option<Op> {
+    let declares = grammar::results(op) == (false, true);
+    let is_structure = is_between(op, Op::SourceContinued, Op::Variable)
+        || is_between(op, Op::Decorate, Op::GroupMemberDecorate)
+        || is_between(op, Op::Phi, Op::Unreachable)
+        || is_between(op, Op::ModuleProcessed, Op::DecorateId);
+    match op {
+        Op::LessOrGreater => Some(Op::FOrdNotEqual),
+        Op::AtomicCompareExchangeWeak => Some(Op::AtomicCompareExchange),
+        _ => (!declares && !is_structure).then_some(op),
+    }
+}
+
+impl<'c> Writer<'_, 'c> {
+    /// The call has as many arguments as `op` needs.
+    pub(super) fn need_instruction(&mut self, op: Op, call: &Call<'c>) -> Result<()> {
+        let what = format_args!("Op{op:?}");
+        let entry = grammar::instruction(op);
+        match op {
+            Op::AtomicFlagTestAndSet | Op::AtomicFlagClear => return Ok(()),
+            Op::AtomicStore => return self.need_atomic(op, call.arguments[3].ty()),
+            _ if is_atomic(op) => return self.need_atomic(op, call.result),
+            Op::GroupNonUniformBroadcast if !call.arguments[2].is_constant() => {
+                self.features.need_version(Version::V1_5, "a broadcast from a lane that is not constant")?;
+            }
+            Op::ImageQueryLevels => self.features.need(Capability::ImageMipmap, what)?,
+            _ if is_between(op, Op::SDot, Op::SUDotAccSat) => {
+                let ty = call.arguments[0].ty();
+                let input = match (ty.lanes(), ty.scalar().width()) {
+                    (None, _) => Capability::DotProductInput4x8BitPacked,
+                    (Some(4), Some(8)) => Capability::DotProductInput4x8Bit,
+                    _ => Capability::DotProductInputAll,
+                };
+                self.features.need(input, what)?;
+            }
+            // The grammar lists three capabilities, of which the group operation picks one.
+            _ if entry.capabilities.contains(&Capability::GroupNonUniformArithmetic)
+                && entry.operands.get(3).is_some_and(|slot| slot.kind == OperandKind::GroupOperation) =>
+            {
+                let is_plain = call.arguments[1].as_u32() < Some(GroupOperation::ClusteredReduce as u32);
+                return if is_plain { self.features.need(Capability::GroupNonUniformArithmetic, what) } else { Ok(()) };
+            }
+            _ => {}
+        }
+        self.features.need_op(op)
+    }
+
+    pub(super) fn need_constant_format(&mut self, call: &Call<'c>) -> Result<()> {
+        const RELAXED: &str = "SPV_EXT_relaxed_printf_string_address_space";
+        let is_printf = call.instruction == Instruction::Std(Std::printf);
+        if is_printf && call.arguments[0].ty().address_space() != Some(2) && !self.features.try_extension(RELAXED) {
+            return Err(Error::needs_extension("a printf format outside the constant address space", RELAXED));
+        }
+        Ok(())
+    }
+}

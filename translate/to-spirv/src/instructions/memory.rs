@@ -1,0 +1,154 @@
+//! Variables, addresses, loads, stores and copies.
+
+use common::Result;
+use llvm::{GepFlags, Opcode, Ordering, Place, Type, Value};
+use spirv::{Decoration, MemoryAccess, Op, StorageClass};
+use spv::marker;
+
+use crate::{
+    output::Id,
+    writer::{Operand, Words, Writer, not_legal},
+};
+
+/// Whether this is an `alloca` of one object.
+pub fn is_variable(instruction: Value<'_>) -> bool {
+    instruction.is(Opcode::Alloca) && instruction.operand(0).as_u64() == Some(1)
+}
+
+fn access_operands(is_volatile: bool, alignment: u32, is_nontemporal: bool) -> [u32; 2] {
+    let mut mask = MemoryAccess::ALIGNED;
+    mask.set(MemoryAccess::VOLATILE, is_volatile);
+    mask.set(MemoryAccess::NONTEMPORAL, is_nontemporal);
+    [mask.bits(), alignment]
+}
+
+fn access_of(access: Value<'_>) -> [u32; 2] {
+    access_operands(access.is_volatile(), access.alignment(), access.metadata("nontemporal").is_some())
+}
+
+impl<'c> Writer<'_, 'c> {
+    pub(super) fn alloca(&mut self, alloca: Value<'c>) -> Result<Operand> {
+        if alloca.ty().address_space() != Some(0) {
+            return Err(not_legal("an alloca outside the private address space"));
+        }
+        let content = self.content_type(alloca, alloca.allocated_type())?;
+        let variable = if is_variable(alloca) && alloca.block().function().entry() == Some(alloca.block()) {
+            let (op, variable, operands) = self.variable_parts(StorageClass::Function, content, None);
+            self.out.code.push_parts(op, &[variable.ty, variable.id], &operands);
+            variable
+        } else {
+            self.features.need_op(Op::VariableLengthArrayINTEL)?;
+            let (ty, length) = (self.typed_pointer(StorageClass::Function, content), self.id(alloca.operand(0))?);
+            self.emit(Op::VariableLengthArrayINTEL, ty, &[length])
+        };
+        match alloca.has_metadata() {
+            true => self.decorate_once(variable.id, Decoration::Alignment, &[alloca.alignment()]),
+            false => self.decorate(variable.id, Decoration::Alignment, &[alloca.alignment()]),
+        }
+        Ok(variable)
+    }
+
+    /// `pointer` as the address of a `content`, and the SPIR-V type of that content.
+    ///
+    /// A pointer in memory keeps the type that its address gives it, if it has one, and otherwise takes `fallback`.
+    pub(super) fn address(&mut self, pointer: Value<'c>, content: Type<'c>, fallback: Id) -> Result<(Id, Id)> {
+        let class = self.storage_class(pointer.ty().address_space().ok_or_else(|| not_legal("a vector of addresses"))?)?;
+        let mut pointee = fallback;
+        if let (Some(wanted), true) = (self.types.pointer(fallback), content.is_pointer() && !self.types.untyped_pointers) {
+            let address = self.operand(pointer)?;
+            let held = self.types.pointer(address.ty).and_then(|address| address.pointee);
+            let fits = |held: &Id| self.types.pointer(*held).is_some_and(|held| held.class == wanted.class);
+            pointee = held.filter(fits).unwrap_or(fallback);
+        }
+        let ty = self.pointer_type(class, pointee);
+        Ok((self.id_as(pointer, ty)?, pointee))
+    }
+
+    pub(super) fn load(&mut self, load: Value<'c>) -> Result<Operand> {
+        let chosen = self.chosen_type(load)?;
+        let (address, ty) = self.address(load.operand(0), load.ty(), chosen)?;
+        if load.ordering() != Ordering::NotAtomic {
+            return self.atomic_load(load, address, ty);
+        }
+        let [mask, alignment] = access_of(load);
+        Ok(self.emit(Op::Load, ty, &[address, mask, alignment]))
+    }
+
+    pub(super) fn store(&mut self, store: Value<'c>) -> Result<()> {
+        let value = store.operand(0);
+        let own = self.operand(value)?.ty;
+        let (address, ty) = self.address(store.operand(1), value.ty(), own)?;
+        let value = self.id_as(value, ty)?;
+        if store.ordering() != Ordering::NotAtomic {
+            return self.atomic_store(store, address, value);
+        }
+        self.out.code.push_parts(Op::Store, &[address, value], &access_of(store));
+        Ok(())
+    }
+
+    pub(super) fn access_chain(&mut self, gep: Value<'c>) -> Result<Operand> {
+        if gep.operand_count() == 1 {
+            return self.operand(gep.operand(0));
+        }
+        let source = gep.gep_source_type();
+        let plain = self.ty(source)?;
+        let (base, source_id) = self.address(gep.operand(0), source, plain)?;
+        let pointee = if source.is_pointer() { source_id } else { self.ty(gep.gep_result_type())? };
+        let class = self.storage_class(gep.ty().address_space().ok_or_else(|| not_legal("a vector of addresses"))?)?;
+        let ty = self.pointer_type(class, pointee);
+
+        let op = match (self.types.untyped_pointers, gep.gep_flags().contains(GepFlags::INBOUNDS)) {
+            (false, false) => Op::PtrAccessChain,
+            (false, true) => Op::InBoundsPtrAccessChain,
+            (true, false) => Op::UntypedPtrAccessChainKHR,
+            (true, true) => Op::UntypedInBoundsPtrAccessChainKHR,
+        };
+        let mut operands: Words = self.types.untyped_pointers.then_some(source_id).into_iter().chain([base]).collect();
+        for index in gep.operands().skip(1) {
+            operands.push(self.id(index)?);
+        }
+        let result = self.emit(op, ty, &operands);
+        self.mark_flags(gep, result.id);
+        Ok(result)
+    }
+
+    /// Carries the flags that the opcode does not imply.
+    pub fn mark_flags(&mut self, gep: Value<'c>, id: Id) {
+        let flags = gep.gep_flags();
+        let nusw = flags.contains(GepFlags::NUSW) && !flags.contains(GepFlags::INBOUNDS);
+        let nuw = flags.contains(GepFlags::NUW);
+        if nusw || nuw {
+            self.marks.push((id, marker::GepFlags { nusw, nuw }));
+        }
+    }
+
+    /// One set of memory operands serves both addresses, so it has the lesser alignment.
+    pub(super) fn copy_memory(&mut self, call: Value<'c>) -> Result<()> {
+        if call.operand(2).is_zero() {
+            return Ok(());
+        }
+        let alignment = |index| call.attribute(Place::Parameter(index), "align").and_then(|align| align.int()).unwrap_or(1);
+        let alignment = alignment(0).min(alignment(1)).min(1 << 31) as u32;
+        let mut operands = Words::new();
+        for pointer in call.arguments().take(2) {
+            // Consumers refuse to copy through a pointer to `bool`, `half` or an opaque type; bytes always serve.
+            let bytes = self.ty(pointer.ty())?;
+            operands.push(self.id_as(pointer, bytes)?);
+        }
+        operands.push(self.id(call.operand(2))?);
+        operands.extend(access_operands(!call.operand(3).is_zero(), alignment, false));
+        self.out.code.push(Op::CopyMemorySized, &operands);
+        Ok(())
+    }
+
+    /// The size 0 means the whole pointee, which an untyped pointer does not have.
+    pub(super) fn lifetime(&mut self, call: Value<'c>, op: Op) -> Result<()> {
+        let variable = call.operand(0);
+        if is_variable(variable) {
+            let size = if self.types.untyped_pointers { self.layout.alloc_size(variable.allocated_type()) } else { 0 };
+            let id = self.id(variable)?;
+            u32::try_from(size).into_iter().for_each(|size| self.out.code.push(op, &[id, size]));
+        }
+        Ok(())
+    }
+}

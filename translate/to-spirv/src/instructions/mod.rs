@@ -1,0 +1,108 @@
+//! Function bodies.
+
+mod arithmetic;
+mod atomics;
+mod calls;
+mod casts;
+mod composites;
+mod control;
+mod lines;
+mod loops;
+mod memory;
+
+pub use arithmetic::Contraction;
+use common::Result;
+use llvm::{Block, Function, Opcode, Value};
+use rustc_hash::FxHashMap;
+use spirv::Op;
+
+use crate::{
+    output::Id,
+    writer::{Operand, Writer, not_legal},
+};
+
+/// What is known of the function being written.
+#[derive(Default)]
+pub struct Body<'c> {
+    pub values: FxHashMap<Value<'c>, Operand>,
+    pub contraction: Contraction,
+    /// The members of `{value, flag}` results, which SPIR-V computes apart.
+    pairs: FxHashMap<Value<'c>, [Operand; 2]>,
+    labels: FxHashMap<Block<'c>, Id>,
+    phis: control::Phis<'c>,
+    loops: FxHashMap<Block<'c>, loops::Merge<'c>>,
+    line: Option<lines::Line<'c>>,
+}
+
+impl Body<'_> {
+    /// New maps, since clearing those of one huge function would cost every later function its size.
+    pub fn reset(&mut self) {
+        *self = Self::default();
+    }
+}
+
+impl<'c> Writer<'_, 'c> {
+    pub fn blocks(&mut self, function: Function<'c>) -> Result<()> {
+        for block in function.blocks() {
+            let label = self.fresh();
+            self.body.labels.insert(block, label);
+            self.name(label, block.as_value().name_bytes());
+        }
+        self.plan_phis(function);
+        self.plan_loops(function);
+        for block in function.blocks() {
+            self.out.code.push(Op::Label, &[self.body.labels[&block]]);
+            self.body.line = None;
+            // Variables open the first block.
+            let is_entry = function.entry() == Some(block);
+            let is_variable = |instruction: &Value<'c>| is_entry && memory::is_variable(*instruction);
+            for instruction in block.instructions().take_while(|_| is_entry).filter(is_variable) {
+                self.instruction(instruction).map_err(|error| error.at(instruction))?;
+            }
+            for instruction in block.instructions().filter(|instruction| !is_variable(instruction)) {
+                self.line(instruction);
+                self.instruction(instruction).map_err(|error| error.at(instruction))?;
+            }
+        }
+        self.complete_phis()
+    }
+
+    fn instruction(&mut self, instruction: Value<'c>) -> Result<()> {
+        use Opcode::*;
+        let first_new = self.next_id();
+        let opcode = instruction.opcode().unwrap_or(UserOp1);
+        let result = match opcode {
+            Ret | Br | Switch | Unreachable => return self.terminator(instruction, opcode),
+            Store => return self.store(instruction),
+            Fence => return self.fence(instruction),
+            Call => self.call(instruction)?,
+            CmpXchg => self.compare_exchange(instruction)?,
+            _ => Some(match opcode {
+                Load => self.load(instruction),
+                GetElementPtr => self.access_chain(instruction),
+                Alloca => self.alloca(instruction),
+                AtomicRmw => self.read_modify_write(instruction),
+                Phi => self.phi(instruction),
+                ICmp => self.int_comparison(instruction),
+                FCmp => self.float_comparison(instruction),
+                FNeg => self.negation(instruction),
+                Select => self.select(instruction),
+                ExtractValue => self.extract_value(instruction),
+                InsertValue => self.insert_value(instruction),
+                ExtractElement => self.extract_element(instruction),
+                InsertElement => self.insert_element(instruction),
+                ShuffleVector => self.shuffle(instruction),
+                _ if opcode.is_binary() => self.binary(instruction, opcode),
+                _ if opcode.is_cast() => self.cast(instruction, opcode),
+                _ => Err(not_legal("this instruction")),
+            }?),
+        };
+        let Some(result) = result else { return Ok(()) };
+        self.body.values.insert(instruction, result);
+        // An older id stands for another value too. A marked one has the marker as its name.
+        if result.id >= first_new && self.marks.last().is_none_or(|mark| mark.0 != result.id) {
+            self.name(result.id, instruction.name_bytes());
+        }
+        self.stated_decorations_of(instruction, result.id)
+    }
+}

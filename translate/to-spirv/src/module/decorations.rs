@@ -1,0 +1,98 @@
+//! Decorations that the input spells out, in `spirv.Decorations` and `spirv.ParameterDecorations` metadata.
+
+use common::{Error, Result, Version};
+use llvm::{Metadata, Value};
+use spirv::{Decoration, Op};
+use spv::grammar::{self, OperandKind, OperandQuantifier};
+
+use crate::{
+    output::{Id, is_text},
+    writer::{Words, Writer},
+};
+
+/// An operand of a decoration or of an execution mode.
+pub enum Stated<'a> {
+    Number(u32),
+    Text(&'a [u8]),
+}
+
+impl<'c> Stated<'c> {
+    pub fn list(operands: impl Iterator<Item = Metadata<'c>>) -> Result<Vec<Self>> {
+        let read = |operand: Metadata<'c>| operand.as_u32().map(Self::Number).or(operand.bytes().map(Self::Text));
+        let list = operands.map(read).collect::<Option<_>>();
+        list.ok_or_else(|| Error::invalid("SPIR-V metadata has an operand that is neither a 32-bit number nor a string"))
+    }
+}
+
+impl<'c> Writer<'_, 'c> {
+    /// For decorations that the input may state as well as imply.
+    pub fn decorate_once(&mut self, target: Id, decoration: Decoration, operands: &[u32]) {
+        self.push_decoration(Op::Decorate, target, decoration, operands);
+    }
+
+    fn push_decoration(&mut self, op: Op, target: Id, decoration: Decoration, operands: &[u32]) {
+        // These may be repeated with other operands. Of the rest, the first stands.
+        let repeats = matches!(decoration, Decoration::FuncParamAttr | Decoration::UserSemantic) || decoration as u32 > 5000;
+        let head = [target, decoration as u32];
+        if self.stated_decorations.insert(head.iter().chain(operands.iter().filter(|_| repeats)).copied().collect()) {
+            self.out.decorations.push_parts(op, &head, operands);
+        }
+    }
+
+    pub fn stated_decorations_of(&mut self, value: Value<'c>, id: Id) -> Result<()> {
+        value.metadata("spirv.Decorations").map_or(Ok(()), |list| self.stated_decorations(list, id))
+    }
+
+    pub fn stated_decorations(&mut self, list: Metadata<'c>, id: Id) -> Result<()> {
+        list.operands().try_for_each(|node| match Stated::list(node.operands())?.as_slice() {
+            [Stated::Number(decoration), operands @ ..] => self.stated_decoration(id, *decoration, operands),
+            _ => Err(Error::invalid("a decoration in SPIR-V metadata does not start with its number")),
+        })
+    }
+
+    pub fn stated_decoration(&mut self, id: Id, number: u32, operands: &[Stated<'_>]) -> Result<()> {
+        let (words, has_ids) = self.enumerant_operands(OperandKind::Decoration, number, operands)?;
+        let Some(decoration) = Decoration::from_u32(number) else { return Ok(()) };
+        let version = match decoration {
+            Decoration::MaxByteOffset => Version::V1_1,
+            Decoration::UserSemantic | Decoration::NoSignedWrap | Decoration::NoUnsignedWrap => Version::V1_4,
+            _ if has_ids => Version::V1_2,
+            _ => Version::V1_0,
+        };
+        // All that need a later version only describe their target.
+        if self.features.try_version(version) {
+            self.push_decoration(if has_ids { Op::DecorateId } else { Op::Decorate }, id, decoration, &words);
+        }
+        Ok(())
+    }
+
+    /// Checks and encodes the operands of a decoration or a mode, and says whether any is an id.
+    pub fn enumerant_operands(&mut self, kind: OperandKind, number: u32, given: &[Stated<'_>]) -> Result<(Words, bool)> {
+        let unknown = || Error::invalid(format!("{number} is not a value of SPIR-V's {kind:?}"));
+        let enumerant = grammar::enumerant(kind, number).ok_or_else(unknown)?;
+        let wrong = || Error::invalid(format!("the {kind:?} {enumerant} has the wrong operands"));
+        let slots = enumerant.additional_operands();
+        let repeated = slots.last().filter(|slot| slot.quantifier == OperandQuantifier::ZeroOrMore);
+        if given.len() < slots.iter().filter(|slot| slot.quantifier == OperandQuantifier::One).count() {
+            return Err(wrong());
+        }
+        let (mut words, mut has_ids) = (Vec::new(), false);
+        for (index, operand) in given.iter().enumerate() {
+            match (slots.get(index).or(repeated).ok_or_else(wrong)?.kind, operand) {
+                (OperandKind::LiteralString, Stated::Text(text)) if is_text(text) => spv::push_string(&mut words, text),
+                (OperandKind::LiteralString, _) | (_, Stated::Text(_)) => return Err(wrong()),
+                (kind, Stated::Number(value)) if grammar::is_id(kind) => {
+                    has_ids = true;
+                    words.push(self.constant_u32(*value)?);
+                }
+                (OperandKind::LiteralInteger | OperandKind::LiteralFloat, Stated::Number(value)) => words.push(*value),
+                (kind, Stated::Number(value)) => {
+                    self.features.need_enumerant(kind, *value)?;
+                    words.push(*value);
+                }
+            }
+        }
+        self.features.need_enumerant(kind, number)?;
+        Ok((words.into(), has_ids))
+    }
+}

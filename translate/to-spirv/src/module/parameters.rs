@@ -1,0 +1,78 @@
+//! The attributes of parameters and results.
+
+use common::{Result, Version};
+use llvm::{Function, Opcode, Place, Value};
+use spirv::{Capability, Decoration, FunctionParameterAttribute};
+
+use crate::{
+    output::Id,
+    writer::{Operand, Writer},
+};
+
+impl<'c> Writer<'_, 'c> {
+    /// Decorations of a function, which are also those of its result.
+    pub fn describe_result(&mut self, function: Function<'c>, id: Id) -> Result<()> {
+        for name in ["zeroext", "signext"].into_iter().filter(|name| function.has_attribute(Place::Result, name)) {
+            self.parameter_attribute(id, mapping::PARAMETER_ATTRIBUTES.spirv(name));
+        }
+        if function.has_attribute(Place::Function, "VCFunction") && self.features.try_capability(Capability::VectorComputeINTEL) {
+            self.decorate_once(id, Decoration::VectorComputeFunctionINTEL, &[]);
+        }
+        self.register_allocation_hint(function, id);
+        self.stated_decorations_of(*function, id)
+    }
+
+    pub fn describe_parameter(&mut self, function: Function<'c>, index: usize, operand: Operand) -> Result<()> {
+        let Some(parameter) = function.parameter(index) else { return Ok(()) };
+        let (id, is_pointer) = (operand.id, self.types.pointer(operand.ty).is_some());
+        for attribute in function.attributes(Place::Parameter(index)) {
+            let number = attribute.int().and_then(|number| u32::try_from(number).ok());
+            match (&*attribute.name(), number) {
+                _ if parameter.ty().is_pointer() && !is_pointer => {}
+                ("captures", _) if !parameter.captures_nothing() => {}
+                ("align", Some(bytes)) if is_pointer => self.decorate_once(id, Decoration::Alignment, &[bytes]),
+                ("dereferenceable", Some(bytes)) => {
+                    if self.stays_within(parameter, bytes) && self.features.try_version(Version::V1_1) {
+                        self.decorate_once(id, Decoration::MaxByteOffset, &[bytes]);
+                    }
+                }
+                (name, _) => {
+                    let row = mapping::PARAMETER_ATTRIBUTES.0.iter().find(|row| row.0 == name);
+                    self.parameter_attribute(id, row.map(|row| row.1));
+                }
+            }
+        }
+        if !function.has_metadata() {
+            return Ok(());
+        }
+        let qualifiers = function.metadata("kernel_arg_type_qual").and_then(|node| node.operand(index)?.text());
+        for qualifier in qualifiers.iter().flat_map(|text| text.split_whitespace()).filter(|_| is_pointer) {
+            match qualifier {
+                "volatile" => self.decorate_once(id, Decoration::Volatile, &[]),
+                "restrict" => self.parameter_attribute(id, Some(FunctionParameterAttribute::NoAlias)),
+                _ => {}
+            }
+        }
+        let stated = function.metadata("spirv.ParameterDecorations").and_then(|node| node.operand(index));
+        stated.map_or(Ok(()), |list| self.stated_decorations(list, id))
+    }
+
+    fn parameter_attribute(&mut self, id: Id, attribute: Option<FunctionParameterAttribute>) {
+        attribute.into_iter().for_each(|attribute| self.decorate_once(id, Decoration::FuncParamAttr, &[attribute as u32]));
+    }
+
+    /// `dereferenceable` bounds an object from below, and `MaxByteOffset` bounds the offsets from above. The second
+    /// is true only of a parameter that its function accesses within those bytes, and lets go nowhere else.
+    fn stays_within(&self, parameter: Value<'c>, bytes: u32) -> bool {
+        let has_body = parameter.parent_function().is_some_and(|function| !function.is_declaration());
+        let is_only_accessed = |pointer: Value<'c>| pointer.uses().all(|at| at.user.address_index() == Some(at.index));
+        has_body
+            && parameter.uses().all(|at| match at.user.is(Opcode::GetElementPtr) {
+                true => {
+                    let offset = self.layout.constant_offset(at.user);
+                    offset.is_some_and(|offset| (0..i64::from(bytes)).contains(&offset)) && is_only_accessed(at.user)
+                }
+                false => at.user.address_index() == Some(at.index),
+            })
+    }
+}

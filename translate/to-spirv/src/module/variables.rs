@@ -1,0 +1,98 @@
+//! Global variables, and linkage.
+
+use analysis::Shape;
+use common::{Error, Result};
+use llvm::{Linkage, Value};
+use spirv::{Capability, Decoration, LinkageType, Op, StorageClass};
+
+use crate::{
+    output::{Id, is_text},
+    writer::{Operand, Words, Writer, not_legal},
+};
+
+impl<'c> Writer<'_, 'c> {
+    /// Declares the module's variables. Those that only describe the module are left to whatever uses them.
+    pub fn variables(&mut self) -> Result<()> {
+        for global in self.module.globals() {
+            let is_metadata = global.name_bytes().starts_with(b"llvm.") || global.section() == "llvm.metadata";
+            if !is_metadata {
+                self.constant(*global).map_err(|error| error.at(*global))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn variable(&mut self, value: Value<'c>) -> Result<Operand> {
+        let global = value.as_global().ok_or_else(|| not_legal(value))?;
+        let class = self.storage_class(global.address_space())?;
+        if matches!(class, StorageClass::Function | StorageClass::Generic) {
+            return Err(not_legal(format_args!("a variable in address space {}", global.address_space())));
+        }
+        let content = self.content_type(value, global.value_type())?;
+        let is_defined = global.linkage() != Linkage::AvailableExternally;
+        let initializer = global.initializer().filter(|initializer| is_defined && !initializer.is_undefined());
+        let initializer = initializer.map(|initializer| self.constant_as(initializer, content)).transpose()?;
+        let (op, variable, operands) = self.variable_parts(class, content, initializer);
+        self.out.globals.push_parts(op, &[variable.ty, variable.id], &operands);
+        self.functions.variables.insert(variable.id, class);
+        self.references.mark_special(variable.id);
+
+        self.name(variable.id, global.name_bytes());
+        self.link(value, variable.id, !is_defined || global.is_declaration())?;
+        if global.is_read_only() {
+            self.decorate_once(variable.id, Decoration::Constant, &[]);
+        }
+        if global.alignment() != 0 {
+            self.decorate_once(variable.id, Decoration::Alignment, &[global.alignment()]);
+        }
+        self.stated_decorations_of(value, variable.id)?;
+        Ok(variable)
+    }
+
+    /// The type of what a variable or an `alloca` holds, which the analysis chose if that is a pointer.
+    pub fn content_type(&mut self, address: Value<'c>, declared: llvm::Type<'c>) -> Result<Id> {
+        match declared.is_pointer().then(|| self.pointees.shape(address)) {
+            Some(Shape::Pointer { pointee, .. }) => self.shape_type(&pointee),
+            _ => self.ty(declared),
+        }
+    }
+
+    /// The opcode, the result and the other operands of a new variable.
+    pub fn variable_parts(&mut self, class: StorageClass, content: Id, initializer: Option<Id>) -> (Op, Operand, Words) {
+        let ty = self.pointer_type(class, content);
+        let (op, content) = match self.types.untyped_pointers {
+            true => (Op::UntypedVariableKHR, Some(content)),
+            false => (Op::Variable, None),
+        };
+        (op, self.fresh_value(ty), [class as u32].into_iter().chain(content).chain(initializer).collect())
+    }
+
+    /// Exports or imports a symbol that is not local. SPIR-V has no weak or common symbols; they are exported.
+    pub fn link(&mut self, symbol: Value<'c>, id: Id, is_import: bool) -> Result<()> {
+        let name = symbol.name_bytes();
+        if !is_import && (symbol.linkage().is_local() || name.is_empty()) {
+            return Ok(());
+        }
+        self.features.need(Capability::Linkage, "linking")?;
+        let kind = match symbol.linkage() {
+            _ if is_import => LinkageType::Import,
+            Linkage::LinkOnceOdr if self.features.try_extension("SPV_KHR_linkonce_odr") => LinkageType::LinkOnceODR,
+            _ => LinkageType::Export,
+        };
+        let mut operands = symbol_name(symbol)?;
+        operands.push(kind as u32);
+        self.decorate_once(id, Decoration::LinkageAttributes, &operands);
+        Ok(())
+    }
+}
+
+/// The name by which a symbol is found, as the words of a string.
+pub fn symbol_name(symbol: Value<'_>) -> Result<Vec<u32>> {
+    if !is_text(symbol.name_bytes()) {
+        let cause = format!("the name \"{}\" is not UTF-8, or holds a NUL", symbol.name_bytes().escape_ascii());
+        return Err(Error::unsupported(cause).with_help("rename the symbol, or make it internal"));
+    }
+    let mut words = Vec::new();
+    spv::push_string(&mut words, symbol.name_bytes());
+    Ok(words)
+}
