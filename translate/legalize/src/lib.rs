@@ -2,6 +2,7 @@
 
 mod control_flow;
 mod input;
+mod interface;
 mod operations;
 mod types;
 
@@ -20,6 +21,8 @@ const PASSES: &[(&str, Pass)] = &[
     ("constant-expressions", input::admit_bodies),
     ("block-order", control_flow::order_blocks),
     // Calls.
+    ("entry-points", interface::separate_entry_points),
+    ("builtin-variables", interface::read_builtin_variables),
     ("opencl-builtins", opencl::to_spirv_form),
     // Intrinsics and other operations.
     ("library-calls", operations::lower_library_calls),

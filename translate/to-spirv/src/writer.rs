@@ -158,7 +158,8 @@ impl<'m, 'c> Writer<'m, 'c> {
         if self.out.entry_points.words.is_empty() {
             self.features.need(Capability::Linkage, "a module without kernels")?;
         }
-        let limit = |cause: String| Err(Error::new(ErrorKind::Limit, cause).with_help("split the module or the object"));
+        let limit =
+            |cause: String| Err(Error::new(ErrorKind::Limit, cause).with_help("split the module or the object"));
         if let Some(op) = self.out.sections().iter().find_map(|section| section.overlong) {
             return limit(format!("an Op{op:?} would be longer than the 65,535 words that SPIR-V allows"));
         }

@@ -26,7 +26,9 @@ pub fn parameters<'c>(function: Function<'c>) -> impl Iterator<Item = Option<Sha
             None if function.is_kernel() => kernel_parameter(function, index, address_space),
             None => None,
         };
-        shape.or_else(|| mangled_shape(function.context(), mangled.get(index.checked_sub(hidden)?).filter(|_| is_aligned)?))
+        shape.or_else(|| {
+            mangled_shape(function.context(), mangled.get(index.checked_sub(hidden)?).filter(|_| is_aligned)?)
+        })
     })
 }
 

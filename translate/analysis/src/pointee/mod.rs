@@ -20,7 +20,10 @@ const DEEPEST: usize = 4;
 pub enum Shape<'c> {
     /// Also an opaque type such as an image, which older IR passes as a pointer.
     Plain(Type<'c>),
-    Pointer { address_space: u32, pointee: Box<Shape<'c>> },
+    Pointer {
+        address_space: u32,
+        pointee: Box<Shape<'c>>,
+    },
 }
 
 /// The chosen type of every pointer in a module.
@@ -166,7 +169,8 @@ impl<'c> Pointees<'c> {
     fn visit_call(&mut self, call: Value<'c>, evidence: &mut Evidence<'c>) {
         let Some(callee) = call.called_function().filter(|callee| callee.intrinsic_name().is_none()) else { return };
         let pairs = call.arguments().zip(callee.parameters());
-        let classes: Vec<_> = pairs.filter_map(|(argument, own)| self.pointer(argument).zip(self.pointer(own))).collect();
+        let classes: Vec<_> =
+            pairs.filter_map(|(argument, own)| self.pointer(argument).zip(self.pointer(own))).collect();
         if callee.is_declaration() {
             evidence.uses.extend(classes.into_iter().filter_map(|(argument, own)| match self.classes.fact(own)? {
                 Fact::PointsTo(ty) if ty.int_width() == Some(8) => None,

@@ -18,7 +18,8 @@ impl<'c> Writer<'_, 'c> {
             }),
             _ => None,
         };
-        let key = key.ok_or_else(|| Error::invalid("__spirv_SpecConstant takes a constant id and a constant scalar"))?;
+        let key =
+            key.ok_or_else(|| Error::invalid("__spirv_SpecConstant takes a constant id and a constant scalar"))?;
         if let Some(constant) = self.builtins.spec_constants.get(&key) {
             return Ok(*constant);
         }

@@ -36,7 +36,8 @@ impl<'c> Writer<'_, 'c> {
                 words.push(self.builtin_argument(call, index)?);
             } else {
                 let value = self.literal_operand(call, slot.kind, argument, index)?;
-                let parts: Vec<_> = if grammar::is_mask(slot.kind) { grammar::bits(value).collect() } else { vec![value] };
+                let parts: Vec<_> =
+                    if grammar::is_mask(slot.kind) { grammar::bits(value).collect() } else { vec![value] };
                 let parts = parts.into_iter().filter_map(|part| grammar::enumerant(slot.kind, part));
                 let start = pending.len();
                 pending.extend(parts.flat_map(|part| part.additional_operands()));
@@ -48,7 +49,13 @@ impl<'c> Writer<'_, 'c> {
         if index < call.arguments.len() { Err(wrong_count("many")) } else { Ok(words) }
     }
 
-    fn literal_operand(&mut self, call: &Call<'c>, kind: OperandKind, argument: Value<'c>, index: usize) -> Result<u32> {
+    fn literal_operand(
+        &mut self,
+        call: &Call<'c>,
+        kind: OperandKind,
+        argument: Value<'c>,
+        index: usize,
+    ) -> Result<u32> {
         let value = argument.as_u32().filter(|_| kind != OperandKind::LiteralString).ok_or_else(|| {
             Error::unsupported(format!("argument {} must be a constant, since SPIR-V has a {kind:?} there", index + 1))
         })?;

@@ -64,7 +64,9 @@ impl<'c> Writer<'_, 'c> {
             return self.id_as(argument, ty);
         }
         match self.wanted_pointee(call, partner(call.instruction, index).unwrap_or(index))? {
-            Some(pointee) if matches!(call.instruction, Core(op) if is_atomic(op)) => self.pointer_to(argument, pointee),
+            Some(pointee) if matches!(call.instruction, Core(op) if is_atomic(op)) => {
+                self.pointer_to(argument, pointee)
+            }
             Some(pointee) => {
                 let class = self.storage_class(argument.ty().address_space().unwrap_or_default())?;
                 let ty = self.typed_pointer(class, pointee);

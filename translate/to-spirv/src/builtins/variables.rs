@@ -25,7 +25,9 @@ impl<'c> Writer<'_, 'c> {
         let Some(&index) = call.arguments.first() else { return Ok(value) };
         let lane_type = self.ty(call.result)?;
         Ok(match index.as_u64() {
-            Some(lane) if lane < whole.member_count() => self.emit(Op::CompositeExtract, lane_type, &[value.id, lane as u32]),
+            Some(lane) if lane < whole.member_count() => {
+                self.emit(Op::CompositeExtract, lane_type, &[value.id, lane as u32])
+            }
             _ => {
                 let index = self.id(index)?;
                 self.emit(Op::VectorExtractDynamic, lane_type, &[value.id, index])

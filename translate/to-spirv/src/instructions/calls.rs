@@ -54,7 +54,8 @@ impl<'c> Writer<'_, 'c> {
     fn indirect_call(&mut self, call: Value<'c>) -> Result<Operand> {
         self.features.need_op(Op::FunctionPointerCallINTEL)?;
         let (callee, signature) = (call.callee(), self.ty(call.call_signature())?);
-        let class = callee.ty().address_space().map_or(Ok(StorageClass::Function), |space| self.storage_class(space))?;
+        let class =
+            callee.ty().address_space().map_or(Ok(StorageClass::Function), |space| self.storage_class(space))?;
         let pointer = self.typed_pointer(class, signature);
         let mut operands = Words::from_slice(&[self.id_as(callee, pointer)?]);
         for argument in call.arguments() {

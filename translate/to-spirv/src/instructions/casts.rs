@@ -79,10 +79,13 @@ impl<'c> Writer<'_, 'c> {
                 }
             };
             class = next;
-            steps.push((op, match pointer.pointee {
-                Some(pointee) => self.typed_pointer(class, pointee),
-                None => self.pointer_type(class, from),
-            }));
+            steps.push((
+                op,
+                match pointer.pointee {
+                    Some(pointee) => self.typed_pointer(class, pointee),
+                    None => self.pointer_type(class, from),
+                },
+            ));
         }
         Ok(steps)
     }

@@ -102,7 +102,8 @@ impl<'c> Writer<'_, 'c> {
 
 /// SPIR-V wants a sum that is not zero and fits a word.
 fn branch_weights(branch: Value<'_>) -> Option<[u32; 2]> {
-    let node = branch.metadata("prof").filter(|node| node.operand(0).and_then(Metadata::bytes) == Some(b"branch_weights"))?;
+    let node =
+        branch.metadata("prof").filter(|node| node.operand(0).and_then(Metadata::bytes) == Some(b"branch_weights"))?;
     let weights: [u32; 2] = node.operands().filter_map(Metadata::as_u32).collect::<Vec<_>>().try_into().ok()?;
     weights[0].checked_add(weights[1]).filter(|sum| *sum > 0).map(|_| weights)
 }

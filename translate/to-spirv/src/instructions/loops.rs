@@ -91,5 +91,8 @@ fn find_exit<'c>(header: Block<'c>, latch: Block<'c>, taken: &FxHashSet<Block<'c
         blocks.extend(block.predecessors().filter(|from| inside.insert(*from)));
         next += 1;
     }
-    blocks.iter().flat_map(|block| block.successors()).find(|target| !inside.contains(target) && !taken.contains(target))
+    blocks
+        .iter()
+        .flat_map(|block| block.successors())
+        .find(|target| !inside.contains(target) && !taken.contains(target))
 }

@@ -52,9 +52,12 @@ impl<'c> Writer<'_, 'c> {
     ///
     /// A pointer in memory keeps the type that its address gives it, if it has one, and otherwise takes `fallback`.
     pub(super) fn address(&mut self, pointer: Value<'c>, content: Type<'c>, fallback: Id) -> Result<(Id, Id)> {
-        let class = self.storage_class(pointer.ty().address_space().ok_or_else(|| not_legal("a vector of addresses"))?)?;
+        let class =
+            self.storage_class(pointer.ty().address_space().ok_or_else(|| not_legal("a vector of addresses"))?)?;
         let mut pointee = fallback;
-        if let (Some(wanted), true) = (self.types.pointer(fallback), content.is_pointer() && !self.types.untyped_pointers) {
+        if let (Some(wanted), true) =
+            (self.types.pointer(fallback), content.is_pointer() && !self.types.untyped_pointers)
+        {
             let address = self.operand(pointer)?;
             let held = self.types.pointer(address.ty).and_then(|address| address.pointee);
             let fits = |held: &Id| self.types.pointer(*held).is_some_and(|held| held.class == wanted.class);
@@ -127,7 +130,8 @@ impl<'c> Writer<'_, 'c> {
         if call.operand(2).is_zero() {
             return Ok(());
         }
-        let alignment = |index| call.attribute(Place::Parameter(index), "align").and_then(|align| align.int()).unwrap_or(1);
+        let alignment =
+            |index| call.attribute(Place::Parameter(index), "align").and_then(|align| align.int()).unwrap_or(1);
         let alignment = alignment(0).min(alignment(1)).min(1 << 31) as u32;
         let mut operands = Words::new();
         for pointer in call.arguments().take(2) {

@@ -99,11 +99,13 @@ impl<'c> Writer<'_, 'c> {
             ValueKind::Function => return self.function_pointer(constant),
             ValueKind::Expression => return self.expression(constant),
             ValueKind::Int | ValueKind::Float if constant.ty().width().is_some() => {
-                return self.number(constant, [Op::Constant, Op::ConstantFalse, Op::ConstantTrue]).map(|(op, ty, words)| {
-                    let number = self.fresh_value(ty);
-                    self.out.globals.push_parts(op, &[ty, number.id], &words);
-                    number
-                });
+                return self.number(constant, [Op::Constant, Op::ConstantFalse, Op::ConstantTrue]).map(
+                    |(op, ty, words)| {
+                        let number = self.fresh_value(ty);
+                        self.out.globals.push_parts(op, &[ty, number.id], &words);
+                        number
+                    },
+                );
             }
             ValueKind::Array | ValueKind::Struct | ValueKind::Vector | ValueKind::DataArray | ValueKind::DataVector => {
                 return self.composite(constant);
@@ -195,7 +197,8 @@ impl<'c> Writer<'_, 'c> {
             let pointee = self.ty(pointee)?;
             Ok(self.typed_pointer(class, pointee))
         });
-        let op = if gep.gep_flags().contains(GepFlags::INBOUNDS) { Op::InBoundsPtrAccessChain } else { Op::PtrAccessChain };
+        let op =
+            if gep.gep_flags().contains(GepFlags::INBOUNDS) { Op::InBoundsPtrAccessChain } else { Op::PtrAccessChain };
         let mut operands = vec![op as u32, self.constant_as(gep.operand(0), base?)?];
         for index in gep.operands().skip(1) {
             operands.push(self.constant(index)?.id);
@@ -223,6 +226,7 @@ impl<'c> Writer<'_, 'c> {
 
 /// A number as SPIR-V's literals have it: the lowest word first, and the spare bits zero.
 pub fn literal(number: Value<'_>) -> Result<Words> {
-    let (words, width) = number.words().zip(number.ty().width()).ok_or_else(|| Error::invalid("expected a constant"))?;
+    let (words, width) =
+        number.words().zip(number.ty().width()).ok_or_else(|| Error::invalid("expected a constant"))?;
     Ok(words.iter().flat_map(|word| [*word as u32, (word >> 32) as u32]).take(width.div_ceil(32) as usize).collect())
 }

@@ -20,7 +20,9 @@ impl<'c> Stated<'c> {
     pub fn list(operands: impl Iterator<Item = Metadata<'c>>) -> Result<Vec<Self>> {
         let read = |operand: Metadata<'c>| operand.as_u32().map(Self::Number).or(operand.bytes().map(Self::Text));
         let list = operands.map(read).collect::<Option<_>>();
-        list.ok_or_else(|| Error::invalid("SPIR-V metadata has an operand that is neither a 32-bit number nor a string"))
+        list.ok_or_else(|| {
+            Error::invalid("SPIR-V metadata has an operand that is neither a 32-bit number nor a string")
+        })
     }
 }
 
@@ -32,7 +34,8 @@ impl<'c> Writer<'_, 'c> {
 
     fn push_decoration(&mut self, op: Op, target: Id, decoration: Decoration, operands: &[u32]) {
         // These may be repeated with other operands. Of the rest, the first stands.
-        let repeats = matches!(decoration, Decoration::FuncParamAttr | Decoration::UserSemantic) || decoration as u32 > 5000;
+        let repeats =
+            matches!(decoration, Decoration::FuncParamAttr | Decoration::UserSemantic) || decoration as u32 > 5000;
         let head = [target, decoration as u32];
         if self.stated_decorations.insert(head.iter().chain(operands.iter().filter(|_| repeats)).copied().collect()) {
             self.out.decorations.push_parts(op, &head, operands);
@@ -67,7 +70,12 @@ impl<'c> Writer<'_, 'c> {
     }
 
     /// Checks and encodes the operands of a decoration or a mode, and says whether any is an id.
-    pub fn enumerant_operands(&mut self, kind: OperandKind, number: u32, given: &[Stated<'_>]) -> Result<(Words, bool)> {
+    pub fn enumerant_operands(
+        &mut self,
+        kind: OperandKind,
+        number: u32,
+        given: &[Stated<'_>],
+    ) -> Result<(Words, bool)> {
         let unknown = || Error::invalid(format!("{number} is not a value of SPIR-V's {kind:?}"));
         let enumerant = grammar::enumerant(kind, number).ok_or_else(unknown)?;
         let wrong = || Error::invalid(format!("the {kind:?} {enumerant} has the wrong operands"));

@@ -122,7 +122,8 @@ impl<'c> Writer<'_, 'c> {
         let mut control = rows.fold(FunctionControl::NONE, |control, row| control | row.1);
         let is_const = function.memory_access() == MemoryAccess::None && has("willreturn") && !has("convergent");
         control.set(FunctionControl::CONST, is_const && !function.is_kernel());
-        control.set(FunctionControl::OPT_NONE_EXT, has("optnone") && self.features.try_capability(Capability::OptNoneEXT));
+        control
+            .set(FunctionControl::OPT_NONE_EXT, has("optnone") && self.features.try_capability(Capability::OptNoneEXT));
         control
     }
 }

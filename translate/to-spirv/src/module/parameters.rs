@@ -15,7 +15,9 @@ impl<'c> Writer<'_, 'c> {
         for name in ["zeroext", "signext"].into_iter().filter(|name| function.has_attribute(Place::Result, name)) {
             self.parameter_attribute(id, mapping::PARAMETER_ATTRIBUTES.spirv(name));
         }
-        if function.has_attribute(Place::Function, "VCFunction") && self.features.try_capability(Capability::VectorComputeINTEL) {
+        if function.has_attribute(Place::Function, "VCFunction")
+            && self.features.try_capability(Capability::VectorComputeINTEL)
+        {
             self.decorate_once(id, Decoration::VectorComputeFunctionINTEL, &[]);
         }
         self.register_allocation_hint(function, id);
@@ -58,7 +60,9 @@ impl<'c> Writer<'_, 'c> {
     }
 
     fn parameter_attribute(&mut self, id: Id, attribute: Option<FunctionParameterAttribute>) {
-        attribute.into_iter().for_each(|attribute| self.decorate_once(id, Decoration::FuncParamAttr, &[attribute as u32]));
+        attribute
+            .into_iter()
+            .for_each(|attribute| self.decorate_once(id, Decoration::FuncParamAttr, &[attribute as u32]));
     }
 
     /// `dereferenceable` bounds an object from below, and `MaxByteOffset` bounds the offsets from above. The second

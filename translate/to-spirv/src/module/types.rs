@@ -120,7 +120,9 @@ impl<'c> Writer<'_, 'c> {
         })?;
         match class {
             StorageClass::Generic => self.features.need(Capability::GenericPointer, "a generic pointer")?,
-            StorageClass::CodeSectionINTEL => self.features.need(Capability::FunctionPointersINTEL, "a code pointer")?,
+            StorageClass::CodeSectionINTEL => {
+                self.features.need(Capability::FunctionPointersINTEL, "a code pointer")?
+            }
             // Both are parts of global memory.
             StorageClass::DeviceOnlyALTERA | StorageClass::HostOnlyALTERA
                 if !self.features.try_capability(Capability::USMStorageClassesALTERA) =>
@@ -152,7 +154,9 @@ impl<'c> Writer<'_, 'c> {
             (TypeKind::Integer, 16) => (Some(Capability::Int16), Op::TypeInt, &[16, 0]),
             (TypeKind::Integer, 32) => (None, Op::TypeInt, &[32, 0]),
             (TypeKind::Integer, 64) => (Some(Capability::Int64), Op::TypeInt, &[64, 0]),
-            (TypeKind::Integer, width) => (Some(Capability::ArbitraryPrecisionIntegersALTERA), Op::TypeInt, &[width, 0]),
+            (TypeKind::Integer, width) => {
+                (Some(Capability::ArbitraryPrecisionIntegersALTERA), Op::TypeInt, &[width, 0])
+            }
             (TypeKind::Half, _) => (Some(Capability::Float16Buffer), Op::TypeFloat, &[16]),
             (TypeKind::BFloat, _) => {
                 (Some(Capability::BFloat16TypeKHR), Op::TypeFloat, &[16, FPEncoding::BFloat16KHR as u32])

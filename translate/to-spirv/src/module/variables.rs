@@ -58,7 +58,12 @@ impl<'c> Writer<'_, 'c> {
     }
 
     /// The opcode, the result and the other operands of a new variable.
-    pub fn variable_parts(&mut self, class: StorageClass, content: Id, initializer: Option<Id>) -> (Op, Operand, Words) {
+    pub fn variable_parts(
+        &mut self,
+        class: StorageClass,
+        content: Id,
+        initializer: Option<Id>,
+    ) -> (Op, Operand, Words) {
         let ty = self.pointer_type(class, content);
         let (op, content) = match self.types.untyped_pointers {
             true => (Op::UntypedVariableKHR, Some(content)),
