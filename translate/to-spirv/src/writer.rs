@@ -19,6 +19,9 @@ use crate::{
 /// SPIR-V's limit on ids.
 const MOST_IDS: Id = 0x3f_ffff;
 
+/// The id of OpenCL.std, which every module imports: it is part of the environment that consumers expect.
+pub const OPENCL_STD: Id = 1;
+
 pub type Words = SmallVec<[u32; 8]>;
 
 /// A SPIR-V value, with its type.
@@ -67,8 +70,9 @@ impl<'m, 'c> Writer<'m, 'c> {
             marks: Vec::new(),
             stated_decorations: FxHashSet::default(),
             strings: FxHashMap::default(),
-            bound: 1,
+            bound: OPENCL_STD + 1,
         };
+        writer.out.instruction_sets.push_text(Op::ExtInstImport, &[OPENCL_STD], b"OpenCL.std");
         let is_narrow = writer.layout.pointer_width(0) == 32;
         let addressing = if is_narrow { AddressingModel::Physical32 } else { AddressingModel::Physical64 };
         writer.out.memory_model.push(Op::MemoryModel, &[addressing as u32, MemoryModel::OpenCL as u32]);

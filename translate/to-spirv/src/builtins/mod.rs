@@ -20,13 +20,12 @@ use spv::grammar::{self, OperandKind};
 
 use crate::{
     output::Id,
-    writer::{Operand, Words, Writer, not_legal},
+    writer::{OPENCL_STD, Operand, Words, Writer, not_legal},
 };
 
 #[derive(Default)]
 pub struct Builtins<'c> {
     names: FxHashMap<Function<'c>, Option<Rc<Name>>>,
-    opencl_std: Option<Id>,
     variables: FxHashMap<(BuiltIn, Type<'c>), Id>,
     spec_constants: FxHashMap<(u32, Value<'c>), Operand>,
 }
@@ -103,15 +102,7 @@ impl<'c> Writer<'_, 'c> {
 
     fn extended_instruction(&mut self, number: u32, value: Value<'c>, call: &Call<'c>) -> Result<Operand> {
         let entry = grammar::opencl_std(number).ok_or_else(|| not_legal("this OpenCL.std instruction"))?;
-        let set = match self.builtins.opencl_std {
-            Some(set) => set,
-            None => {
-                let set = self.fresh();
-                self.out.instruction_sets.push_text(Op::ExtInstImport, &[set], b"OpenCL.std");
-                *self.builtins.opencl_std.insert(set)
-            }
-        };
-        let mut operands = Words::from_slice(&[set, number]);
+        let mut operands = Words::from_slice(&[OPENCL_STD, number]);
         operands.extend(self.builtin_operands(call, entry.operands)?);
         self.need_constant_format(call)?;
         let ty = self.ty(call.result)?;
