@@ -109,7 +109,7 @@ impl<'c> Rewriter<'_, 'c> {
             }
             return if stays { Ok([constant].into()) } else { self.lower(constant) };
         }
-        if let Some(width) = ty.int_width() {
+        if let Some(width) = ty.width() {
             // `undef` becomes zero, since the spare bits must be clear.
             let (words, limb) = (constant.words().unwrap_or_default(), self.types.part_type(ty));
             let word = |index| words.get(index).copied().unwrap_or(0);

@@ -32,6 +32,7 @@ pub struct Types<'c> {
     any_width: bool,
     any_length: bool,
     pointer_vectors: bool,
+    bfloat: bool,
     classes: RefCell<FxHashMap<Type<'c>, Class>>,
     pub(super) stored: RefCell<FxHashMap<Type<'c>, Stored<'c>>>,
 }
@@ -45,6 +46,7 @@ impl<'c> Types<'c> {
                 || allows("SPV_ALTERA_arbitrary_precision_integers"),
             any_length: allows("SPV_INTEL_vector_compute"),
             pointer_vectors: allows("SPV_INTEL_masked_gather_scatter"),
+            bfloat: allows("SPV_KHR_bfloat16"),
             classes: RefCell::default(),
             stored: RefCell::default(),
         }
@@ -76,6 +78,8 @@ impl<'c> Types<'c> {
                     class
                 })
             }
+            // Only its bits are left to move about: an earlier pass has replaced its arithmetic.
+            TypeKind::BFloat if !self.bfloat => Class::Illegal,
             TypeKind::ScalableVector => Class::Scalable,
             _ => Class::Legal,
         }
