@@ -2,6 +2,7 @@
 ; variables and calls, and the kernel's metadata gives the access that the mangled names lack.
 ; RUN: %forward %s | FileCheck %s --implicit-check-not='Import{{$}}'
 
+target datalayout = "e-p:32:32-i64:64"
 target triple = "spir"
 
 ; CHECK-DAG: [[READ:%[^ ]+]] = OpTypeImage %void 2D 0 0 0 0 Unknown ReadOnly

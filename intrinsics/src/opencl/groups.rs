@@ -156,9 +156,11 @@ fn add_intel(rows: &mut Vec<Row>) {
             if suffix.is_empty() {
                 continue;
             }
-            let bytes = n.parse().unwrap_or(1) * size;
+            if n != "16" || size < 4 {
+                let prefetch = row("block_prefetch", Op::SubgroupBlockPrefetchINTEL, format!("void(const {element}*)"));
+                rows.push(prefetch.then(n.parse().unwrap_or(1) * size));
+            }
             rows.extend([
-                row("block_prefetch", Op::SubgroupBlockPrefetchINTEL, format!("void(const {element}*)")).then(bytes),
                 row("media_block_read", Op::SubgroupImageMediaBlockReadINTEL, format!("{ty}(int2, int, int, image)"))
                     .with_operands([3, 0, 1, 2].map(Argument)),
                 row(

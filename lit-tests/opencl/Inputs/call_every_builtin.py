@@ -9,7 +9,8 @@ SKIPPED = re.compile(r"amd_|arm_|intel_sub_group_(avc|ime)_|printf$")
 
 print("#pragma OPENCL EXTENSION cl_khr_fp16 : enable")
 for index, (name, result, text) in enumerate(DECLARATION.findall(sys.stdin.read())):
-    if SKIPPED.match(name):
+    # By mistake, the header declares some writes to read-only images.
+    if SKIPPED.match(name) or ("write" in name and "__read_only" in text):
         continue
     types = [] if text == "void" else text.split(", ")
     arguments = [f"a{number}" for number in range(len(types))]

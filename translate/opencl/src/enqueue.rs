@@ -9,7 +9,7 @@ use intrinsics::{
     mangle::Type as CType,
     opaque::Opaque,
 };
-use llvm::{GepFlags, Module, Opcode, Value, ValueKind};
+use llvm::{GepFlags, Module, Opcode, Value};
 use spirv::Op;
 
 use crate::{
@@ -150,12 +150,11 @@ pub(crate) fn clear_invoke_pointers(module: &Module<'_>) {
         return;
     }
     for invoke in invokes {
-        let is_cast = |user: &Value<'_>| user.kind() == ValueKind::Expression && user.is(Opcode::AddrSpaceCast);
-        if !invoke.is_kernel() {
-            let casts: Vec<_> = invoke.users().filter(is_cast).collect();
-            for cast in casts.into_iter().filter(|cast| !cast.users().any(|user| user.is(Opcode::Call))) {
-                cast.replace_uses_with(cast.ty().zero());
-            }
+        let is_kept_only = |cast: &Value<'_>| !cast.users().any(|user| user.is(Opcode::Call));
+        let casts = invoke.users().filter(|user| user.is(Opcode::AddrSpaceCast) && !invoke.is_kernel());
+        for cast in casts.filter(is_kept_only).collect::<Vec<_>>() {
+            let null = cast.ty().zero();
+            if cast.is_instruction() { cast.replace_and_erase(null) } else { cast.replace_uses_with(null) }
         }
         invoke.remove_dead_constant_users();
     }

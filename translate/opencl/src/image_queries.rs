@@ -11,7 +11,7 @@ use crate::{
     Rewrite,
     call::Call,
     declaration::{Declaration, is_float, is_int, is_number},
-    images::{Shape, image},
+    images::{Shape, first_lanes, image},
     rewrite,
 };
 
@@ -46,12 +46,7 @@ pub(crate) fn forward<'c>(name: &str, callee: &Declaration<'_, 'c>) -> Option<Re
     let extents = shape.extents();
     if name == ALL_EXTENTS && extents > 1 && callee.result == CType::vector(CType::int(32), extents.next_power_of_two())
     {
-        return rewrite(move |call| {
-            let sizes = sizes(call, shape);
-            // A lane past the sizes is taken from the zeros.
-            let lanes: Vec<_> = (0..extents.next_power_of_two()).map(Some).collect();
-            Some(if sizes.ty() == call.ty() { sizes } else { call.shuffle(sizes, sizes.ty().zero(), &lanes) })
-        });
+        return rewrite(move |call| Some(first_lanes(call, sizes(call, shape), extents.next_power_of_two())));
     }
     is_int(&callee.result).then_some(())?;
     if let Some(&(_, op, first)) = FORMATS.iter().find(|row| row.0 == name) {

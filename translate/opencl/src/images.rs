@@ -100,6 +100,9 @@ fn sample<'c>(call: &Call<'_, 'c>, sign: Mask) -> Option<Value<'c>> {
     let pair =
         call.spirv(Op::SampledImage, context.target_type("spirv.SampledImage", &types, &literals), &[image, sampler]);
     let base_level = [context.float(32)?.zero()];
+    // OpenCL C pads the gradients in three dimensions to four lanes, and SPIR-V does not.
+    let unpadded = |value: &Value<'c>| if value.ty().lanes() == Some(4) { first_lanes(call, *value, 3) } else { *value };
+    let detail = &detail.iter().map(unpadded).collect::<Vec<_>>()[..];
     let optional = match detail {
         [] => (Mask::LOD, &base_level[..]),
         [_] => (Mask::LOD, detail),
@@ -109,6 +112,16 @@ fn sample<'c>(call: &Call<'_, 'c>, sign: Mask) -> Option<Value<'c>> {
     let texel =
         access(call, Op::ImageSampleExplicitLod, call.ty().scalar().vector(4), &[pair, coordinate], optional, sign);
     Some(if call.ty().is_vector() { texel } else { call.extract(texel, 0) })
+}
+
+/// A vector cut short, or padded with zeros.
+pub(crate) fn first_lanes<'c>(call: &Call<'_, 'c>, vector: Value<'c>, lanes: u32) -> Value<'c> {
+    match vector.ty().lanes() {
+        Some(length) if length != lanes => {
+            call.shuffle(vector, vector.ty().zero(), &(0..lanes).map(|lane| Some(lane.min(length))).collect::<Vec<_>>())
+        }
+        _ => vector,
+    }
 }
 
 /// The sampler for OpenCL C's bits: normalised coordinates at 0, addressing from 1, and the filter plus one from 4.
@@ -179,12 +192,13 @@ fn decode<'a, 'c>(
     ((rest.is_empty() || known.contains(&rest)) && operands.len() == count).then_some((suffix, element, operands))
 }
 
-/// A coordinate, a level or a gradient. Integers are `int`s in OpenCL C.
+/// A coordinate, a level or a gradient. In OpenCL C integers are `int`s, and three lanes are padded to four.
 fn number<'c>(call: &Call<'_, 'c>, value: Value<'c>) -> (Value<'c>, CType) {
     let value = match is_int(describe(value.ty()).innermost()) {
         true => call.resize(value, value.ty().with_scalar(call.int()), true),
         false => value,
     };
+    let value = if value.ty().lanes() == Some(3) { first_lanes(call, value, 4) } else { value };
     (value, describe(value.ty()))
 }
 
@@ -216,7 +230,7 @@ fn read<'c>(call: &Call<'_, 'c>, op: Op) -> Option<Value<'c>> {
         _ if texel.ty() == call.ty() => texel,
         None => call.extract(texel, 0),
         Some(lanes) if shape.is_depth => call.splat(texel, lanes),
-        Some(lanes) => call.shuffle(texel, texel, &(0..lanes).map(Some).collect::<Vec<_>>()),
+        Some(lanes) => first_lanes(call, texel, lanes),
     })
 }
 

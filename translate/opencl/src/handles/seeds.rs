@@ -86,6 +86,10 @@ fn parameters(function: Function<'_>) -> Vec<Option<Opaque>> {
 fn result(symbol: &str) -> Option<Opaque> {
     match base_name(symbol) {
         SAMPLER_INITIALIZER => Some(Opaque::simple(Op::TypeSampler)),
+        "__spirv_SampledImage" => {
+            let image = Opaque::of_parameter(demangle(symbol)?.parameters.first()?)?;
+            (image.op == Op::TypeImage).then_some(Opaque { op: Op::TypeSampledImage, ..image })
+        }
         name if name != symbol || name.contains("_pipe") => of_slot(&rows_named(name).next()?.result),
         _ => None,
     }
