@@ -72,6 +72,11 @@ pub struct Arguments {
         value_delimiter = ',', help_heading = FORWARD)]
     spirv_allow_unknown_intrinsics: Vec<String>,
 
+    /// The private memory for recursion and for allocas of run-time size; a work-item that needs more stops
+    #[arg(long, value_name = "BYTES", default_value_t = Options::default().stack_size, help_heading = FORWARD,
+        value_parser = clap::value_parser!(u32).range(1..=1 << 30))]
+    spirv_stack_size: u32,
+
     /// How builtins are spelt: as in OpenCL C 1.2 or 2.0, or as __spirv_* calls
     #[arg(long, value_name = "ENV", default_value = "CL1.2", help_heading = REVERSE, value_parser = one_of(
         &[("CL1.2", TargetEnv::OpenCl12), ("CL2.0", TargetEnv::OpenCl20), ("SPV-IR", TargetEnv::SpirvIr)]))]
@@ -143,6 +148,7 @@ impl Arguments {
         options.fmuladd_as_mad = self.spirv_replace_fmuladd_with_ocl_mad;
         options.unknown_intrinsic_prefixes.clone_from(&self.spirv_allow_unknown_intrinsics);
         options.kernel_arg_type_strings = self.preserve_ocl_kernel_arg_type_metadata_through_string;
+        options.stack_size = self.spirv_stack_size;
         options.target_env = self.spirv_target_env;
         options.builtin_format = self.spirv_builtin_format;
         options.carry_form = self.spirv_carry_form;

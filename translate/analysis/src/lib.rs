@@ -1,8 +1,12 @@
 //! Read-only analyses of LLVM modules.
 
+mod address_spaces;
 mod block_order;
+mod cycles;
 
+pub use address_spaces::{AddressSpaces, space};
 pub use block_order::better_block_order;
+pub use cycles::{cycles, is_closed, recursive_groups, with_callers};
 
 mod pointee;
 

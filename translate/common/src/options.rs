@@ -22,6 +22,8 @@ pub struct Options {
     pub unknown_intrinsic_prefixes: Vec<String>,
     /// Carry `kernel_arg_type` and `kernel_arg_type_qual` through `OpString`.
     pub kernel_arg_type_strings: bool,
+    /// The bytes of private memory for each cycle of recursive functions, and for a function's run-time `alloca`s.
+    pub stack_size: u32,
     /// How builtins are spelt in LLVM IR that is read from SPIR-V.
     pub target_env: TargetEnv,
     /// How builtin variables are spelt with [`TargetEnv::SpirvIr`].
@@ -45,6 +47,7 @@ impl Default for Options {
             fmuladd_as_mad: true,
             unknown_intrinsic_prefixes: Vec::new(),
             kernel_arg_type_strings: false,
+            stack_size: 32 << 10,
             target_env: TargetEnv::default(),
             builtin_format: BuiltinFormat::default(),
             carry_form: CarryForm::default(),

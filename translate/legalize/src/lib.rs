@@ -1,8 +1,12 @@
 //! IR-to-IR passes that leave only what the SPIR-V writer can express. docs/legaliser.md says what that is.
 
+mod calls;
 mod control_flow;
+mod edit;
+mod flat;
 mod input;
 mod interface;
+mod memory;
 mod operations;
 mod types;
 
@@ -20,10 +24,20 @@ const PASSES: &[(&str, Pass)] = &[
     ("aliases", input::resolve_aliases),
     ("constant-expressions", input::admit_bodies),
     ("block-order", control_flow::order_blocks),
+    ("kernel-parameters", calls::legalize_kernel_parameters),
+    ("layout", memory::adopt_layout),
     // Calls.
     ("entry-points", interface::separate_entry_points),
     ("builtin-variables", interface::read_builtin_variables),
     ("opencl-builtins", opencl::to_spirv_form),
+    ("function-pointers", calls::dispatch_function_pointers),
+    ("recursion", calls::remove_recursion),
+    ("allocas", memory::bound_allocas),
+    ("traps", control_flow::return_from_traps),
+    // Pointers.
+    ("dynamic-shared-memory", flat::pass_dynamic_shared_memory),
+    ("address-spaces", flat::assign_address_spaces),
+    ("cyclic-initialisers", memory::break_initializer_cycles),
     // Intrinsics and other operations.
     ("library-calls", operations::lower_library_calls),
     ("intrinsics", operations::lower_intrinsics),
@@ -31,6 +45,9 @@ const PASSES: &[(&str, Pass)] = &[
     // Types.
     ("types", types::legalize),
     // Memory and control flow.
+    ("parameter-count", calls::limit_parameters),
+    ("long-constants", memory::split_long_constants),
+    ("aggregates", memory::settle_allocas_and_selects),
     ("control-flow", control_flow::legalize),
 ];
 

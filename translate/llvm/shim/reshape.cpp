@@ -1,5 +1,6 @@
 // Changes in place that LLVM's C API lacks. src/shim.rs declares them; src/reshape.rs checks each handle's kind.
 
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Intrinsics.h"
@@ -65,6 +66,15 @@ void ShimMoveFunctionBefore(Function *F, Function *Next) {
 void ShimReplaceInMetadata(Value *Old, Value *New) {
   if (Old->isUsedByMetadata())
     ValueAsMetadata::handleRAUW(Old, New);
+}
+
+void ShimStripDebugInfo(Function *F) { stripDebugInfo(*F); }
+
+void ShimSetValueType(GlobalVariable *Variable, Type *Ty) {
+  bool Defined = Variable->hasInitializer();
+  Variable->replaceInitializer(PoisonValue::get(Ty));
+  if (!Defined)
+    Variable->setInitializer(nullptr);
 }
 
 DataLayout *ShimCopyLayout(DataLayout *Layout) { return new DataLayout(*Layout); }

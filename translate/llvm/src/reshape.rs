@@ -2,7 +2,7 @@
 
 use inkwell::llvm_sys::target::LLVMByteOrdering;
 
-use crate::{Function, Layout, Module, Opcode, Type, TypeKind, Value, ValueKind};
+use crate::{Function, Global, Layout, Module, Opcode, Type, TypeKind, Value, ValueKind};
 
 impl<'c> Function<'c> {
     /// Whether every block is reachable and comes after its dominators.
@@ -20,8 +20,19 @@ impl<'c> Function<'c> {
         ffi!(ShimMoveFunctionBefore(self.raw(), next.raw()));
     }
 
+    pub fn strip_debug_info(self) {
+        ffi!(ShimStripDebugInfo(self.raw()));
+    }
+
     pub fn remove_personality(self) {
         ffi!(LLVMSetPersonalityFn(self.raw(), std::ptr::null_mut()));
+    }
+}
+
+impl<'c> Global<'c> {
+    /// Changes what the variable holds. Its initialiser, if it has one, becomes poison.
+    pub fn set_value_type(self, ty: Type<'c>) {
+        ffi!(ShimSetValueType(self.raw(), ty.raw()));
     }
 }
 

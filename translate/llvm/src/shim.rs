@@ -52,6 +52,8 @@ unsafe extern "C" {
     pub fn ShimIntrinsicAt(function: LLVMValueRef, signature: LLVMTypeRef) -> LLVMValueRef;
     pub fn ShimMoveFunctionBefore(function: LLVMValueRef, next: LLVMValueRef);
     pub fn ShimReplaceInMetadata(old: LLVMValueRef, new: LLVMValueRef);
+    pub fn ShimStripDebugInfo(function: LLVMValueRef);
+    pub fn ShimSetValueType(variable: LLVMValueRef, ty: LLVMTypeRef);
     pub fn ShimCopyLayout(layout: LLVMTargetDataRef) -> LLVMTargetDataRef;
 
     pub fn ShimParse(

@@ -2,10 +2,13 @@
 
 mod edges;
 mod order;
+mod traps;
 
 use common::{Options, Result};
 use llvm::Module;
 pub(crate) use order::order_function;
+pub use traps::return_from_traps;
+pub(crate) use traps::trap_block;
 
 /// Drops unreachable blocks and puts the others after their dominators.
 pub fn order_blocks(module: &Module<'_>, _: &Options) -> Result<()> {

@@ -1,7 +1,9 @@
 //! SPIR-V has no aliases: uses go to what is named, and an exported alias becomes a symbol of its own.
 
 use common::{Error, Options, Result};
-use llvm::{Builder, Function, Module, Place, Value};
+use llvm::Module;
+
+use crate::edit::forwarder;
 
 pub fn resolve_aliases(module: &Module<'_>, _: &Options) -> Result<()> {
     let aliases: Vec<_> = module.aliases().collect();
@@ -12,7 +14,7 @@ pub fn resolve_aliases(module: &Module<'_>, _: &Options) -> Result<()> {
         let export = match target.as_function() {
             _ if alias.linkage().is_local() => None,
             _ if is_symbol && target.linkage().is_local() => Some(target),
-            Some(function) if !function.signature().is_variadic() => Some(forwarder(module, function)),
+            Some(function) if !function.signature().is_variadic() => Some(*forwarder(module, function)),
             _ => {
                 return Err(Error::unsupported("SPIR-V cannot export a second name for a variable, or a part of one")
                     .with_help("give the alias internal linkage, or use the variable's own name")
@@ -26,21 +28,4 @@ pub fn resolve_aliases(module: &Module<'_>, _: &Options) -> Result<()> {
         alias.erase();
     }
     Ok(())
-}
-
-/// A function that only calls `target`.
-fn forwarder<'c>(module: &Module<'c>, target: Function<'c>) -> Value<'c> {
-    let function = module.add_function("", target.signature());
-    function.copy_properties_from(*target);
-    function.set_metadata("dbg", None);
-    let builder = Builder::at_end(function.append_block());
-    let call = builder.call(target, &function.parameters().collect::<Vec<_>>());
-    for place in (0..target.parameters().len()).map(Place::Parameter).chain([Place::Result]) {
-        for attribute in target.attributes(place) {
-            function.add_attribute(place, attribute);
-            call.add_attribute(place, attribute);
-        }
-    }
-    builder.ret(Some(call).filter(|call| !call.ty().is_void()));
-    *function
 }

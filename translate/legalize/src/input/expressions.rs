@@ -2,16 +2,15 @@
 //!
 //! None can trap, so each is computed once per function, in the entry block. That also serves phis.
 
-use llvm::{Builder, Function, Opcode, Value, ValueKind};
+use common::Options;
+use llvm::{Builder, Function, Linkage, Module, Opcode, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Whether a value of this kind is a constant made of other constants.
-pub(crate) fn has_parts(kind: ValueKind) -> bool {
-    matches!(kind, ValueKind::Expression | ValueKind::Array | ValueKind::Struct | ValueKind::Vector)
-}
+use crate::{edit::has_parts, memory};
 
-#[derive(Default)]
-pub(super) struct Expander<'c> {
+pub(super) struct Expander<'m, 'c> {
+    module: &'m Module<'c>,
+    splits_long: bool,
     function: Option<Function<'c>>,
     builder: Option<Builder<'c>>,
     /// The instructions of the current function.
@@ -20,7 +19,12 @@ pub(super) struct Expander<'c> {
     plain: FxHashSet<Value<'c>>,
 }
 
-impl<'c> Expander<'c> {
+impl<'m, 'c> Expander<'m, 'c> {
+    pub(super) fn new(module: &'m Module<'c>, options: &Options) -> Self {
+        let (expanded, plain) = Default::default();
+        Self { module, splits_long: memory::splits_long(options), function: None, builder: None, expanded, plain }
+    }
+
     pub(super) fn enter(&mut self, function: Function<'c>) {
         self.function = Some(function);
         if self.builder.take().is_some() {
@@ -38,18 +42,26 @@ impl<'c> Expander<'c> {
                 self.build(constant);
             } else {
                 stack.push((constant, true));
-                stack.extend(constant.operands().rev().filter(|part| has_parts(part.kind())).map(|part| (part, false)));
+                let may_change = |part: &Value<'c>| has_parts(part.kind()) || part.kind() == ValueKind::DataArray;
+                let parts = constant.operands().rev().filter(may_change).filter(|_| !self.is_long(constant));
+                stack.extend(parts.map(|part| (part, false)));
             }
         }
         self.expanded.get(&root).copied().unwrap_or(root)
     }
 
+    /// Too long for one instruction. Only a variable's type can be changed to split it, so it is loaded from one.
+    fn is_long(&self, constant: Value<'c>) -> bool {
+        self.splits_long && memory::is_long(constant.ty())
+    }
+
     fn build(&mut self, constant: Value<'c>) {
+        let is_long = self.is_long(constant);
         let is_address = |part: Value<'c>| matches!(part.kind(), ValueKind::Function | ValueKind::Variable);
         let expanded = &self.expanded;
         let computed = |part: Value<'c>| expanded.get(&part).copied().or(is_address(part).then_some(part));
         let is_expression = constant.kind() == ValueKind::Expression;
-        if !is_expression && constant.operands().all(|part| computed(part).is_none()) {
+        if !is_expression && !is_long && constant.operands().all(|part| computed(part).is_none()) {
             self.plain.insert(constant);
             return;
         }
@@ -60,7 +72,13 @@ impl<'c> Expander<'c> {
             Builder::before(start.expect("a function with a body has a terminator"))
         });
         let parts = || constant.operands().enumerate().filter_map(|(index, part)| Some((index, computed(part)?)));
-        let result = if is_expression {
+        let result = if is_long {
+            let variable = self.module.add_global("constant", constant.ty(), analysis::space::GLOBAL);
+            variable.set_initializer(constant);
+            variable.set_linkage(Linkage::Private);
+            variable.set_read_only(true);
+            builder.load(constant.ty(), *variable, 1)
+        } else if is_expression {
             let instruction = builder.expand(constant);
             parts().for_each(|(index, part)| instruction.set_operand(index, part));
             instruction

@@ -8,11 +8,12 @@ mod unused;
 
 pub use aliases::resolve_aliases;
 use common::{Options, Result};
-use llvm::{Module, Opcode};
+use llvm::{Module, Opcode, ValueKind};
+pub(crate) use target::Source;
 pub use target::check_target;
 pub(crate) use unused::drop_unused;
 
-use crate::control_flow::order_function;
+use crate::{control_flow::order_function, edit::has_parts};
 
 /// Turns constant expressions in bodies into instructions, and refuses what has no meaning, unless nothing uses it.
 pub fn admit_bodies(module: &Module<'_>, options: &Options) -> Result<()> {
@@ -34,7 +35,7 @@ pub fn admit_bodies(module: &Module<'_>, options: &Options) -> Result<()> {
 
 fn scan(module: &Module<'_>, options: &Options) -> Result<()> {
     refusals::check_symbols(module)?;
-    let mut expander = expressions::Expander::default();
+    let mut expander = expressions::Expander::new(module, options);
     for function in module.definitions() {
         expander.enter(function);
         for instruction in function.instructions() {
@@ -43,7 +44,7 @@ fn scan(module: &Module<'_>, options: &Options) -> Result<()> {
             for (index, operand) in instruction.operands().enumerate() {
                 let kind = operand.kind();
                 refusals::check_operand(kind, options).map_err(locate)?;
-                if expressions::has_parts(kind) {
+                if has_parts(kind) || kind == ValueKind::DataArray {
                     instruction.set_operand(index, expander.expand(operand));
                 }
             }

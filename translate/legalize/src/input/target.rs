@@ -1,7 +1,7 @@
 //! Which targets' modules are accepted.
 
 use common::{Error, Options, Result};
-use llvm::Module;
+use llvm::{CallingConvention, Module};
 
 /// What a module was compiled for.
 #[derive(Clone, Copy)]
@@ -41,6 +41,11 @@ pub fn check_target(module: &Module<'_>, _: &Options) -> Result<()> {
     }
     if source.is_nvptx {
         super::drop_unused(module);
+        for kernel in module.functions().filter(|at| at.calling_convention() == CallingConvention::PTX_KERNEL) {
+            for value in kernel.calls().into_iter().chain([*kernel]) {
+                value.set_calling_convention(CallingConvention::SPIR_KERNEL);
+            }
+        }
     }
     Ok(())
 }

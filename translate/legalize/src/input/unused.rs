@@ -3,7 +3,7 @@
 use llvm::{CallingConvention, Linkage, Module, Value, ValueKind};
 use rustc_hash::FxHashSet;
 
-use super::expressions::has_parts;
+use crate::edit::has_parts;
 
 fn is_root(symbol: Value<'_>) -> bool {
     use CallingConvention as Convention;

@@ -1,0 +1,59 @@
+//! Edits that several passes need: of signatures, of constants, and of the types of a whole module.
+
+mod constants;
+mod retype;
+mod signature;
+
+pub(crate) use constants::{has_parts, is_compiler_data, map_constant, reaches_program, with_parts};
+use llvm::{Builder, Function, Module, Opcode, Type, Value};
+pub(crate) use retype::retype;
+pub(crate) use signature::{append_parameter, forwarder, replace_call, set_signature, split_export};
+
+/// A builder at the start of a function that has a body.
+pub(crate) fn at_start(function: Function<'_>) -> Builder<'_> {
+    Builder::before(function.instructions().next().expect("a function with a body has a terminator"))
+}
+
+/// A builder just after an argument, or an instruction that is no terminator, is defined.
+pub(crate) fn after(value: Value<'_>) -> Builder<'_> {
+    let next = match value.opcode() {
+        Some(Opcode::Phi) => value.block().first_non_phi(),
+        Some(_) => value.next(),
+        None => value.parent_function().and_then(|function| function.instructions().next()),
+    };
+    Builder::before(next.expect("a block ends in a terminator"))
+}
+
+/// The base name of the intrinsic that a value calls.
+pub(crate) fn called_intrinsic(value: Value<'_>) -> Option<&'static str> {
+    value.called_function()?.intrinsic_name()
+}
+
+/// Erases the marks of an `alloca`'s lifetime, which nothing that replaces it may have.
+pub(crate) fn erase_lifetime(alloca: Value<'_>) {
+    let is_mark = |user: &Value<'_>| called_intrinsic(*user).is_some_and(|name| name.starts_with("llvm.lifetime."));
+    alloca.users().filter(is_mark).collect::<Vec<_>>().into_iter().for_each(Value::erase);
+}
+
+/// Copies an object of this type between addresses about whose alignment nothing is promised.
+pub(crate) fn copy_object<'c>(
+    builder: &Builder<'c>,
+    to: Value<'c>,
+    from: Value<'c>,
+    ty: Type<'c>,
+    module: &Module<'c>,
+) {
+    let (context, layout) = (module.context(), module.layout());
+    let size = context.int(layout.pointer_width(0)).const_int(layout.alloc_size(ty));
+    builder.intrinsic("llvm.memcpy", &[to.ty(), from.ty(), size.ty()], &[to, from, size, context.const_bool(false)]);
+}
+
+/// The address of a new private copy of an object, as `byval` makes.
+pub(crate) fn private_copy<'c>(builder: &Builder<'c>, from: Value<'c>, ty: Type<'c>, module: &Module<'c>) -> Value<'c> {
+    // No type that OpenCL knows needs more, and `byval` may have asked for more than the type's own alignment.
+    const ALIGNMENT: u32 = 128;
+    let copy = at_start(builder.block().function()).alloca(ty, None);
+    copy.set_alignment(ALIGNMENT);
+    copy_object(builder, copy, from, ty, module);
+    builder.cast(Opcode::AddrSpaceCast, copy, from.ty())
+}

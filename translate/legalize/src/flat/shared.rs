@@ -1,0 +1,49 @@
+//! CUDA's `extern __shared__` arrays all start at one address, with a size given at launch. So does an OpenCL kernel's
+//! `local` parameter, which is added to each function that needs it.
+
+use analysis::space;
+use common::{Error, Options, Result};
+use llvm::{Module, Place, Value};
+
+use crate::{edit::append_parameter, input::Source};
+
+pub fn pass_dynamic_shared_memory(module: &Module<'_>, _: &Options) -> Result<()> {
+    if !Source::of(module)?.is_nvptx {
+        return Ok(());
+    }
+    let arrays: Vec<_> =
+        module.globals().filter(|at| at.address_space() == space::LOCAL && at.is_declaration()).collect();
+    arrays.iter().for_each(|array| array.remove_dead_constant_users());
+    let users = arrays.iter().flat_map(|array| array.users()).filter_map(Value::parent_function);
+    let mut functions = Vec::new();
+    for function in analysis::with_callers(users, |_| true) {
+        if function.uses().any(|at| at.user.is_instruction() && at.user.called_function() != Some(function)) {
+            return Err(Error::unsupported("a function that is called through a pointer uses dynamic shared memory")
+                .with_help("pass the array's address to it")
+                .in_function(function.name()));
+        }
+        functions.push(append_parameter(module, function, module.context().pointer(space::LOCAL)));
+    }
+
+    let calls = functions
+        .iter()
+        .flat_map(|callee| callee.calls().into_iter().map(|call| (call, callee.parameters().len() - 1)));
+    let uses = arrays.iter().flat_map(|array| array.uses()).map(|at| (at.user, at.index));
+    for (user, index) in calls.chain(uses).collect::<Vec<_>>() {
+        if let Some(parameter) = user.parent_function().and_then(|function| function.parameters().next_back()) {
+            user.set_operand(index, parameter);
+        }
+    }
+    for function in functions {
+        function.calls().into_iter().chain([*function]).for_each(|at| at.remove_attribute(Place::Function, "memory"));
+    }
+    for array in arrays {
+        if array.users().any(crate::edit::reaches_program) {
+            return Err(Error::unsupported("the address of dynamic shared memory is no constant in OpenCL")
+                .with_help("take the address in the kernel")
+                .at(*array));
+        }
+        array.erase();
+    }
+    Ok(())
+}

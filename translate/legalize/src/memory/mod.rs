@@ -1,0 +1,37 @@
+//! Objects in memory: their layout, their place in a function, and their initial values.
+
+mod allocas;
+mod cyclic;
+mod layout;
+mod long_constants;
+mod selects;
+mod stand_in;
+
+pub use allocas::bound_allocas;
+pub(crate) use allocas::hoist_allocas;
+use common::{Options, Result};
+pub use cyclic::break_initializer_cycles;
+pub use layout::adopt_layout;
+use llvm::{Module, Opcode};
+pub use long_constants::split_long_constants;
+pub(crate) use long_constants::{is_long, splits_long};
+
+/// Splits selects of aggregates, and hoists the `alloca`s that earlier passes left outside the entry block.
+pub fn settle_allocas_and_selects(module: &Module<'_>, _: &Options) -> Result<()> {
+    for function in module.definitions() {
+        let (mut aggregates, mut has_strays) = (Vec::new(), false);
+        for instruction in function.instructions() {
+            match instruction.opcode() {
+                Some(Opcode::Select) if instruction.ty().is_aggregate() => aggregates.push(instruction),
+                Some(Opcode::Alloca) => has_strays |= !allocas::is_settled(instruction),
+                _ => {}
+            }
+        }
+        // From the end, so that splitting a block moves each instruction once.
+        let has_split = aggregates.into_iter().rev().fold(false, |any, select| selects::split(select) || any);
+        if has_strays || has_split {
+            hoist_allocas(function);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,32 @@
+//! `OpSelect` takes no struct or array before SPIR-V 1.4.
+
+use llvm::{Builder, Value};
+
+/// The most members that get a select each.
+const FEW: u64 = 8;
+
+/// Selects member by member, or else with a branch and a phi. Returns whether that split the block.
+pub(super) fn split(select: Value<'_>) -> bool {
+    let (ty, [condition, yes, no]) = (select.ty(), [0, 1, 2].map(|index| select.operand(index)));
+    let members = 0..ty.member_count();
+    if ty.member_count() <= FEW && members.clone().filter_map(|at| ty.member(at)).all(|member| !member.is_aggregate()) {
+        let builder = Builder::before(select);
+        let choose = |at| builder.select(condition, builder.extract(yes, at as u32), builder.extract(no, at as u32));
+        select.replace_and_erase(builder.composite(ty, &members.map(choose).collect::<Vec<_>>()));
+        return false;
+    }
+    let (head, tail) = (select.block(), select.split_block_before());
+    let detour = head.function().append_block();
+    detour.move_after(head);
+    let builder = Builder::before(select);
+    let phi = builder.phi(ty);
+    phi.add_incoming(yes, detour);
+    phi.add_incoming(no, head);
+    builder.position_at_end(detour);
+    builder.branch(tail);
+    head.terminator().into_iter().for_each(Value::erase);
+    builder.position_at_end(head);
+    builder.branch_if(condition, detour, tail);
+    select.replace_and_erase(phi);
+    true
+}
