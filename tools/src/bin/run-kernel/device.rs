@@ -23,6 +23,13 @@ pub struct Device {
     context: Context,
 }
 
+/// A build log without the lines in which Intel's driver reports its progress.
+fn complaints(log: &str) -> String {
+    const PROGRESS: [&str; 6] =
+        ["Compilation ", "Linking ", "Device build ", "Options used ", "Failed to build", "remark: "];
+    log.lines().filter(|line| !PROGRESS.iter().any(|start| line.starts_with(start))).collect::<Vec<_>>().join("\n")
+}
+
 impl Device {
     pub fn load(module: &[u8]) -> Result<Self> {
         let devices = get_all_devices(CL_DEVICE_TYPE_ALL).context("no OpenCL driver; is OCL_ICD_VENDORS right?")?;
@@ -32,7 +39,7 @@ impl Device {
         let mut program = Program::create_from_il(&context, module).context("the driver refuses the module")?;
         program
             .build(&[device], "-cl-std=CL3.0")
-            .map_err(|error| anyhow!("{error}: {}", program.get_build_log(device).unwrap_or_default()))?;
+            .map_err(|error| anyhow!("{error}: {}", complaints(&program.get_build_log(device).unwrap_or_default())))?;
         Ok(Self { program, queue, context })
     }
 

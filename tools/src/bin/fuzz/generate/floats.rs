@@ -44,7 +44,10 @@ pub fn convert(g: &Generator) {
     let integer = g.maybe_vector(g.integer_type());
     let real = g.reshaped(&integer, Generator::float_type);
     g.keep(&if g.one_in(2) {
-        g.cast(g.pick(&["sitofp", "uitofp"]), &g.operand(&integer), &real)
+        let ((name, shift), value) = (g.pick(&[("sitofp", "ashr"), ("uitofp", "lshr")]), g.operand(&integer));
+        // Beyond 128 bits, the host's conversion gives garbage where it should overflow to infinity.
+        let may_overflow = integer.width() > 128 && real.width() < 64;
+        g.cast(name, &if may_overflow { g.with_literal(shift, &value, integer.width() - 127) } else { value }, &real)
     } else {
         to_integer(g, g.pick(&["fptosi", "fptoui"]), &near_range(g, &real, &integer), &integer)
     });
