@@ -8,7 +8,7 @@ pub struct Limit {
 }
 
 pub const NESTING: Limit = Limit { most: 255, what: "levels of nesting in a type or a constant" };
-pub const INTEGER_WIDTH: Limit = Limit { most: 4096, what: "bits in an integer" };
+pub const INTEGER_WIDTH: Limit = Limit { most: 65535, what: "bits in an integer" };
 pub const VECTOR_LENGTH: Limit = Limit { most: 4096, what: "components in a vector" };
 pub const MATRIX_SIDE: Limit = Limit { most: 16, what: "rows or columns in a matrix" };
 pub const TYPE_SIZE: Limit = Limit { most: 1 << 48, what: "bytes in a type" };

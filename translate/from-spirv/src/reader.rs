@@ -25,7 +25,7 @@ pub struct Typed<'c> {
 pub struct Origin {
     /// The most that an access which states no alignment may assume.
     pub alignment: u32,
-    /// The object is a private copy of a builtin variable, so the pointer is private whatever its type says.
+    /// The object is a private copy of a read-only global, so the pointer is private whatever its type says.
     pub is_copy: bool,
 }
 
@@ -46,7 +46,8 @@ pub enum Entity<'c> {
     Pending,
     Type(Ty<'c>),
     Value(Typed<'c>),
-    /// A constant that LLVM cannot express as one. Each function that uses it computes it.
+    /// A constant that LLVM cannot express as one, or a variable that holds a constant sampler. Each function that
+    /// uses it computes it.
     Deferred,
     /// A builtin variable that is read through calls.
     BuiltIn(BuiltIn, Id),
@@ -152,20 +153,19 @@ impl<'m, 'c> Reader<'m, 'c> {
     /// An operand that is only accessed or offset, and so may be in another address space than its type says.
     pub fn address(&mut self, id: Id) -> Result<Typed<'c>> {
         let entity = self.entity(id)?;
-        match (entity, self.source.global(id).filter(|_| !matches!(entity, Entity::Value(_)))) {
-            (Entity::Value(typed), _) => {
-                if self.body.is_none() {
-                    self.folding.note_use(id);
-                }
-                Ok(typed)
+        if let Entity::Value(typed) = entity {
+            if self.body.is_none() {
+                self.folding.note_use(id);
             }
-            (Entity::Deferred | Entity::BuiltIn(..), Some(inst)) if self.body.is_none() => {
-                self.folding.give_up();
-                Ok(Typed::new(self.sized(inst.ty)?.poison(), inst.ty))
-            }
-            (Entity::Deferred | Entity::BuiltIn(..), Some(inst)) => self.materialise(inst, entity),
-            _ => Err(Error::invalid(format!("%{id} is not a value"))),
+            return Ok(typed);
         }
+        let inst = self.source.global(id).filter(|_| matches!(entity, Entity::Deferred | Entity::BuiltIn(..)));
+        let inst = inst.ok_or_else(|| Error::invalid(format!("%{id} is not a value")))?;
+        if self.body.is_some() {
+            return self.materialise(inst, entity);
+        }
+        self.folding.give_up();
+        Ok(Typed::new(self.sized(inst.ty)?.poison(), inst.ty))
     }
 
     /// An operand, whose LLVM type is that of its SPIR-V type.
@@ -180,11 +180,7 @@ impl<'m, 'c> Reader<'m, 'c> {
 
     /// An operand that must have this type.
     pub fn value_of(&mut self, id: Id, ty: Type<'c>) -> Result<Value<'c>> {
-        let value = self.value(id)?;
-        if value.ty() != ty {
-            return Err(Error::invalid(format!("%{id} has the type {}, where {ty} is needed", value.ty())));
-        }
-        Ok(value)
+        expect_type(id, self.value(id)?, ty)
     }
 
     /// The value of a constant integer.
@@ -204,6 +200,13 @@ impl<'m, 'c> Reader<'m, 'c> {
         }
         Ok(typed)
     }
+}
+
+pub fn expect_type<'c>(id: Id, value: Value<'c>, ty: Type<'c>) -> Result<Value<'c>> {
+    if value.ty() != ty {
+        return Err(Error::invalid(format!("%{id} has the type {}, where {ty} is needed", value.ty())));
+    }
+    Ok(value)
 }
 
 /// Refuses an instruction unless it has what it needs.

@@ -84,6 +84,8 @@ macro_rules! enumerations {
                 $(OperandKind::$mask => spirv::$mask::all()
                     .iter_names()
                     .find_map(|(constant, bit)| names_bit(constant, name).then_some(bit.bits())),)*
+                // SPIRV-Tools knows it, and rspirv not yet.
+                OperandKind::Capability if name == "RoundedDivideSqrtINTEL" => Some(6265),
                 OperandKind::Dim if !name.starts_with("Dim") => enumerant_named(kind, &format!("Dim{name}")),
                 $(OperandKind::$value => name.parse::<spirv::$value>().ok().map(|value| value as u32),)*
                 _ => None,

@@ -104,7 +104,7 @@ impl Layout {
     pub fn end(&mut self, operands: &[u32]) {
         let (id, number) = match (self.op, operands) {
             (Op::ExtInstImport, [id, name @ ..]) => {
-                let table = read_string(name).ok().and_then(|(name, _)| ext_inst_table(str::from_utf8(&name).ok()?));
+                let table = read_string(name).ok().and_then(|(name, _)| set_named(str::from_utf8(&name).ok()?));
                 return self.sets.extend(table.map(|table| (*id, table)));
             }
             (Op::TypeInt, &[id, width, signed]) => (id, Number::integer(width, signed != 0)),
@@ -132,6 +132,15 @@ impl Layout {
     pub fn extended(&self, operands: &[u32], number: u32) -> Option<&'static ExtendedInstruction<'static>> {
         self.set(operands)?.lookup_opcode(number)
     }
+}
+
+/// Later versions of the non-semantic debug set extend the first.
+fn set_named(name: &str) -> Option<&'static InstructionTable<ExtInstOp>> {
+    ext_inst_table(if name.starts_with("NonSemantic.Shader.DebugInfo.") {
+        "NonSemantic.Shader.DebugInfo.100"
+    } else {
+        name
+    })
 }
 
 fn any_literals() -> LogicalOperand {

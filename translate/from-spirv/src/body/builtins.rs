@@ -12,8 +12,8 @@ use spirv::BuiltIn;
 
 use crate::{
     globals::GENERIC,
-    reader::{Origin, Reader, Typed, require},
-    source::Id,
+    reader::{Entity, Origin, Reader, Typed, require},
+    source::Inst,
 };
 
 /// Whether a builtin vector has one component for each dimension, and so is read by index.
@@ -70,24 +70,26 @@ impl<'c> Reader<'_, 'c> {
         builder.call(callee, lane.as_slice())
     }
 
-    pub(super) fn copy_builtin(
-        &mut self,
-        builder: &Builder<'c>,
-        builtin: BuiltIn,
-        data_type: Id,
-        pointer: Id,
-    ) -> Result<Typed<'c>> {
-        let (copy, ty) = (self.temporary(data_type)?, self.sized(data_type)?);
-        builder.store(self.read_builtin(builder, builtin, ty)?, copy, copy.alignment());
-        Ok(Typed { value: copy, ty: pointer, origin: Origin { alignment: copy.alignment(), is_copy: true } })
+    /// A private copy of a builtin variable, or of one that holds a constant sampler.
+    pub(super) fn copy_variable(&mut self, builder: &Builder<'c>, inst: Inst, entity: Entity) -> Result<Typed<'c>> {
+        let variable = self.variable(inst)?;
+        let copy = self.temporary(variable.data_type)?;
+        let content = match entity {
+            Entity::BuiltIn(builtin, _) => self.read_builtin(builder, builtin, variable.llvm)?,
+            _ => self.value_of(variable.initialiser.unwrap_or_default(), variable.llvm)?,
+        };
+        builder.store(content, copy, copy.alignment());
+        Ok(Typed { value: copy, ty: inst.ty, origin: Origin { alignment: copy.alignment(), is_copy: true } })
     }
 
     /// A pointer into a copy, in the address space that its type says.
     pub fn publish_copy(&mut self, pointer: Typed<'c>) -> Result<Typed<'c>> {
         let ty = self.sized(pointer.ty)?;
         if !matches!(ty.address_space(), Some(0 | GENERIC)) {
-            return Err(Error::unsupported("the address of a builtin variable escapes, so calls cannot replace it")
-                .with_help("pass --spirv-target-env=SPV-IR --spirv-builtin-format=global"));
+            return Err(Error::unsupported(
+                "a builtin or sampler variable is read through calls, but its address escapes",
+            )
+            .with_help("for a builtin, pass --spirv-target-env=SPV-IR --spirv-builtin-format=global"));
         }
         // Just after the pointer, the cast dominates any use, that by a phi too.
         let builder = pointer.value.next().map_or_else(|| Builder::at_end(pointer.value.block()), Builder::before);

@@ -5,7 +5,9 @@ use intrinsics::{
     friendly::{self, Instruction, Modifiers},
     mangle,
 };
-use llvm::{Builder, CallingConvention, Function, MemoryAccess, Module, Opcode, Place, Type, TypeKind, Value};
+use llvm::{
+    Attribute, Builder, CallingConvention, Function, MemoryAccess, Module, Opcode, Place, Type, TypeKind, Value,
+};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spirv::{BuiltIn, Op, OpenclStd100Op as Std};
@@ -13,8 +15,8 @@ use spv::grammar::{self, OperandKind};
 
 use super::{conversions, operators::Class};
 use crate::{
-    globals::{self, GENERIC, Shape},
-    reader::{Entity, Reader, needs, require},
+    globals::{GENERIC, Shape},
+    reader::{Entity, Reader, expect_type, needs, require},
     source::{Id, Inst, InstructionSet, known},
 };
 
@@ -39,6 +41,7 @@ struct Overload {
 #[derive(Default)]
 pub struct Callees<'c> {
     overloads: FxHashMap<Overload, Function<'c>>,
+    passing: FxHashMap<Function<'c>, Vec<(Place, Attribute<'c>)>>,
     pub(super) builtins: FxHashMap<(BuiltIn, Type<'c>), Function<'c>>,
 }
 
@@ -49,8 +52,9 @@ impl<'m, 'c> Reader<'m, 'c> {
             let callee = self.function(callee)?;
             require(callee.parameters().len() == ids.len(), "one argument for each parameter")?;
             let arguments =
-                ids.iter().zip(callee.parameters()).map(|(&id, parameter)| self.value_of(id, parameter.ty()));
-            return Ok(globals::call(builder, callee, &arguments.collect::<Result<SmallVec<[_; 8]>>>()?));
+                ids.iter().zip(callee.parameters()).map(|(&id, parameter)| self.passed(builder, id, parameter.ty()));
+            let arguments = arguments.collect::<Result<SmallVec<[_; 8]>>>()?;
+            return Ok(self.call(builder, callee, &arguments));
         }
         let (callee, result) = (self.value(callee)?, self.result_type(inst)?);
         require(callee.ty().is_pointer(), "a pointer to a function")?;
@@ -59,6 +63,31 @@ impl<'m, 'c> Reader<'m, 'c> {
         let call = builder.call_indirect(result.function(&types, false), callee, &arguments);
         call.set_calling_convention(CallingConvention::SPIR_FUNC);
         Ok(call)
+    }
+
+    /// An argument for a parameter of this type. Some producers pass a sampler as its bits.
+    fn passed(&mut self, builder: &Builder<'c>, id: Id, ty: Type<'c>) -> Result<Value<'c>> {
+        let value = self.value(id)?;
+        if value.ty() != ty && value.ty().int_width() == Some(32) && ty.name().as_deref() == Some("spirv.Sampler") {
+            return Ok(self.sampler(builder, value, ty));
+        }
+        expect_type(id, value, ty)
+    }
+
+    /// A call that repeats those attributes of the callee that are part of its calling convention.
+    pub fn call(&mut self, builder: &Builder<'c>, callee: Function<'c>, arguments: &[Value<'c>]) -> Value<'c> {
+        let passing = self.callees.passing.entry(callee).or_insert_with(|| {
+            let places = (0..arguments.len()).map(Place::Parameter).chain([Place::Result]);
+            places
+                .flat_map(|place| callee.attributes(place).into_iter().map(move |attribute| (place, attribute)))
+                .filter(|(_, attribute)| {
+                    matches!(&*attribute.name(), "zeroext" | "signext" | "byval" | "sret" | "align")
+                })
+                .collect()
+        });
+        let call = builder.call(callee, arguments);
+        passing.iter().for_each(|&(place, attribute)| call.add_attribute(place, attribute));
+        call
     }
 
     fn result_type(&mut self, inst: Inst) -> Result<Type<'c>> {
@@ -74,6 +103,11 @@ impl<'m, 'c> Reader<'m, 'c> {
             Op::ExpectKHR => {
                 let (value, expected) = self.pair(inst, Class::Int)?;
                 return Ok(builder.intrinsic("llvm.expect", &[value.ty()], &[value, expected]));
+            }
+            Op::FmaKHR => {
+                let (left, right) = self.pair(inst, Class::Float)?;
+                let addend = self.value_of(inst.take::<3>()?[2], left.ty())?;
+                return Ok(builder.intrinsic("llvm.fma", &[left.ty()], &[left, right, addend]));
             }
             Op::BitReverse => ("llvm.bitreverse", self.operand(first, Class::Int)?),
             _ => ("llvm.arithmetic.fence", self.operand(first, Class::Float)?),
@@ -136,7 +170,7 @@ impl<'m, 'c> Reader<'m, 'c> {
         };
         Ok(match slot {
             Some(slot) => {
-                globals::call(builder, callee, &arguments);
+                self.call(builder, callee, &arguments);
                 builder.load(result, slot, slot.alignment())
             }
             None if returned == result => builder.call(callee, &arguments),
@@ -161,7 +195,7 @@ impl<'m, 'c> Reader<'m, 'c> {
             let slots = grammar::opencl_std(number).map_or(&[][..], |entry| entry.operands);
             // `printf` alone takes any number of operands.
             let fits = if instruction == Std::printf { !words.is_empty() } else { words.len() == slots.len() };
-            require(fits, &format!("the {} operands of {instruction:?}", slots.len()))?;
+            require(fits, "the operands that OpenCL.std gives it")?;
             let is_id = |index: usize| slots.get(index).is_none_or(|slot| grammar::is_id(slot.kind));
             return Ok((
                 instruction.into(),

@@ -100,7 +100,9 @@ impl<'m, 'c> Reader<'m, 'c> {
     /// SPIR-V marks a loop's header, and LLVM the branches back to it.
     pub(super) fn attach_loop_hints(&mut self) -> Result<()> {
         for (inst, header) in std::mem::take(&mut self.state().loops) {
-            let ([_, _, control], parameters) = inst.split().map_err(|error| self.source.locate(error, inst.raw))?;
+            let labels = if inst.op == Op::LoopMerge { 2 } else { 0 };
+            let hints = Inst { operands: inst.operands.get(labels..).unwrap_or_default(), ..inst };
+            let ([control], parameters) = hints.split().map_err(|error| self.source.locate(error, inst.raw))?;
             let node = self.context.md_self_node(&self.loop_hints(LoopControl::from_bits_retain(control), parameters));
             let blocks = &self.state().blocks;
             let mut latches: Vec<_> = blocks[header].predecessors.iter().filter(|&&parent| parent >= header).collect();

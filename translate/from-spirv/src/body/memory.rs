@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use spirv::{Decoration, MemoryAccess, Op};
 
 use crate::{
-    globals::alignment,
+    globals::{Shape, alignment},
     reader::{Entity, Origin, Reader, Typed, needs, require},
     source::{Id, Inst},
 };
@@ -157,19 +157,25 @@ impl<'m, 'c> Reader<'m, 'c> {
         let (is_untyped, has_element, is_in_bounds) = chain_form(inst.op).unwrap_or_default();
         let (source_type, base, ids) = if is_untyped {
             let ([source_type, base], ids) = inst.split()?;
-            (source_type, self.pointer(base)?, ids)
+            (source_type, self.address(base)?, ids)
         } else {
             let ([base], ids) = inst.split()?;
-            let base = self.pointer(base)?;
-            (self.pointee(base.ty)?, base, ids)
+            let base = self.address(base)?;
+            let pointer_type = match self.ty(base.ty)?.shape {
+                Shape::Sequence(component) => component,
+                _ => base.ty,
+            };
+            (self.pointee(pointer_type)?, base, ids)
         };
+        require(base.value.ty().scalar().is_pointer(), "a pointer, or a vector of them")?;
         let source_type = self.sized(source_type)?;
         let mut indices = SmallVec::<[Value; 4]>::new();
         indices.extend((!has_element).then(|| self.context.const_i32(0)));
         let (mut ty, mut origin) = (source_type, base.origin);
         for &id in ids {
             let mut index = self.value(id)?;
-            require(index.ty().is_int(), "integer indices")?;
+            let has_lanes = index.ty().scalar().is_int() && index.ty().lanes() == base.value.ty().lanes();
+            require(index.ty().is_int() || has_lanes, "integer indices")?;
             if ty.is_struct() && !indices.is_empty() {
                 let field = index.as_u32().and_then(|field| Some((field, ty.member(field.into())?)));
                 let (field, member) = field.ok_or_else(|| needs("a constant index within each struct"))?;

@@ -20,6 +20,7 @@ use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Decoration, FPFastMathMode, Op};
 
 use crate::{
+    globals::is_variable,
     reader::{Entity, Origin, Reader, Typed, needs, require},
     source::{self, Id, Inst},
 };
@@ -44,7 +45,7 @@ pub struct BodyState<'m, 'c> {
     /// The deferred constants and the copies of builtin variables that the entry block has computed.
     materialised: FxHashMap<Id, Typed<'c>>,
     phis: Vec<(Inst<'m>, Value<'c>)>,
-    /// Each `OpLoopMerge`, with the index of its block.
+    /// Each `OpLoopMerge` and `OpLoopControlINTEL`, with the index of its block.
     loops: Vec<(Inst<'m>, usize)>,
     lifetimes: memory::Lifetimes<'c>,
     /// The two members of each carry pair, and the image and sampler of each sampled image.
@@ -171,7 +172,7 @@ impl<'m, 'c> Reader<'m, 'c> {
         let value = match inst.op {
             Op::Variable | Op::UntypedVariableKHR => return self.local_variable(builder, inst).map(Some),
             Op::Undef => return self.constant(builder, inst).map(Some),
-            Op::LoopMerge => {
+            Op::LoopMerge | Op::LoopControlINTEL => {
                 let state = self.state();
                 state.loops.push((inst, state.current));
                 return Ok(None);
@@ -188,7 +189,7 @@ impl<'m, 'c> Reader<'m, 'c> {
             Op::VariableLengthArrayINTEL | Op::SaveMemoryINTEL | Op::RestoreMemoryINTEL => self.stack(builder, inst)?,
             Op::IAddCarry | Op::ISubBorrow => self.carry(builder, inst)?,
             Op::FunctionCall | Op::FunctionPointerCallINTEL => self.function_call(builder, inst)?,
-            Op::BitReverse | Op::ExpectKHR | Op::AssumeTrueKHR | Op::ArithmeticFenceEXT => {
+            Op::BitReverse | Op::FmaKHR | Op::ExpectKHR | Op::AssumeTrueKHR | Op::ArithmeticFenceEXT => {
                 self.intrinsic(builder, inst)?
             }
             Op::SampledImage | Op::Image => self.sampled_image(builder, inst)?,
@@ -228,16 +229,16 @@ impl<'m, 'c> Reader<'m, 'c> {
         entry.terminator().map_or_else(|| Builder::at_end(entry), Builder::before)
     }
 
-    /// Computes a deferred constant, or copies a builtin variable, once in the current function.
+    /// Computes a deferred constant, or copies a read-only variable, once in the current function.
     pub fn materialise(&mut self, inst: Inst<'m>, entity: Entity<'c>) -> Result<Typed<'c>> {
         if let Some(&typed) = self.state().materialised.get(&inst.id) {
             return Ok(typed);
         }
         let builder = self.entry_builder();
         let typed = self.nested(inst, |this| {
-            let typed = match entity {
-                Entity::BuiltIn(builtin, data_type) => this.copy_builtin(&builder, builtin, data_type, inst.ty)?,
-                _ => this.constant(&builder, inst)?,
+            let typed = match is_variable(inst.op) {
+                true => this.copy_variable(&builder, inst, entity)?,
+                false => this.constant(&builder, inst)?,
             };
             this.check_result(typed)
         })?;

@@ -88,15 +88,18 @@ impl<'m, 'c> Reader<'m, 'c> {
             Op::ConstantSampler => {
                 let [addressing, normalised, filter] = inst.take()?;
                 require(addressing <= 4 && normalised <= 1 && filter <= 1, "known sampler modes")?;
-                // The bits of OpenCL C's `CLK_*` constants.
+
                 let bits = self.context.const_i32(normalised | addressing << 1 | (filter + 1) << 4);
-                let initialiser =
-                    self.module.declare("__translate_sampler_initializer", ty.function(&[bits.ty()], false));
-                builder.call(initialiser, &[bits])
+                self.sampler(builder, bits, ty)
             }
             _ => return Err(Error::unsupported("the instruction has no translation outside a function")),
         };
         Ok(Typed::new(value, inst.ty))
+    }
+
+    /// The sampler that an `i32` of OpenCL C's `CLK_*` bits describes.
+    pub fn sampler(&self, builder: &Builder<'c>, bits: Value<'c>, ty: Type<'c>) -> Value<'c> {
+        builder.call(self.module.declare("__translate_sampler_initializer", ty.function(&[bits.ty()], false)), &[bits])
     }
 
     /// The bits that the options give a specialisation constant, which must have one of these widths.

@@ -1,7 +1,7 @@
 //! Function declarations, their attributes, and kernels.
 
 use common::{Error, Result};
-use llvm::{Builder, CallingConvention, Function, Linkage, MemoryAccess, Place, Value};
+use llvm::{Builder, CallingConvention, Function, Linkage, MemoryAccess, Place};
 use spirv::{FunctionControl, FunctionParameterAttribute as Attribute};
 
 use super::Shape;
@@ -39,7 +39,7 @@ impl<'m, 'c> Reader<'m, 'c> {
         for name in names {
             let kernel = self.add_kernel(source, name)?;
             let builder = Builder::at_end(kernel.append_block());
-            let result = call(&builder, function, &kernel.parameters().collect::<Vec<_>>());
+            let result = self.call(&builder, function, &kernel.parameters().collect::<Vec<_>>());
             builder.ret(Some(result).filter(|result| !result.ty().is_void()));
         }
         Ok(function)
@@ -138,16 +138,4 @@ impl<'m, 'c> Reader<'m, 'c> {
         }
         Ok(())
     }
-}
-
-/// A call that repeats those attributes of the callee that are part of its calling convention.
-pub fn call<'c>(builder: &Builder<'c>, callee: Function<'c>, arguments: &[Value<'c>]) -> Value<'c> {
-    let call = builder.call(callee, arguments);
-    for place in (0..arguments.len()).map(Place::Parameter).chain([Place::Result]) {
-        let passing = |name: &str| matches!(name, "zeroext" | "signext" | "byval" | "sret" | "align");
-        for attribute in callee.attributes(place).into_iter().filter(|attribute| passing(&attribute.name())) {
-            call.add_attribute(place, attribute);
-        }
-    }
-    call
 }

@@ -8,7 +8,7 @@ mod variables;
 
 use common::Result;
 pub use constants::{Folding, literal};
-pub use functions::call;
+
 use spirv::Op;
 pub use types::{GENERIC, Shape, Ty};
 pub use variables::alignment;
@@ -51,6 +51,6 @@ impl<'m, 'c> Reader<'m, 'c> {
     }
 }
 
-fn is_variable(op: Op) -> bool {
+pub fn is_variable(op: Op) -> bool {
     matches!(op, Op::Variable | Op::UntypedVariableKHR)
 }

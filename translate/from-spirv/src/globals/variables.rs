@@ -58,6 +58,13 @@ impl<'m, 'c> Reader<'m, 'c> {
                 let name = Name { instruction: builtin.into(), result: None, variant: None, modifiers };
                 (name.to_string().into_bytes(), Linkage::External)
             }
+            None if variable
+                .initialiser
+                .and_then(|id| self.source.global(id))
+                .is_some_and(|first| first.op == Op::ConstantSampler) =>
+            {
+                return Ok(Entity::Deferred);
+            }
             None => self.symbol(inst.id, !is_imported || variable.initialiser.is_some())?,
         };
         // Several ids may import one symbol.

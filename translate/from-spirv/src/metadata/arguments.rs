@@ -127,6 +127,6 @@ impl<'c> Reader<'_, 'c> {
             byte == b',' && depth == 0
         });
         let items: Vec<_> = items.map(|item| self.context.md_string(item.strip_suffix(b",").unwrap_or(item))).collect();
-        (items.len() == kernel.parameters().len()).then(|| self.context.md_node(&items))
+        Some(self.context.md_node(&items))
     }
 }

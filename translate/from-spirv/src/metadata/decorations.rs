@@ -7,13 +7,15 @@ use spv::grammar::{self, OperandKind};
 
 use crate::{
     reader::{Entity, Reader},
-    source::{self, Decorated, Id},
+    source::{self, Decorated, Decorations, Id},
 };
 
 impl<'c> Reader<'_, 'c> {
-    /// The friendly form keeps all decorations. OpenCL C has no place for them.
+    /// The friendly form keeps all decorations. The others keep them only where one says what LLVM IR cannot.
     pub fn attach_decorations(&mut self, value: Value<'c>, id: Id) -> Result<()> {
-        if self.options.target_env == TargetEnv::SpirvIr && !self.source.decorations(id).0.is_empty() {
+        let decorations = self.source.decorations(id);
+        let is_rounded = decorations.has(Decoration::FPRoundingMode) && !value.is(Opcode::Call);
+        if is_rounded || self.options.target_env == TargetEnv::SpirvIr && !decorations.0.is_empty() {
             value.set_metadata("spirv.Decorations", self.decoration_list(id)?);
         }
         Ok(())
@@ -66,7 +68,7 @@ impl<'c> Reader<'_, 'c> {
         Ok(Some(context.md_node(&fields)))
     }
 
-    /// `UserSemantic` on a function or a global variable is what clang's `annotate` attribute gives.
+    /// Lists the annotations of functions and global variables, as clang does for its `annotate` attribute.
     pub(super) fn list_annotations(&mut self) -> Result<()> {
         let (source, context) = (self.source, self.context);
         let pointer = context.pointer(0);
@@ -77,8 +79,7 @@ impl<'c> Reader<'_, 'c> {
                 Entity::Value(typed) if typed.value.as_global().is_some() => typed.value,
                 _ => continue,
             };
-            for operands in source.decorations(inst.id).all(Decoration::UserSemantic) {
-                let (mut text, _) = spv::read_string(operands)?;
+            for mut text in annotations(source.decorations(inst.id)).map_err(|error| source.locate(error, inst.raw))? {
                 text.push(0);
                 let text = context.const_bytes(&text);
                 let string = self.module.add_global("", text.ty(), 0);
@@ -101,4 +102,38 @@ impl<'c> Reader<'_, 'c> {
         self.add_list("llvm.global.annotations", &rows).into_iter().for_each(|list| list.set_section("llvm.metadata"));
         Ok(())
     }
+}
+
+/// The attributes of FPGA memories, as their annotations spell them before any operands.
+const MEMORY_ATTRIBUTES: [(Decoration, &str); 12] = [
+    (Decoration::RegisterALTERA, "register:1"),
+    (Decoration::MemoryALTERA, "memory"),
+    (Decoration::NumbanksALTERA, "numbanks"),
+    (Decoration::BankwidthALTERA, "bankwidth"),
+    (Decoration::MaxPrivateCopiesALTERA, "private_copies"),
+    (Decoration::SinglepumpALTERA, "pump:1"),
+    (Decoration::DoublepumpALTERA, "pump:2"),
+    (Decoration::MaxReplicatesALTERA, "max_replicates"),
+    (Decoration::SimpleDualPortALTERA, "simple_dual_port:1"),
+    (Decoration::MergeALTERA, "merge"),
+    (Decoration::BankBitsALTERA, "bank_bits"),
+    (Decoration::ForcePow2DepthALTERA, "force_pow2_depth"),
+];
+
+/// Each `UserSemantic` string, and one such as `{memory:MLAB}{bank_bits:2,3}` for all the memory attributes.
+fn annotations(decorations: Decorations) -> Result<Vec<Vec<u8>>> {
+    let mut memory = String::new();
+    for (kind, name) in MEMORY_ATTRIBUTES {
+        let Some(mut operands) = decorations.all(kind).next() else { continue };
+        let mut fields = vec![name.to_owned()];
+        while matches!(kind, Decoration::MemoryALTERA | Decoration::MergeALTERA) && !operands.is_empty() {
+            let (text, rest) = spv::read_string(operands)?;
+            fields.push(String::from_utf8_lossy(&text).into_owned());
+            operands = rest;
+        }
+        fields.extend(operands.iter().map(u32::to_string).reduce(|list, number| list + "," + &number));
+        memory += &format!("{{{}}}", fields.join(":"));
+    }
+    let semantics = decorations.all(Decoration::UserSemantic).map(|operands| Ok(spv::read_string(operands)?.0));
+    semantics.chain((!memory.is_empty()).then(|| Ok(memory.into_bytes()))).collect()
 }

@@ -199,7 +199,7 @@ impl<'m> Source<'m> {
                 matches!(inst.operands.first().and_then(|set| self.sets.get(set)), Some(InstructionSet::Droppable))
             }
             Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL => true,
-            Op::Nop | Op::SelectionMerge | Op::LoopControlINTEL => true,
+            Op::Nop | Op::SelectionMerge => true,
             op => op.is_debug() || is_continuation(op),
         }
     }
