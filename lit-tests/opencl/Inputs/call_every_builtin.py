@@ -13,6 +13,9 @@ for index, (name, result, text) in enumerate(DECLARATION.findall(sys.stdin.read(
     if SKIPPED.match(name) or ("write" in name and "__read_only" in text):
         continue
     types = [] if text == "void" else text.split(", ")
+    # spirv-val refuses a write to a level, though cl_khr_mipmap_image_writes allows it.
+    if name.startswith("write_image") and len(types) == 4:
+        continue
     arguments = [f"a{number}" for number in range(len(types))]
     parameters = ", ".join(f"{type_} {argument}" for type_, argument in zip(types, arguments, strict=True))
     if "clustered" in name:

@@ -146,10 +146,19 @@ impl<'c> Module<'c> {
     ///
     /// If a function of another type has the name, the declaration is `name.1`, `name.2` and so on.
     pub fn declare(&self, name: &str, signature: Type<'c>) -> Function<'c> {
+        self.find_or_declare(name, signature, |_| true)
+    }
+
+    /// The same, but never a function with a body: a library may define a builtin in terms of that very builtin.
+    pub fn import(&self, name: &str, signature: Type<'c>) -> Function<'c> {
+        self.find_or_declare(name, signature, |function| function.is_declaration())
+    }
+
+    fn find_or_declare(&self, name: &str, signature: Type<'c>, serves: fn(Function<'c>) -> bool) -> Function<'c> {
         let mut candidate = std::borrow::Cow::from(name);
         for suffix in 1.. {
             match self.function(&*candidate) {
-                Some(function) if function.signature() == signature => return function,
+                Some(function) if function.signature() == signature && serves(function) => return function,
                 Some(_) => candidate = format!("{name}.{suffix}").into(),
                 None => break,
             }

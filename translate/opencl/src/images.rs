@@ -101,7 +101,8 @@ fn sample<'c>(call: &Call<'_, 'c>, sign: Mask) -> Option<Value<'c>> {
         call.spirv(Op::SampledImage, context.target_type("spirv.SampledImage", &types, &literals), &[image, sampler]);
     let base_level = [context.float(32)?.zero()];
     // OpenCL C pads the gradients in three dimensions to four lanes, and SPIR-V does not.
-    let unpadded = |value: &Value<'c>| if value.ty().lanes() == Some(4) { first_lanes(call, *value, 3) } else { *value };
+    let unpadded =
+        |value: &Value<'c>| if value.ty().lanes() == Some(4) { first_lanes(call, *value, 3) } else { *value };
     let detail = &detail.iter().map(unpadded).collect::<Vec<_>>()[..];
     let optional = match detail {
         [] => (Mask::LOD, &base_level[..]),

@@ -307,7 +307,7 @@ fn is_pure(instruction: Instruction) -> bool {
 
 /// What is not pure may be a barrier or a group operation.
 pub(super) fn declare<'c>(module: &Module<'c>, name: &str, signature: Type<'c>, is_pure: bool) -> Function<'c> {
-    let (context, function) = (module.context(), module.declare(name, signature));
+    let (context, function) = (module.context(), module.import(name, signature));
     function.add_attribute(Place::Function, context.attribute("nounwind", 0));
     function.add_attribute(Place::Function, context.attribute(if is_pure { "willreturn" } else { "convergent" }, 0));
     if is_pure {

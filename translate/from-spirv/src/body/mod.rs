@@ -98,7 +98,8 @@ impl<'m, 'c> Reader<'m, 'c> {
         }
         let instructions = index.module.instructions_from(start).take_while(|raw| raw.opcode != Op::FunctionEnd as u16);
         for label in instructions.filter(|raw| raw.opcode == Op::Label as u16) {
-            let (id, llvm) = (Inst::new(label)?.id, function.append_block());
+            let entry = function.entry().filter(|_| self.state().blocks.is_empty());
+            let (id, llvm) = (Inst::new(label)?.id, entry.unwrap_or_else(|| function.append_block()));
             index.name(id).into_iter().for_each(|name| llvm.as_value().set_name(name));
             let block = Entity::Block(self.state().blocks.len());
             self.bind(id, block).map_err(|error| index.locate(error, label))?;

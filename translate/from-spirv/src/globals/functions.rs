@@ -31,6 +31,10 @@ impl<'m, 'c> Reader<'m, 'c> {
         }
         let function = self.add_function(source, &name)?;
         function.set_linkage(linkage);
+        if source.body.is_some() {
+            // Its entry marks it as defined, so that no instruction is taken for a call of it.
+            function.append_block();
+        }
         // Runtimes launch an enqueued function as a kernel, though older producers list no entry point for it.
         if names.is_empty() && self.source.enqueued.contains(&id) && !self.source.called.contains(&id) {
             function.set_calling_convention(CallingConvention::SPIR_KERNEL);
