@@ -5,6 +5,7 @@
 use std::fmt::Write;
 
 use crate::launch::{BUFFER_BYTES, Launches};
+use crate::odd_bitcasts;
 use crate::process::{self, Fault};
 
 /// A way to compile. LLVM's code generator has faults on odd types, and these share few of them.
@@ -37,7 +38,9 @@ pub fn run(module: &str, launches: &Launches, compiler: Compiler, seconds: f32) 
 /// Drops the triple, the calling conventions and the processor's name. The host's triple must not take its place:
 /// LLVM's parser would then "upgrade" the data layout to the host's alignment of wide integers.
 fn retarget(module: &str) -> String {
-    let lines: Vec<_> = module.lines().filter(|line| !line.starts_with("target triple")).chain([""]).collect();
+    let lines = module.lines().filter(|line| !line.starts_with("target triple")).chain([""]).enumerate();
+    let lines: Vec<_> =
+        lines.map(|(number, line)| odd_bitcasts::expand(line, number).unwrap_or_else(|| line.to_owned())).collect();
     let conventions = ["spir_kernel ", "spir_func ", "ptx_kernel "];
     let program = conventions.iter().fold(lines.join("\n"), |program, word| program.replace(word, ""));
     program.replace("\"target-", "\"device-")

@@ -9,6 +9,7 @@ mod failure;
 mod generate;
 mod host;
 mod launch;
+mod odd_bitcasts;
 mod process;
 mod reduce;
 mod source;

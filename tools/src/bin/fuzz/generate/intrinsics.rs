@@ -62,8 +62,10 @@ fn swap_bytes(g: &Generator, name: &str, [a, ..]: &[Value; 3]) -> Value {
     g.intrinsic(name, &ty, &[&g.cast("sext", a, &ty)])
 }
 
-/// The direction of rounding is unspecified, so one factor is a whole number.
+/// The direction of rounding is unspecified, so one factor is a whole number. The host is wrong beyond 64 bits.
 fn fixed_point(g: &Generator, name: &str, [a, b, _]: &[Value; 3]) -> Value {
+    let ty = a.ty.with_scalar(Type::Int(a.ty.width().min(64)));
+    let (a, b) = (&g.cast("trunc", a, &ty), &g.cast("trunc", b, &ty));
     let scale = g.below(a.ty.width());
     g.intrinsic(name, &a.ty, &[&g.with_literal("shl", a, scale), b, &I32.value(scale)])
 }
