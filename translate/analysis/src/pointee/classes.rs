@@ -1,6 +1,6 @@
 //! Sets of pointers that share a type. The first fact about a set stands.
 
-use llvm::{Context, Type, TypeKind};
+use llvm::{Context, Type};
 
 use super::Shape;
 
@@ -9,8 +9,6 @@ pub struct Class(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fact<'c> {
-    /// The pointers stand for values of this opaque type.
-    Is(Type<'c>),
     /// The pointee, which is no pointer.
     PointsTo(Type<'c>),
     /// The pointee is a pointer of this class, in this address space.
@@ -65,17 +63,14 @@ impl<'c> Classes<'c> {
 
     /// Says that the pointers have this type.
     pub fn assign(&mut self, class: Class, shape: &Shape<'c>) {
-        match shape {
-            Shape::Plain(ty) if ty.kind() == TypeKind::TargetExt => self.suggest(class, Fact::Is(*ty)),
-            Shape::Plain(_) => {}
-            Shape::Pointer { pointee, .. } => match **pointee {
-                Shape::Plain(ty) => self.define(class, ty),
-                Shape::Pointer { address_space, .. } => {
-                    let content = self.add();
-                    self.assign(content, pointee);
-                    self.suggest(class, Fact::Holds(content, address_space));
-                }
-            },
+        let Shape::Pointer { pointee, .. } = shape else { return };
+        match **pointee {
+            Shape::Plain(ty) => self.define(class, ty),
+            Shape::Pointer { address_space, .. } => {
+                let content = self.add();
+                self.assign(content, pointee);
+                self.suggest(class, Fact::Holds(content, address_space));
+            }
         }
     }
 

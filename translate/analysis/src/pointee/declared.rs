@@ -35,19 +35,8 @@ pub fn parameters<'c>(function: Function<'c>) -> impl Iterator<Item = Option<Sha
 fn kernel_parameter<'c>(kernel: Function<'c>, index: usize, address_space: u32) -> Option<Shape<'c>> {
     let text = |kind: &str| kernel.metadata(kind)?.operand(index)?.text();
     let name = text("kernel_arg_base_type").or_else(|| text("kernel_arg_type"))?;
-    if let Some(pointee) = name.strip_suffix('*') {
-        let pointee = llvm_type(kernel.context(), &mangle::Type::from_opencl_name(pointee.trim())?)?;
-        return Some(Shape::Pointer { address_space, pointee: Box::new(Shape::Plain(pointee)) });
-    }
-    let access = match text("kernel_arg_access_qual").as_deref() {
-        Some("write_only") => "_wo",
-        Some("read_write") => "_rw",
-        _ => "_ro",
-    };
-    let is_pipe = text("kernel_arg_type_qual").is_some_and(|qualifiers| qualifiers.contains("pipe"));
-    let stem = if is_pipe { "pipe" } else { name.strip_suffix("_t")? };
-    let opaque = Opaque::parse(&format!("{stem}{access}_t")).or_else(|| Opaque::parse(&name))?;
-    opaque_type(kernel.context(), &opaque).map(Shape::Plain)
+    let pointee = llvm_type(kernel.context(), &mangle::Type::from_opencl_name(name.strip_suffix('*')?.trim())?)?;
+    Some(Shape::Pointer { address_space, pointee: Box::new(Shape::Plain(pointee)) })
 }
 
 /// The type that a mangled parameter gives a pointer. A struct's name alone gives none.

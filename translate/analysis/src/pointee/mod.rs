@@ -18,7 +18,6 @@ const DEEPEST: usize = 4;
 /// A type whose outermost pointers are typed. Pointers inside a `Plain` type point to bytes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Shape<'c> {
-    /// Also an opaque type such as an image, which older IR passes as a pointer.
     Plain(Type<'c>),
     Pointer {
         address_space: u32,
@@ -81,7 +80,6 @@ impl<'c> Pointees<'c> {
     fn resolve(&self, ty: Type<'c>, class: Option<Class>, depth: usize) -> Shape<'c> {
         let Some(address_space) = ty.address_space() else { return Shape::Plain(ty) };
         let pointee = match class.and_then(|class| self.classes.fact(class)) {
-            Some(Fact::Is(opaque)) => return Shape::Plain(opaque),
             Some(Fact::PointsTo(pointee)) => Shape::Plain(pointee),
             Some(Fact::Holds(content, space)) => {
                 self.resolve(ty.context().pointer(space), Some(content).filter(|_| depth < DEEPEST), depth + 1)

@@ -11,7 +11,7 @@ use intrinsics::{
 use llvm::{Builder, Function, Global, MemoryAccess, Module, Opcode, Place, Type, Value};
 
 pub fn read_builtin_variables(module: &Module<'_>, _: &Options) -> Result<()> {
-    for global in module.globals().filter(|global| global.is_declaration()) {
+    for global in module.globals().filter(|global| global.is_declaration() && global.has_uses()) {
         if let Some(Name { instruction: instruction @ Instruction::Variable(_), .. }) =
             Name::parse(base_name(&global.name()))
         {

@@ -35,7 +35,24 @@ struct Call<'c> {
     callee: Function<'c>,
     instruction: Instruction,
     arguments: Vec<Value<'c>>,
+    /// The number of parameters before the first of `arguments`.
+    hidden: usize,
     result: Type<'c>,
+}
+
+impl<'c> Call<'c> {
+    /// The number that the argument at `index` passes `byval`, wrapped in a class.
+    fn by_value(&self, index: usize) -> Option<Type<'c>> {
+        wrapped_number(self.callee.attribute(Place::Parameter(index + self.hidden), "byval")?.ty()?)
+    }
+}
+
+/// C++ libraries wrap `half` in a class, which is passed and returned in memory.
+fn wrapped_number(mut ty: Type<'_>) -> Option<Type<'_>> {
+    while ty.is_struct() && ty.member_count() == 1 {
+        ty = ty.member(0)?;
+    }
+    ty.scalar().width().map(|_| ty)
 }
 
 impl<'c> Writer<'_, 'c> {
@@ -47,8 +64,10 @@ impl<'c> Writer<'_, 'c> {
 
     pub fn builtin_call(&mut self, value: Value<'c>, callee: Function<'c>, name: &Name) -> Result<Option<Operand>> {
         let sret = [value, *callee].iter().find_map(|holder| holder.attribute(Place::Parameter(0), "sret")?.ty());
-        let arguments = value.arguments().skip(sret.is_some().into()).collect();
-        let call = Call { callee, instruction: name.instruction, arguments, result: sret.unwrap_or(value.ty()) };
+        let hidden = usize::from(sret.is_some());
+        let result = sret.map_or(value.ty(), |ty| wrapped_number(ty).unwrap_or(ty));
+        let arguments = value.arguments().skip(hidden).collect();
+        let call = Call { callee, instruction: name.instruction, arguments, hidden, result };
         let result = match name.instruction {
             Instruction::Variable(variable) => Some(self.read_builtin_variable(variable, &call)?),
             Instruction::Core(Op::SpecConstant) => Some(self.spec_constant(&call)?),

@@ -59,9 +59,10 @@ impl<'c> Writer<'_, 'c> {
         if !argument.ty().is_pointer() {
             return self.id(argument);
         }
-        if let Some(opaque) = self.declared_shape(call, index).and_then(opaque_type) {
-            let ty = self.ty(opaque)?;
-            return self.id_as(argument, ty);
+        if let Some(number) = call.by_value(index) {
+            let ty = self.ty(number)?;
+            let address = self.pointer_to(argument, ty)?;
+            return Ok(self.emit(Op::Load, ty, &[address]).id);
         }
         match self.wanted_pointee(call, partner(call.instruction, index).unwrap_or(index))? {
             Some(pointee) if matches!(call.instruction, Core(op) if is_atomic(op)) => {
@@ -78,8 +79,7 @@ impl<'c> Writer<'_, 'c> {
 
     /// What the callee's mangled name says of an argument.
     fn declared_shape(&self, call: &Call<'c>, index: usize) -> Option<Shape<'c>> {
-        let hidden = usize::from(call.result != call.callee.signature().result());
-        Some(self.pointees.shape(call.callee.parameter(index + hidden)?))
+        Some(self.pointees.shape(call.callee.parameter(index + call.hidden)?))
     }
 
     fn wanted_pointee(&mut self, call: &Call<'c>, index: usize) -> Result<Option<Id>> {
@@ -110,13 +110,5 @@ impl<'c> Writer<'_, 'c> {
             }
             None => self.chosen_type(value),
         }
-    }
-}
-
-/// The opaque type for which a pointer stands.
-fn opaque_type(shape: Shape<'_>) -> Option<Type<'_>> {
-    match shape {
-        Shape::Plain(ty) if !ty.is_pointer() => Some(ty),
-        _ => None,
     }
 }

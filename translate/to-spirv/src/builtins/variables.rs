@@ -35,7 +35,7 @@ impl<'c> Writer<'_, 'c> {
         })
     }
 
-    fn builtin_variable(&mut self, builtin: BuiltIn, ty: Type<'c>) -> Result<Id> {
+    pub fn builtin_variable(&mut self, builtin: BuiltIn, ty: Type<'c>) -> Result<Id> {
         if let Some(id) = self.builtins.variables.get(&(builtin, ty)) {
             return Ok(*id);
         }

@@ -9,33 +9,6 @@ use crate::{
     writer::{Operand, Writer, not_legal},
 };
 
-/// The floating-point operations of some functions, as far as fusing a multiplication and an addition goes.
-#[derive(Clone, Copy, Default)]
-pub struct Contraction {
-    multiplies: bool,
-    adds: bool,
-    /// Whether any of those lacks `contract`.
-    is_strict: bool,
-}
-
-impl Contraction {
-    /// For a function of another module.
-    pub const UNKNOWN: Self = Self { multiplies: true, adds: true, is_strict: true };
-
-    pub fn join(self, other: Self) -> Self {
-        Self {
-            multiplies: self.multiplies || other.multiplies,
-            adds: self.adds || other.adds,
-            is_strict: self.is_strict || other.is_strict,
-        }
-    }
-
-    /// Inlining and forwarding through memory can bring any multiplication to any addition.
-    pub fn could_change_results(self) -> bool {
-        self.multiplies && self.adds && self.is_strict
-    }
-}
-
 impl<'c> Writer<'_, 'c> {
     pub(super) fn binary(&mut self, instruction: Value<'c>, opcode: Opcode) -> Result<Operand> {
         let scalar = instruction.ty().scalar();
@@ -44,9 +17,8 @@ impl<'c> Writer<'_, 'c> {
         let result = self.operation(op, instruction)?;
         if scalar.is_float() {
             self.fast_math(instruction, result.id, Version::V1_0);
-            let (multiplies, adds) = (opcode == Opcode::FMul, matches!(opcode, Opcode::FAdd | Opcode::FSub));
-            let is_strict = (multiplies || adds) && !instruction.fast_math().contains(FastMath::CONTRACT);
-            self.body.contraction = self.body.contraction.join(Contraction { multiplies, adds, is_strict });
+            let could_fuse = matches!(opcode, Opcode::FMul | Opcode::FAdd | Opcode::FSub);
+            self.body.forbids_contraction |= could_fuse && !instruction.fast_math().contains(FastMath::CONTRACT);
         }
         for (promised, decoration) in
             [(instruction.has_nsw(), Decoration::NoSignedWrap), (instruction.has_nuw(), Decoration::NoUnsignedWrap)]

@@ -62,7 +62,7 @@ impl<'c> Writer<'_, 'c> {
             let ty = self.ty(argument.ty())?;
             operands.push(self.id_as(argument, ty)?);
         }
-        self.body.contraction = super::Contraction::UNKNOWN;
+        self.body.forbids_contraction = true;
         let ty = self.ty(call.ty())?;
         Ok(self.emit(Op::FunctionPointerCallINTEL, ty, &operands))
     }

@@ -10,7 +10,6 @@ mod lines;
 mod loops;
 mod memory;
 
-pub use arithmetic::Contraction;
 use common::Result;
 use llvm::{Block, Function, Opcode, Value};
 use rustc_hash::FxHashMap;
@@ -25,7 +24,8 @@ use crate::{
 #[derive(Default)]
 pub struct Body<'c> {
     pub values: FxHashMap<Value<'c>, Operand>,
-    pub contraction: Contraction,
+    /// Whether there is a multiplication or an addition that must not be fused with another.
+    pub forbids_contraction: bool,
     /// The members of `{value, flag}` results, which SPIR-V computes apart.
     pairs: FxHashMap<Value<'c>, [Operand; 2]>,
     labels: FxHashMap<Block<'c>, Id>,

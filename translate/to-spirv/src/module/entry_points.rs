@@ -8,7 +8,6 @@ use spv::grammar::OperandKind;
 
 use super::{decorations::Stated, variables::symbol_name};
 use crate::{
-    instructions::Contraction,
     output::{Id, is_text},
     writer::Writer,
 };
@@ -90,11 +89,10 @@ impl<'c> Writer<'_, 'c> {
 
     /// SPIR-V lets a consumer fuse unless told not to, and LLVM forbids it unless told that it may.
     fn forbids_contraction(&self, used: &[Id]) -> bool {
-        let parts = used.iter().filter_map(|id| self.functions.contraction.get(id).copied());
         match self.options.fp_contract {
             FpContract::Off => true,
             FpContract::Fast => false,
-            _ => parts.fold(Contraction::default(), Contraction::join).could_change_results(),
+            _ => used.iter().any(|id| self.functions.strict.contains(id)),
         }
     }
 

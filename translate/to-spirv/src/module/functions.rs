@@ -5,11 +5,10 @@ use std::rc::Rc;
 use analysis::Shape;
 use common::{Error, Result};
 use llvm::{Function, Linkage, MemoryAccess, Place};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Capability, FunctionControl, Op, StorageClass};
 
 use crate::{
-    instructions::Contraction,
     output::{Id, Section},
     writer::{Words, Writer},
 };
@@ -26,7 +25,8 @@ pub struct Functions<'c> {
     signatures: FxHashMap<Function<'c>, Rc<Signature>>,
     /// The declarations that are used, in the order of their first use.
     imports: Vec<Function<'c>>,
-    pub contraction: FxHashMap<Id, Contraction>,
+    /// The functions whose arithmetic must not be fused, or is unknown.
+    pub strict: FxHashSet<Id>,
     pub variables: FxHashMap<Id, StorageClass>,
 }
 
@@ -48,7 +48,7 @@ impl<'c> Writer<'_, 'c> {
         self.functions.signatures.insert(function, Rc::clone(&signature));
         if function.is_declaration() {
             self.functions.imports.push(function);
-            self.functions.contraction.insert(signature.id, Contraction::UNKNOWN);
+            self.functions.strict.insert(signature.id);
         }
         Ok(signature)
     }
@@ -75,7 +75,7 @@ impl<'c> Writer<'_, 'c> {
         self.blocks(function)?;
         self.out.code.push(Op::FunctionEnd, &[]);
         self.references.end(outer, id);
-        self.functions.contraction.insert(id, self.body.contraction);
+        self.functions.strict.extend(self.body.forbids_contraction.then_some(id));
         // A kernel is reached as an entry point, and a body that is only offered for inlining belongs to another module.
         if !function.is_kernel() && function.linkage() != Linkage::AvailableExternally {
             self.link(*function, id, false)?;

@@ -1,7 +1,7 @@
 //! The attributes of parameters and results.
 
 use common::{Result, Version};
-use llvm::{Function, Opcode, Place, Value};
+use llvm::{Function, Opcode, Place, Use, Value};
 use spirv::{Capability, Decoration, FunctionParameterAttribute};
 
 use crate::{
@@ -69,14 +69,18 @@ impl<'c> Writer<'_, 'c> {
     /// is true only of a parameter that its function accesses within those bytes, and lets go nowhere else.
     fn stays_within(&self, parameter: Value<'c>, bytes: u32) -> bool {
         let has_body = parameter.parent_function().is_some_and(|function| !function.is_declaration());
-        let is_only_accessed = |pointer: Value<'c>| pointer.uses().all(|at| at.user.address_index() == Some(at.index));
-        has_body
-            && parameter.uses().all(|at| match at.user.is(Opcode::GetElementPtr) {
-                true => {
-                    let offset = self.layout.constant_offset(at.user);
-                    offset.is_some_and(|offset| (0..i64::from(bytes)).contains(&offset)) && is_only_accessed(at.user)
-                }
-                false => at.user.address_index() == Some(at.index),
+        let is_access = |at: Use<'c>| at.user.address_index() == Some(at.index);
+        let stays = |at: Use<'c>| match self.layout.constant_offset(at.user) {
+            Some(offset) => (0..i64::from(bytes)).contains(&offset) && at.user.uses().all(is_access),
+            None => is_access(at),
+        };
+        // Unoptimised code first copies each parameter to a variable.
+        let is_copy = |at: Use<'c>| {
+            let slot = Some(at.user).filter(|user| user.is(Opcode::Store)).map(|store| store.operand(1));
+            slot.filter(|slot| slot.is(Opcode::Alloca)).is_some_and(|slot| {
+                slot.users().all(|user| user == at.user || user.is(Opcode::Load) && user.ty() == parameter.ty() && user.uses().all(stays))
             })
+        };
+        has_body && parameter.uses().all(|at| stays(at) || is_copy(at))
     }
 }

@@ -2,6 +2,7 @@
 
 use analysis::Shape;
 use common::{Error, Result};
+use intrinsics::{friendly::{Instruction, Name}, mangle::base_name};
 use llvm::{Linkage, Value};
 use spirv::{Capability, Decoration, LinkageType, Op, StorageClass};
 
@@ -15,9 +16,13 @@ impl<'c> Writer<'_, 'c> {
     pub fn variables(&mut self) -> Result<()> {
         for global in self.module.globals() {
             let is_metadata = global.name_bytes().starts_with(b"llvm.") || global.section() == "llvm.metadata";
-            if !is_metadata {
-                self.constant(*global).map_err(|error| error.at(*global))?;
+            let name = global.is_declaration().then(|| Name::parse(base_name(&global.name()))).flatten();
+            match name.map(|name| name.instruction) {
+                Some(Instruction::Variable(builtin)) => self.builtin_variable(builtin, global.value_type()).map(drop),
+                _ if is_metadata => Ok(()),
+                _ => self.constant(*global).map(drop),
             }
+            .map_err(|error| error.at(*global))?;
         }
         Ok(())
     }
