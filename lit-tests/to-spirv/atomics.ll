@@ -2,7 +2,7 @@
 ; RUN: %forward %s | FileCheck %s
 target triple = "spir64-unknown-unknown"
 
-define spir_func i1 @atomics(ptr addrspace(1) %p) {
+define internal spir_func i1 @atomics(ptr addrspace(1) %p) {
 ; CHECK: OpAtomicLoad %uint %p %uint_2 %uint_770
   %a = load atomic i32, ptr addrspace(1) %p syncscope("workgroup") acquire, align 4
 ; CHECK: OpAtomicStore %p %uint_1 %uint_772 %a

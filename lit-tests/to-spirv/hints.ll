@@ -7,7 +7,7 @@ target triple = "spir64-unknown-unknown"
 ; CHECK-DAG: OpDecorate %far Alignment 16
 ; CHECK-DAG: OpDecorate %half FPFastMathMode NotNaN|AllowRecip
 ; CHECK: OpFunction %void DontInline
-define spir_func void @hints(ptr noalias dereferenceable(8) %near, ptr align 16 dereferenceable(8) %far, i64 %n) noinline {
+define internal spir_func void @hints(ptr noalias dereferenceable(8) %near, ptr align 16 dereferenceable(8) %far, i64 %n) noinline {
 entry:
   br label %loop
 loop:
