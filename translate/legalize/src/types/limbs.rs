@@ -69,19 +69,15 @@ impl<'c> Arithmetic<'_, 'c> {
     }
 
     /// A sum and its carry, or a difference and its borrow, as 0 or 1 of the same type.
+    ///
+    /// PoCL cannot link `OpIAddCarry` or `OpISubBorrow`, so this is the comparison that LLVM itself takes for them.
     pub fn with_carry(self, opcode: Opcode, left: Value<'c>, right: Value<'c>) -> (Value<'c>, Value<'c>) {
         let (builder, adds) = (self.0, opcode == Opcode::Add);
         if right.is_zero() || adds && left.is_zero() {
             return (self.op(opcode, left, right), left.ty().zero());
         }
-        let (result, carry) = if left.is_constant() && right.is_constant() {
-            let result = self.op(opcode, left, right);
-            (result, builder.icmp(if adds { IntPredicate::Ult } else { IntPredicate::Ugt }, result, left))
-        } else {
-            let name = if adds { "llvm.uadd.with.overflow" } else { "llvm.usub.with.overflow" };
-            let pair = builder.intrinsic(name, &[left.ty()], &[left, right]);
-            (builder.extract(pair, 0), builder.extract(pair, 1))
-        };
+        let result = builder.binary(opcode, left, right);
+        let carry = builder.icmp(IntPredicate::Ult, if adds { result } else { left }, right);
         (result, builder.resize(carry, left.ty(), false))
     }
 }

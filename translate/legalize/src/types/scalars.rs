@@ -154,8 +154,8 @@ impl<'c> Rewriter<'_, 'c> {
         (opcode, from, to): (Opcode, Type<'c>, Type<'c>),
         arity: usize,
     ) -> Result<Function<'c>> {
-        let name = format!("spirv.llvm_{opcode:?}_{from}").to_lowercase();
-        let name = if from == to { name } else { format!("{name}_{to}") };
+        let name = format!("wide.{opcode:?}.{from}").to_lowercase();
+        let name = if from == to { name } else { format!("{name}.{to}") };
         let signature = self.types.stored(to).function(&vec![self.types.stored(from); arity], false);
         let helper = module.add_function(name, signature);
         helper.set_linkage(Linkage::Internal);
