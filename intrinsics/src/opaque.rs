@@ -160,6 +160,13 @@ impl Opaque {
     }
 }
 
+impl Type {
+    /// The pointee of a real pointer: one that does not stand for an opaque type.
+    pub fn addressed(&self) -> Option<&Self> {
+        self.pointee().filter(|_| Opaque::of_parameter(self).is_none())
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -32,6 +32,7 @@ mod tests {
         ] {
             assert_eq!(Name::parse(text).unwrap().to_string(), text);
         }
+        assert_eq!(Name::parse("__spirv_ocl_nan__Rhalf"), Name::parse("__spirv_ocl_nan_Rhalf"));
         for text in ["__spirv_", "__spirv_Dot_product", "__spirv_ocl_nothing", "Dot"] {
             assert_eq!(Name::parse(text), None);
         }

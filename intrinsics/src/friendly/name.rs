@@ -118,6 +118,8 @@ impl Name {
         };
         let variant = strip(&mut name, &VARIANTS);
         let (name, result) = name.split_once("_R").map_or((name, None), |(name, ty)| (name, Some(ty.to_owned())));
+        // Some producers write `__R`.
+        let name = name.strip_suffix('_').filter(|_| result.is_some()).unwrap_or(name);
         let instruction = match name.strip_prefix("BuiltIn") {
             _ if std => Instruction::Std(std_named(name)?),
             Some(variable) => Instruction::Variable(variable.parse().ok()?),

@@ -137,7 +137,7 @@ impl Slot {
     pub(super) fn generic_in<'t>(&self, ty: &'t Type) -> Option<&'t Type> {
         match self {
             Self::Generic => Some(ty),
-            Self::Pointer { to, .. } => to.generic_in(ty.pointee()?),
+            Self::Pointer { to, .. } => to.generic_in(ty.addressed()?),
             _ => None,
         }
     }
@@ -154,7 +154,7 @@ impl Slot {
             Self::Opaque { op, access } => Opaque::of_parameter(ty).is_some_and(|found| {
                 found.op == *op && (exactly || access.is_none_or(|access| access == found.access()))
             }),
-            Self::Pointer { to, .. } => ty.pointee().is_some_and(|pointee| {
+            Self::Pointer { to, .. } => ty.addressed().is_some_and(|pointee| {
                 !exactly
                     || matches!(**to, Self::Exact(Type::Void) | Self::Opaque { .. })
                     || to.fits(generic, pointee, false)

@@ -39,8 +39,8 @@ fn result_of(op: Op, object: &CType) -> CType {
 pub(crate) fn forward<'c>(name: &str, callee: &Declaration<'_, 'c>) -> Option<Rewrite<'c>> {
     let (pointer, rest) = callee.parameters.split_first()?;
     let all_are = |types: &[CType], object| types.iter().all(|ty| signless(ty) == signless(object));
-    let CType::Atomic(object) = pointer.pointee()? else {
-        let (atomic, object) = (Atomic::old(name)?, pointer.pointee()?);
+    let CType::Atomic(object) = pointer.addressed()? else {
+        let (atomic, object) = (Atomic::old(name)?, pointer.addressed()?);
         let op = atomic.op(object)?;
         (rest.len() == atomic.values && all_are(rest, object) && callee.result == signless(object)).then_some(())?;
         return rewrite(move |call| {
@@ -61,7 +61,7 @@ pub(crate) fn forward<'c>(name: &str, callee: &Declaration<'_, 'c>) -> Option<Re
     let orders = if is_explicit { 1 + usize::from(exchanges) } else { 0 };
     let fits = match values {
         [expected, desired] => {
-            expected.pointee().is_some() && signless(desired) == signless(object) && callee.result == CType::Bool
+            expected.addressed().is_some() && signless(desired) == signless(object) && callee.result == CType::Bool
         }
         _ => all_are(values, object) && callee.result == result_of(op, object),
     };
@@ -180,7 +180,7 @@ pub(crate) fn reverse<'c>(name: &Name, callee: &Declaration<'_, 'c>) -> Option<R
     let (control, values) = callee.parameters.split_at_checked(first_value)?;
     let is_flag = matches!(op, Op::AtomicFlagTestAndSet | Op::AtomicFlagClear);
     let object = if is_flag { CType::int(32) } else { signless(values.first().unwrap_or(&callee.result)) };
-    let fits = control[0].pointee().is_some()
+    let fits = control[0].addressed().is_some()
         && control[1..].iter().all(is_int)
         && values.len() == atomic.values
         && values.iter().all(|value| signless(value) == object)

@@ -64,9 +64,9 @@ fn opaque(ty: Type<'_>) -> Option<Opaque> {
 }
 
 fn describe_parameter(ty: Type<'_>, mangled: &CType) -> CType {
-    match (mangled.pointee(), ty.address_space()) {
+    match (mangled.addressed(), ty.address_space()) {
         _ if ty.kind() == TypeKind::TargetExt => describe(ty),
-        (Some(pointee), Some(address_space)) if Opaque::of_parameter(mangled).is_none() => {
+        (Some(pointee), Some(address_space)) => {
             let pointee = Opaque::of_parameter(pointee).map_or(pointee.clone(), |opaque| opaque.friendly_type());
             CType::pointer(pointee, address_space)
         }

@@ -45,9 +45,9 @@ const BLOCK: usize = 4;
 pub(crate) fn forward<'c>(name: &str, callee: &Declaration<'_, 'c>) -> Option<Rewrite<'c>> {
     let parameters = &callee.parameters;
     if let Some(dimensions) = RANGES.iter().position(|range| *range == name) {
-        let size = parameters.first().map(|first| first.pointee().unwrap_or(first))?;
+        let size = parameters.first().map(|first| first.addressed().unwrap_or(first))?;
         let &CType::Int { bits, .. } = size else { return None };
-        let fits = |ty: &CType| if dimensions == 0 { ty == size } else { ty.pointee() == Some(size) };
+        let fits = |ty: &CType| if dimensions == 0 { ty == size } else { ty.addressed() == Some(size) };
         (callee.sret.is_some() && parameters.len() <= 3 && parameters.iter().all(fits)).then_some(())?;
         return rewrite(move |call| Some(build_range(call, bits, dimensions as u64 + 1)));
     }
