@@ -20,6 +20,9 @@ use crate::{
     source::{Id, Inst, InstructionSet, known},
 };
 
+/// The words of an instruction's operands, each with whether it is an id.
+type Words = SmallVec<[(bool, u32); 8]>;
+
 /// An operand of a friendly call, as far as the callee's name depends on it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Parameter {
@@ -178,8 +181,8 @@ impl<'m, 'c> Reader<'m, 'c> {
         })
     }
 
-    /// What to call, and the operands' words, each with whether it is an id.
-    fn callable(&mut self, inst: Inst<'m>) -> Result<(Instruction, SmallVec<[(bool, u32); 8]>)> {
+    /// What to call, and with which operands.
+    fn callable(&mut self, inst: Inst<'m>) -> Result<(Instruction, Words)> {
         if inst.op == Op::ExtInst {
             let ([set, number], words) = inst.split()?;
             match self.source.sets.get(&set) {
