@@ -32,6 +32,10 @@ pub fn lower(e: &Emitter<'_, '_>) -> Result<()> {
     if is_native(e, ty) {
         return Ok(());
     }
+    if address.ty().address_space() == Some(0) {
+        e.finish(access_privately(e, address, ty));
+        return Ok(());
+    }
     let cell = Cell::new(e, address, ty);
     e.finish(match site.opcode() {
         Some(Opcode::Load) => Some(cell.value_in(e, cell.load(e, site.ordering()))),
@@ -72,6 +76,27 @@ fn has_float_extension<'c>(e: &Emitter<'_, 'c>, op: RmwOp, ty: Type<'c>) -> bool
         _ => return false,
     };
     e.allows(extension)
+}
+
+/// No other work-item can reach private memory, so plain accesses do.
+fn access_privately<'c>(e: &Emitter<'_, 'c>, address: Value<'c>, ty: Type<'c>) -> Option<Value<'c>> {
+    let site = e.site();
+    let store = |value| e.store(value, address, site.alignment()).set_volatile(site.is_volatile());
+    if site.is(Opcode::Store) {
+        store(site.operand(0));
+        return None;
+    }
+    let old = e.load(ty, address, site.alignment());
+    old.set_volatile(site.is_volatile());
+    if site.is(Opcode::CmpXchg) {
+        let is_expected = e.icmp(Eq, old, site.operand(1));
+        store(e.select(is_expected, site.operand(2), old));
+        return Some(pair(e, [old, is_expected]));
+    }
+    if site.is(Opcode::AtomicRmw) {
+        store(apply(e, site.rmw_op(), old, site.operand(1)));
+    }
+    Some(old)
 }
 
 /// The word that holds a value.

@@ -9,7 +9,6 @@ use llvm::{
 
 use super::{
     Emitter,
-    builtins::has_bfloats,
     conversions::{Neighbours, to_int_saturating},
     emitter::width,
     floats::to_bits,
@@ -38,7 +37,6 @@ pub fn lower(e: &Emitter<'_, '_>) {
 
 fn widen<'c>(e: &Emitter<'_, 'c>, value: Value<'c>) -> Value<'c> {
     let ty = value.ty();
-    debug_assert!(has_bfloats(ty));
     if e.allows(TYPE_EXTENSION) {
         return e.cast(FPExt, value, e.singles(ty));
     }

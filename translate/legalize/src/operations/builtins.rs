@@ -23,11 +23,14 @@ pub fn has_bfloats(ty: Type<'_>) -> bool {
     ty.scalar().kind() == TypeKind::BFloat
 }
 
+/// Whether these are `half`s or `bfloat`s. Drivers that take the types often lack their libraries.
+pub fn has_short_floats(ty: Type<'_>) -> bool {
+    ty.scalar().float_width() == Some(16)
+}
+
 fn mangled(ty: Type<'_>) -> mangle::Type {
     let scalar = match ty.scalar().kind() {
         TypeKind::Void => mangle::Type::Void,
-        TypeKind::Half => mangle::Type::Half,
-        TypeKind::BFloat => mangle::Type::BFloat,
         TypeKind::Float => mangle::Type::Float,
         TypeKind::Double => mangle::Type::Double,
         _ if width(ty) == 1 => mangle::Type::Bool,
@@ -80,13 +83,13 @@ impl<'c> Emitter<'_, 'c> {
             .then(|| self.builtin(op, Modifiers::default(), ty, arguments))
     }
 
-    /// A floating-point instruction of OpenCL.std.
+    /// A floating-point instruction of OpenCL.std. Short floats go through `float`.
     pub fn maths(&self, op: Std, result: Type<'c>, arguments: &[Value<'c>]) -> Result<Value<'c>> {
         if !self.options().use_opencl_std {
             return Err(Error::unsupported(format!("this operation needs OpenCL.std's {op:?}, which is turned off"))
                 .with_help("pass --spirv-ext-inst=OpenCL.std"));
         }
-        let widened = |ty: Type<'c>| if has_bfloats(ty) { self.singles(ty) } else { ty };
+        let widened = |ty: Type<'c>| if has_short_floats(ty) { self.singles(ty) } else { ty };
         let arguments: Vec<_> = arguments.iter().map(|it| self.cast(Opcode::FPExt, *it, widened(it.ty()))).collect();
         let value = self.builtin(op, Modifiers::default(), widened(result), &arguments);
         Ok(self.cast(Opcode::FPTrunc, value, result))

@@ -9,7 +9,7 @@ use spirv::{FPRoundingMode, Op, OpenclStd100Op as Std};
 
 use super::{
     Emitter,
-    builtins::has_bfloats,
+    builtins::has_short_floats,
     conversions::{Rounding, narrow, rounded},
     emitter::{rounded_width, width},
     table::{Row, Rule::General, compute},
@@ -26,14 +26,17 @@ fn constrained<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>, arguments: &[Value<'c>]) -
     }
     let rounding = if let [rounding, _] = notes { Rounding::named(*rounding)? } else { Rounding::Nearest };
     let mode = if let Rounding::Directed(mode) = rounding { mode } else { FPRoundingMode::RTE };
-    let can_round = !has_bfloats(ty);
-    let can_round_quotient = can_round && width(ty) > 16 && e.allows("SPV_INTEL_rounded_divide_sqrt");
+    let can_round_quotient = !has_short_floats(ty) && e.allows("SPV_INTEL_rounded_divide_sqrt");
     Ok(match name {
         "fptrunc" => narrow(e, operands[0], ty, rounding),
-        "sitofp" | "uitofp" if can_round && mode != FPRoundingMode::RTE && width(operands[0].ty()) <= 64 => {
+        "sitofp" | "uitofp" if mode != FPRoundingMode::RTE && width(operands[0].ty()) <= 64 => {
             let signed = name == "sitofp";
             let legal = e.resize(operands[0], e.ints(ty, rounded_width(width(operands[0].ty()))), signed);
-            e.builtin(if signed { Op::ConvertSToF } else { Op::ConvertUToF }, rounded(mode), ty, &[legal])
+            let op = if signed { Op::ConvertSToF } else { Op::ConvertUToF };
+            match has_short_floats(ty) {
+                true => narrow(e, e.builtin(op, rounded(mode), e.singles(ty), &[legal]), ty, rounding),
+                false => e.builtin(op, rounded(mode), ty, &[legal]),
+            }
         }
         "fdiv" if can_round_quotient => e.builtin(Op::FDiv, rounded(mode), ty, operands),
         "sqrt" if can_round_quotient && e.options().use_opencl_std => e.builtin(Std::sqrt, rounded(mode), ty, operands),

@@ -10,7 +10,7 @@ use spirv::{FPRoundingMode, Op};
 
 use super::{
     Emitter,
-    builtins::has_bfloats,
+    builtins::has_short_floats,
     emitter::{rounded_width, width},
     floats::{magnitude, to_bits},
     integers::{
@@ -67,7 +67,7 @@ fn convert<'c>(e: &Emitter<'_, 'c>, mut value: Value<'c>, ty: Type<'c>) -> Value
 
 /// Gives the nearest integer to a number that is out of range, and 0 for a NaN.
 pub fn to_int_saturating<'c>(e: &Emitter<'_, 'c>, sign: Sign, mut value: Value<'c>, ty: Type<'c>) -> Value<'c> {
-    if width(value.ty()) == 16 {
+    if has_short_floats(value.ty()) {
         value = e.cast(Opcode::FPExt, value, e.singles(ty));
     }
     let bits = width(ty);
@@ -90,7 +90,7 @@ pub fn to_int_saturating<'c>(e: &Emitter<'_, 'c>, sign: Sign, mut value: Value<'
 pub fn narrow<'c>(e: &Emitter<'_, 'c>, value: Value<'c>, ty: Type<'c>, rounding: Rounding) -> Value<'c> {
     match rounding {
         Rounding::Nearest => e.flagged(e.cast(Opcode::FPTrunc, value, ty)),
-        Rounding::Directed(mode) if !has_bfloats(ty) => e.builtin(Op::FConvert, rounded(mode), ty, &[value]),
+        Rounding::Directed(mode) if !has_short_floats(ty) => e.builtin(Op::FConvert, rounded(mode), ty, &[value]),
         Rounding::Directed(mode) => {
             let Neighbours { inner, outer, .. } = Neighbours::of(e, value, ty);
             let is_negative = e.fcmp(Olt, value, value.ty().zero());

@@ -17,16 +17,11 @@ pub struct Helpers<'m, 'c> {
     module: &'m Module<'c>,
     options: &'m Options,
     known: RefCell<FxHashMap<(String, Type<'c>), Function<'c>>>,
-    in_order: RefCell<Vec<Function<'c>>>,
 }
 
 impl<'m, 'c> Helpers<'m, 'c> {
     pub fn new(module: &'m Module<'c>, options: &'m Options) -> Self {
-        Self { module, options, known: RefCell::default(), in_order: RefCell::default() }
-    }
-
-    pub fn functions(&self) -> Vec<Function<'c>> {
-        self.in_order.borrow().clone()
+        Self { module, options, known: RefCell::default() }
     }
 }
 
@@ -167,7 +162,6 @@ impl<'m, 'c> Emitter<'m, 'c> {
             let inside = Self { builder, fast_math: FastMath::empty(), ..*self };
             inside.ret(body(&inside, &function.parameters().collect::<Vec<_>>()));
             self.helpers.known.borrow_mut().insert(key, function);
-            self.helpers.in_order.borrow_mut().push(function);
             function
         });
         self.call(function, arguments)

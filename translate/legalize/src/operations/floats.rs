@@ -12,7 +12,7 @@ use spirv::OpenclStd100Op as Std;
 
 use super::{
     Emitter,
-    builtins::has_bfloats,
+    builtins::has_short_floats,
     emitter::width,
     integers::pair,
     table::{Row, Rule::*},
@@ -66,7 +66,7 @@ pub fn to_bits<'c>(e: &Emitter<'_, 'c>, value: Value<'c>) -> Value<'c> {
 /// An instruction of OpenCL.std, where plain instructions could do the same.
 fn try_maths<'c>(e: &Emitter<'_, 'c>, op: Std, arguments: &[Value<'c>]) -> Option<Value<'c>> {
     let ty = arguments[0].ty();
-    (e.options().use_opencl_std && !has_bfloats(ty)).then(|| e.builtin(op, Modifiers::default(), ty, arguments))
+    (e.options().use_opencl_std && !has_short_floats(ty)).then(|| e.builtin(op, Modifiers::default(), ty, arguments))
 }
 
 pub fn magnitude<'c>(e: &Emitter<'_, 'c>, value: Value<'c>) -> Value<'c> {

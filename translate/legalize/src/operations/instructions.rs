@@ -2,6 +2,7 @@
 
 use common::{Options, Result};
 use llvm::{Function, Module, Opcode::*, Ordering, Value};
+use spirv::OpenclStd100Op as Std;
 
 use super::{Emitter, Helpers, atomics, bfloat, builtins::has_bfloats, freeze, locate, require_known_type};
 
@@ -9,42 +10,52 @@ use super::{Emitter, Helpers, atomics, bfloat, builtins::has_bfloats, freeze, lo
 struct Work<'c> {
     atomics: Vec<Value<'c>>,
     bfloats: Vec<Value<'c>>,
+    remainders: Vec<Value<'c>>,
     freezes: Vec<Value<'c>>,
 }
 
 impl<'c> Work<'c> {
-    fn survey(&mut self, function: Function<'c>) -> Result<()> {
-        for instruction in function.instructions() {
+    fn of(module: &Module<'c>, options: &Options) -> Result<Self> {
+        let mut work = Self::default();
+        for instruction in module.definitions().flat_map(Function::instructions) {
             match instruction.opcode() {
-                Some(Freeze) => self.freezes.push(instruction),
-                Some(AtomicRmw | CmpXchg) => self.atomics.push(instruction),
-                Some(Load | Store) if instruction.ordering() != Ordering::NotAtomic => self.atomics.push(instruction),
+                Some(Freeze) => work.freezes.push(instruction),
+                Some(AtomicRmw | CmpXchg) => work.atomics.push(instruction),
+                Some(Load | Store) if instruction.ordering() != Ordering::NotAtomic => work.atomics.push(instruction),
                 Some(
                     FNeg | FAdd | FSub | FMul | FDiv | FRem | FCmp | FPTrunc | FPExt | FPToUI | FPToSI | UIToFP
                     | SIToFP,
                 ) => {
                     let types = [instruction.ty(), instruction.operand(0).ty()];
                     types.into_iter().try_for_each(require_known_type).map_err(|error| locate(error, instruction))?;
-                    if types.into_iter().any(has_bfloats) {
-                        self.bfloats.push(instruction);
+                    if instruction.is(FRem) && options.use_opencl_std {
+                        work.remainders.push(instruction);
+                    } else if types.into_iter().any(has_bfloats) {
+                        work.bfloats.push(instruction);
                     }
                 }
                 _ => {}
             }
         }
-        Ok(())
+        Ok(work)
     }
 }
 
-/// Replaces `freeze`, arithmetic on `bfloat`, and the atomic operations that SPIR-V or its drivers lack.
+/// Replaces `freeze`, `frem`, arithmetic on `bfloat`, and the atomic operations that SPIR-V or its drivers lack.
 pub fn lower_instructions(module: &Module<'_>, options: &Options) -> Result<()> {
-    let (helpers, mut work) = (Helpers::new(module, options), Work::default());
-    module.definitions().try_for_each(|function| work.survey(function))?;
+    let (helpers, mut work) = (Helpers::new(module, options), Work::of(module, options)?);
+    let adds_bfloat_arithmetic = work.atomics.iter().chain(&work.remainders).any(|it| has_bfloats(it.ty()));
     for atomic in std::mem::take(&mut work.atomics) {
         atomics::lower(&Emitter::replacing(&helpers, atomic)).map_err(|error| locate(error, atomic))?;
     }
-    // Their own atomics are legal, but they may compute with `bfloat`.
-    helpers.functions().into_iter().try_for_each(|function| work.survey(function))?;
+    // Intel's driver cannot link `OpFRem`.
+    for remainder in std::mem::take(&mut work.remainders) {
+        let e = Emitter::replacing(&helpers, remainder);
+        e.finish(Some(e.maths(Std::fmod, remainder.ty(), &[remainder.operand(0), remainder.operand(1)])?));
+    }
+    if adds_bfloat_arithmetic {
+        work = Work::of(module, options)?;
+    }
     for instruction in work.bfloats {
         bfloat::lower(&Emitter::replacing(&helpers, instruction));
     }

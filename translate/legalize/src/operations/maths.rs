@@ -5,14 +5,14 @@ use intrinsics::friendly::Modifiers;
 use llvm::{
     FloatPredicate,
     IntPredicate::{Ne, Slt},
-    Opcode, Type, Value,
+    Opcode, Type, TypeKind, Value,
 };
 use spirv::{Op, OpenclStd100Op as Std};
 
 use super::{
     Emitter,
     builtins::has_bfloats,
-    conversions::to_int_saturating,
+    conversions::{Neighbours, to_int_saturating},
     emitter::width,
     floats::{copy_sign, magnitude},
     integers::{Sign::Signed, abs, pair, saturate},
@@ -62,7 +62,19 @@ fn fused_multiply_add<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>, arguments: &[Value<
     if e.allows("SPV_KHR_fma") && !has_bfloats(ty) {
         return Ok(e.builtin(Op::FmaKHR, Modifiers::default(), ty, arguments));
     }
-    e.maths(Std::fma, ty, arguments)
+    if ty.scalar().kind() != TypeKind::Half {
+        return e.maths(Std::fma, ty, arguments);
+    }
+    // The product of two halves is exact as a float. The sum is rounded to odd, by its error from Knuth's two-sum.
+    let [a, b, addend] = [0, 1, 2].map(|index| e.cast(Opcode::FPExt, arguments[index], e.singles(ty)));
+    let product = e.fmul(a, b);
+    let sum = e.fadd(product, addend);
+    let absorbed = e.fsub(sum, product);
+    let error = e.fadd(e.fsub(product, e.fsub(sum, absorbed)), e.fsub(addend, absorbed));
+    let outwards = e.fmul(error, sum);
+    let [is_outer, is_inner] =
+        [FloatPredicate::Olt, FloatPredicate::Ogt].map(|it| e.fcmp(it, outwards, sum.ty().zero()));
+    Ok(e.cast(Opcode::FPTrunc, Neighbours::around(e, sum, is_outer, is_inner).odd(e), ty))
 }
 
 fn multiply_add<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>, arguments: &[Value<'c>]) -> Result<Value<'c>> {
