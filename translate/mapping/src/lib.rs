@@ -90,6 +90,10 @@ pub const CASTS: Table<Opcode, Op> = Table(&[
     (Opcode::PtrToAddr, Op::ConvertPtrToU),
     (Opcode::IntToPtr, Op::ConvertUToPtr),
     (Opcode::BitCast, Op::Bitcast),
+    (Opcode::AddrSpaceCast, Op::PtrCastToGeneric),
+    (Opcode::AddrSpaceCast, Op::GenericCastToPtr),
+    (Opcode::AddrSpaceCast, Op::PtrCastToCrossWorkgroupALTERA),
+    (Opcode::AddrSpaceCast, Op::CrossWorkgroupCastToPtrALTERA),
 ]);
 
 pub const ADDRESS_SPACES: Table<u32, StorageClass> = Table(&[
@@ -136,6 +140,10 @@ pub const FAST_MATH: Table<FastMath, FPFastMathMode> = Table(&[
     (FastMath::ARCP, FPFastMathMode::ALLOW_RECIP),
     (FastMath::all(), FPFastMathMode::FAST),
 ]);
+
+/// The flags that need an extension.
+pub const FAST_MATH_EXTENDED: Table<FastMath, FPFastMathMode> =
+    Table(&[(FastMath::CONTRACT, FPFastMathMode::ALLOW_CONTRACT), (FastMath::REASSOC, FPFastMathMode::ALLOW_REASSOC)]);
 
 pub const FUNCTION_ATTRIBUTES: Table<&str, FunctionControl> =
     Table(&[("alwaysinline", FunctionControl::INLINE), ("noinline", FunctionControl::DONT_INLINE)]);

@@ -19,10 +19,7 @@ const DEEPEST: usize = 4;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Shape<'c> {
     Plain(Type<'c>),
-    Pointer {
-        address_space: u32,
-        pointee: Box<Shape<'c>>,
-    },
+    Pointer { address_space: u32, pointee: Box<Shape<'c>> },
 }
 
 /// The chosen type of every pointer in a module.

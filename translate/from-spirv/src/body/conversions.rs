@@ -14,22 +14,18 @@ use crate::{
 /// The classes of a conversion's operand and result, and the opcode that widens or converts.
 fn rule(op: Op) -> Option<(Class, Class, Opcode)> {
     use Class::*;
-    Some(match op {
-        Op::UConvert => (Int, Int, Opcode::ZExt),
-        Op::SConvert => (Int, Int, Opcode::SExt),
-        Op::FConvert => (Float, Float, Opcode::FPExt),
-        Op::ConvertFToU => (Float, Int, Opcode::FPToUI),
-        Op::ConvertFToS => (Float, Int, Opcode::FPToSI),
-        Op::ConvertUToF => (Int, Float, Opcode::UIToFP),
-        Op::ConvertSToF => (Int, Float, Opcode::SIToFP),
-        Op::ConvertPtrToU => (Pointer, Int, Opcode::PtrToInt),
-        Op::ConvertUToPtr => (Int, Pointer, Opcode::IntToPtr),
-        Op::PtrCastToGeneric
-        | Op::GenericCastToPtr
-        | Op::PtrCastToCrossWorkgroupALTERA
-        | Op::CrossWorkgroupCastToPtrALTERA => (Pointer, Pointer, Opcode::AddrSpaceCast),
+    let opcode = mapping::CASTS.llvm(op)?;
+    let (from, to) = match opcode {
+        Opcode::ZExt | Opcode::SExt => (Int, Int),
+        Opcode::FPExt => (Float, Float),
+        Opcode::FPToUI | Opcode::FPToSI => (Float, Int),
+        Opcode::UIToFP | Opcode::SIToFP => (Int, Float),
+        Opcode::PtrToInt => (Pointer, Int),
+        Opcode::IntToPtr => (Int, Pointer),
+        Opcode::AddrSpaceCast => (Pointer, Pointer),
         _ => return None,
-    })
+    };
+    Some((from, to, opcode))
 }
 
 pub(super) fn is_conversion(op: Op) -> bool {

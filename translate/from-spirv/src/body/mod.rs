@@ -264,14 +264,6 @@ impl BodyState<'_, '_> {
 }
 
 fn fast_math(mode: FPFastMathMode) -> FastMath {
-    const FLAGS: [(FPFastMathMode, FastMath); 7] = [
-        (FPFastMathMode::NOT_NAN, FastMath::NNAN),
-        (FPFastMathMode::NOT_INF, FastMath::NINF),
-        (FPFastMathMode::NSZ, FastMath::NSZ),
-        (FPFastMathMode::ALLOW_RECIP, FastMath::ARCP),
-        (FPFastMathMode::ALLOW_CONTRACT, FastMath::CONTRACT),
-        (FPFastMathMode::ALLOW_REASSOC, FastMath::REASSOC),
-        (FPFastMathMode::FAST, FastMath::all()),
-    ];
-    FLAGS.iter().filter(|(bit, _)| mode.contains(*bit)).map(|(_, flag)| *flag).collect()
+    let rows = mapping::FAST_MATH.0.iter().chain(mapping::FAST_MATH_EXTENDED.0);
+    rows.filter(|row| mode.contains(row.1)).map(|row| row.0).collect()
 }

@@ -32,6 +32,7 @@ impl Class {
 enum Binary {
     Int(Opcode),
     Float(Opcode),
+    Shift(Opcode),
     IntCompare(IntPredicate),
     PointerCompare(IntPredicate),
     FloatCompare(FloatPredicate),
@@ -39,50 +40,21 @@ enum Binary {
 
 fn binary(op: Op) -> Option<Binary> {
     use Binary::*;
-    Some(match op {
-        Op::IAdd => Int(Opcode::Add),
-        Op::ISub => Int(Opcode::Sub),
-        Op::IMul => Int(Opcode::Mul),
-        Op::UDiv => Int(Opcode::UDiv),
-        Op::SDiv => Int(Opcode::SDiv),
-        Op::UMod => Int(Opcode::URem),
-        Op::SRem => Int(Opcode::SRem),
-        Op::BitwiseAnd | Op::LogicalAnd => Int(Opcode::And),
-        Op::BitwiseOr | Op::LogicalOr => Int(Opcode::Or),
-        Op::BitwiseXor => Int(Opcode::Xor),
-        Op::FAdd => Float(Opcode::FAdd),
-        Op::FSub => Float(Opcode::FSub),
-        Op::FMul => Float(Opcode::FMul),
-        Op::FDiv => Float(Opcode::FDiv),
-        Op::FRem => Float(Opcode::FRem),
-        Op::IEqual | Op::LogicalEqual => IntCompare(IntPredicate::Eq),
-        Op::INotEqual | Op::LogicalNotEqual => IntCompare(IntPredicate::Ne),
-        Op::UGreaterThan => IntCompare(IntPredicate::Ugt),
-        Op::UGreaterThanEqual => IntCompare(IntPredicate::Uge),
-        Op::ULessThan => IntCompare(IntPredicate::Ult),
-        Op::ULessThanEqual => IntCompare(IntPredicate::Ule),
-        Op::SGreaterThan => IntCompare(IntPredicate::Sgt),
-        Op::SGreaterThanEqual => IntCompare(IntPredicate::Sge),
-        Op::SLessThan => IntCompare(IntPredicate::Slt),
-        Op::SLessThanEqual => IntCompare(IntPredicate::Sle),
-        Op::PtrEqual => PointerCompare(IntPredicate::Eq),
-        Op::PtrNotEqual => PointerCompare(IntPredicate::Ne),
-        Op::FOrdEqual => FloatCompare(FloatPredicate::Oeq),
-        Op::FOrdNotEqual | Op::LessOrGreater => FloatCompare(FloatPredicate::One),
-        Op::FOrdGreaterThan => FloatCompare(FloatPredicate::Ogt),
-        Op::FOrdGreaterThanEqual => FloatCompare(FloatPredicate::Oge),
-        Op::FOrdLessThan => FloatCompare(FloatPredicate::Olt),
-        Op::FOrdLessThanEqual => FloatCompare(FloatPredicate::Ole),
-        Op::FUnordEqual => FloatCompare(FloatPredicate::Ueq),
-        Op::FUnordNotEqual => FloatCompare(FloatPredicate::Une),
-        Op::FUnordGreaterThan => FloatCompare(FloatPredicate::Ugt),
-        Op::FUnordGreaterThanEqual => FloatCompare(FloatPredicate::Uge),
-        Op::FUnordLessThan => FloatCompare(FloatPredicate::Ult),
-        Op::FUnordLessThanEqual => FloatCompare(FloatPredicate::Ule),
-        Op::Ordered => FloatCompare(FloatPredicate::Ord),
-        Op::Unordered => FloatCompare(FloatPredicate::Uno),
-        _ => return None,
-    })
+    match op {
+        Op::PtrEqual => return Some(PointerCompare(IntPredicate::Eq)),
+        Op::PtrNotEqual => return Some(PointerCompare(IntPredicate::Ne)),
+        Op::LessOrGreater => return Some(FloatCompare(FloatPredicate::One)),
+        _ => {}
+    }
+    let operator = |opcode| match opcode {
+        Opcode::FAdd | Opcode::FSub | Opcode::FMul | Opcode::FDiv | Opcode::FRem => Float(opcode),
+        Opcode::Shl | Opcode::LShr | Opcode::AShr => Shift(opcode),
+        _ => Int(opcode),
+    };
+    (mapping::BINARY.llvm(op).map(operator))
+        .or_else(|| mapping::INT_COMPARISONS.llvm(op).or(mapping::LOGICAL_COMPARISONS.llvm(op)).map(IntCompare))
+        .or_else(|| mapping::FLOAT_COMPARISONS.llvm(op).map(FloatCompare))
+        .or_else(|| mapping::LOGICAL.llvm(op).map(Int))
 }
 
 impl<'m, 'c> Reader<'m, 'c> {
@@ -133,9 +105,12 @@ impl<'m, 'c> Reader<'m, 'c> {
                 Binary::Int(_) | Binary::IntCompare(_) => self.pair(inst, Class::Int)?,
                 Binary::Float(_) | Binary::FloatCompare(_) => self.pair(inst, Class::Float)?,
                 Binary::PointerCompare(_) => self.pair(inst, Class::Pointer)?,
+                Binary::Shift(_) => self.shift_operands(builder, inst)?,
             };
             return Ok(Some(match binary {
-                Binary::Int(opcode) | Binary::Float(opcode) => builder.binary(opcode, left, right),
+                Binary::Int(opcode) | Binary::Float(opcode) | Binary::Shift(opcode) => {
+                    builder.binary(opcode, left, right)
+                }
                 Binary::IntCompare(predicate) | Binary::PointerCompare(predicate) => {
                     carry::flag(predicate, left, right).unwrap_or_else(|| builder.icmp(predicate, left, right))
                 }
@@ -146,9 +121,6 @@ impl<'m, 'c> Reader<'m, 'c> {
             Op::SNegate => builder.neg(self.operand(inst.take::<1>()?[0], Class::Int)?),
             Op::Not | Op::LogicalNot => builder.not(self.operand(inst.take::<1>()?[0], Class::Int)?),
             Op::FNegate => builder.fneg(self.operand(inst.take::<1>()?[0], Class::Float)?),
-            Op::ShiftLeftLogical => self.shift(builder, inst, Opcode::Shl)?,
-            Op::ShiftRightLogical => self.shift(builder, inst, Opcode::LShr)?,
-            Op::ShiftRightArithmetic => self.shift(builder, inst, Opcode::AShr)?,
             // These remainders have the sign of the divisor, and LLVM's have that of the dividend.
             Op::SMod => {
                 let (left, right) = self.pair(inst, Class::Int)?;
@@ -176,11 +148,11 @@ impl<'m, 'c> Reader<'m, 'c> {
     }
 
     /// The amount is unsigned, and may have any width.
-    fn shift(&mut self, builder: &Builder<'c>, inst: Inst, opcode: Opcode) -> Result<Value<'c>> {
+    fn shift_operands(&mut self, builder: &Builder<'c>, inst: Inst) -> Result<(Value<'c>, Value<'c>)> {
         let [base, amount] = inst.take()?;
         let (base, amount) = (self.operand(base, Class::Int)?, self.operand(amount, Class::Int)?);
         require(base.ty().lanes() == amount.ty().lanes(), "operands with equally many components")?;
-        Ok(builder.binary(opcode, base, builder.resize(amount, base.ty(), false)))
+        Ok((base, builder.resize(amount, base.ty(), false)))
     }
 
     fn select(&mut self, builder: &Builder<'c>, inst: Inst) -> Result<Value<'c>> {

@@ -102,16 +102,11 @@ impl<'m, 'c> Reader<'m, 'c> {
     /// In SPIR's numbering.
     fn address_space(&self, class: u32) -> Result<u32> {
         Ok(match known(StorageClass::from_u32, class)? {
-            StorageClass::Function | StorageClass::Private | StorageClass::CodeSectionINTEL => 0,
-            StorageClass::CrossWorkgroup => 1,
-            StorageClass::UniformConstant => 2,
-            StorageClass::Workgroup => 3,
-            StorageClass::Generic => GENERIC,
-            StorageClass::DeviceOnlyALTERA => 5,
-            StorageClass::HostOnlyALTERA => 6,
-            StorageClass::Input if self.keeps_builtin_variables() => 7,
-            StorageClass::Input => 0,
-            class => return Err(Error::unsupported(format!("kernels have no storage class {class:?}"))),
+            StorageClass::Private | StorageClass::CodeSectionINTEL => 0,
+            StorageClass::Input if !self.keeps_builtin_variables() => 0,
+            class => mapping::ADDRESS_SPACES
+                .llvm(class)
+                .ok_or_else(|| Error::unsupported(format!("kernels have no storage class {class:?}")))?,
         })
     }
 

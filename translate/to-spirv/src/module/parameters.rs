@@ -78,7 +78,9 @@ impl<'c> Writer<'_, 'c> {
         let is_copy = |at: Use<'c>| {
             let slot = Some(at.user).filter(|user| user.is(Opcode::Store)).map(|store| store.operand(1));
             slot.filter(|slot| slot.is(Opcode::Alloca)).is_some_and(|slot| {
-                slot.users().all(|user| user == at.user || user.is(Opcode::Load) && user.ty() == parameter.ty() && user.uses().all(stays))
+                slot.users().all(|user| {
+                    user == at.user || user.is(Opcode::Load) && user.ty() == parameter.ty() && user.uses().all(stays)
+                })
             })
         };
         has_body && parameter.uses().all(|at| stays(at) || is_copy(at))

@@ -2,7 +2,10 @@
 
 use analysis::Shape;
 use common::{Error, Result};
-use intrinsics::{friendly::{Instruction, Name}, mangle::base_name};
+use intrinsics::{
+    friendly::{Instruction, Name},
+    mangle::base_name,
+};
 use llvm::{Linkage, Value};
 use spirv::{Capability, Decoration, LinkageType, Op, StorageClass};
 
