@@ -59,7 +59,7 @@ mod tests {
     fn damaged_names_are_refused() {
         let deep = format!("_Z1f{}i", "P".repeat(100_000));
         let doubling: String = (0..9).map(|index| format!("FvS{index}_S{index}_E")).collect();
-        let wide = format!("_Z1fPiPS_{doubling}");
+        let wide = format!("_Z1fDv2_iDv2_S_{doubling}");
         for symbol in ["", "_Z", "_Z1f", "_Z1fS_", "_Z1fDv", "_Z1\u{e9}i", "_Z1fSZZZZZZZZZZZZZZZZ_", &deep, &wide] {
             assert_eq!(demangle(symbol), None);
         }
