@@ -1,7 +1,7 @@
 //! Signatures, calls and their attributes. An illegal value is passed in its stored form.
 
 use common::{Error, Result};
-use llvm::{Attribute, Builder, Function, Module, Place, Type, Value, ValueKind};
+use llvm::{Attribute, Function, Module, Place, Type, Value, ValueKind};
 
 use super::{
     legality::Types,
@@ -57,7 +57,8 @@ fn is_builtin(function: Function<'_>) -> bool {
 
 /// A nameless function with a legal signature to replace this one, if it needs that.
 pub fn redeclare<'c>(module: &Module<'c>, types: &Types<'c>, old: Function<'c>) -> Result<Option<Function<'c>>> {
-    let is_kernel = old.is_kernel();
+    // Nothing calls an entry point by now, so only its own parameters are passed the host's way.
+    let is_kernel = old.is_kernel() && !old.is_declaration();
     let stays = |ty| types.is_storable(ty) || types.is_legal(ty) && !is_kernel;
     let parameters = old.parameters().map(Value::ty);
     if parameters.clone().all(stays) && types.is_legal(old.signature().result()) || is_builtin(old) {
@@ -92,6 +93,7 @@ fn copy_attributes<'c>(
             let stored = types.stored(ty);
             let pointee = if stored.is_struct() { stored } else { context.structure(&[stored], false) };
             new.add_attribute(place, context.type_attribute("byval", pointee));
+            new.remove_attribute(Place::Function, "memory");
             new.add_attribute(place, context.attribute("align", types.layout.alignment(stored).into()));
         }
     }
@@ -138,10 +140,7 @@ pub fn rewrite_pointee_attributes<'c>(types: &Types<'c>, function: Function<'c>)
 
 /// Whether a call whose values all have legal types can stay.
 pub fn accepts_call<'c>(types: &Types<'c>, call: Value<'c>) -> bool {
-    match call.callee().as_function() {
-        Some(callee) => !callee.is_kernel() || call.arguments().all(|argument| types.is_storable(argument.ty())),
-        None => illegal_pointees(types, call, call.arguments()).is_empty(),
-    }
+    call.callee().as_function().is_some() || illegal_pointees(types, call, call.arguments()).is_empty()
 }
 
 impl<'c> Rewriter<'_, 'c> {
@@ -168,16 +167,16 @@ impl<'c> Rewriter<'_, 'c> {
         if callee.is_some_and(is_builtin) {
             return Err(self.indivisible(call));
         }
-        let to_kernel = callee.is_some_and(Function::is_kernel);
-        let signature = legal_signature(self.types, call.call_signature(), to_kernel)?;
-        let arguments = call.arguments().map(|argument| self.pass(argument, to_kernel)).collect::<Result<Vec<_>>>()?;
+        let signature = legal_signature(self.types, call.call_signature(), false)?;
+        let pass = |value: Value<'c>| if self.types.is_legal(value.ty()) { Ok(value) } else { self.encoded(value) };
+        let arguments = call.arguments().map(pass).collect::<Result<Vec<_>>>()?;
         let new = self.builder.call_indirect(signature, call.callee(), &arguments);
         new.set_calling_convention(call.calling_convention());
         new.copy_metadata_from(call);
         call.attributes(Place::Function)
             .into_iter()
             .for_each(|attribute| new.add_attribute(Place::Function, attribute));
-        copy_attributes(self.types, call, new, call.ty(), call.arguments().map(Value::ty), to_kernel);
+        copy_attributes(self.types, call, new, call.ty(), call.arguments().map(Value::ty), false);
         rewrite_pointees(self.types, new, new.arguments())?;
         if new.ty() == call.ty() {
             new.add_fast_math(call.fast_math());
@@ -185,19 +184,5 @@ impl<'c> Rewriter<'_, 'c> {
         }
         ["range", "fpmath"].into_iter().for_each(|kind| new.set_metadata(kind, None));
         Ok(self.decode(call.ty(), new))
-    }
-
-    fn pass(&self, argument: Value<'c>, to_kernel: bool) -> Result<Value<'c>> {
-        match Passing::of(self.types, argument.ty(), to_kernel) {
-            Passing::Unchanged => Ok(argument),
-            Passing::Stored => self.encoded(argument),
-            Passing::Indirect => {
-                let stored = self.encoded(argument)?;
-                let first = self.builder.block().function().instructions().next();
-                let copy = first.map(Builder::before).as_ref().unwrap_or(self.builder).alloca(stored.ty(), None);
-                self.builder.store(stored, copy, copy.alignment());
-                Ok(copy)
-            }
-        }
     }
 }

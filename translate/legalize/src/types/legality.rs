@@ -150,6 +150,8 @@ impl<'c> Types<'c> {
         match operation.opcode() {
             Some(Opcode::Load | Opcode::Store) => class == Class::Legal,
             Some(Opcode::Alloca) => self.is_storable(operation.allocated_type()),
+            // SPIR-V has no constant expression for a vector of addresses.
+            Some(Opcode::GetElementPtr) if operation.is_constant() && operation.ty().is_vector() => false,
             Some(Opcode::GetElementPtr) => self.is_storable(operation.gep_source_type()),
             Some(Opcode::Call) => calls::accepts_call(self, operation),
             _ => true,

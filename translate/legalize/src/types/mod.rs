@@ -30,7 +30,6 @@ pub fn legalize(module: &Module<'_>, options: &Options) -> Result<()> {
     constants::rewrite_globals(module, &types)?;
 
     let helpers = Helpers::new(module);
-    let mut replaced = Vec::new();
     for function in module.functions().collect::<Vec<_>>() {
         let located = |error: common::Error| error.in_function(function.name());
         calls::rewrite_pointee_attributes(&types, function).map_err(located)?;
@@ -38,12 +37,10 @@ pub fn legalize(module: &Module<'_>, options: &Options) -> Result<()> {
         if successor.is_some() || function.instructions().any(|instruction| !types.accepts(instruction)) {
             rewriter::rewrite_body(&types, &helpers, function, successor).map_err(located)?;
         }
-        replaced.extend(successor.map(|successor| (function, successor)));
-    }
-    // Last, since a call is rewritten by what its old callee says.
-    for (function, successor) in replaced {
-        successor.take_name(*function);
-        function.replace_and_erase(*successor);
+        if let Some(successor) = successor {
+            successor.take_name(*function);
+            function.replace_and_erase(*successor);
+        }
     }
     Ok(())
 }

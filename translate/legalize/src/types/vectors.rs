@@ -1,7 +1,7 @@
 //! Operations on vectors, a lane at a time.
 
 use common::Result;
-use llvm::{IntPredicate, Type, Value};
+use llvm::{IntPredicate, Opcode, Type, Value};
 
 use super::{
     limbs::Arithmetic,
@@ -91,6 +91,10 @@ impl<'c> Rewriter<'_, 'c> {
         }
         let lanes = self.lanes(vector)?;
         if let Some(lane) = index.as_u32() {
+            // A chain of insertions must not keep a copy of all lanes for each link.
+            if !vector.is(Opcode::Phi) && vector.uses().nth(1).is_none() {
+                self.known.borrow_mut().remove(&vector);
+            }
             let mut parts = lanes.parts.to_vec();
             parts[lane as usize % lanes.count() * element.len()..][..element.len()].copy_from_slice(&element);
             return Ok(parts.into());
