@@ -37,19 +37,19 @@ pub fn lower(e: &Emitter<'_, '_>) -> Result<()> {
         return Ok(());
     }
     let cell = Cell::new(e, address, ty);
-    e.finish(match site.opcode() {
-        Some(Opcode::Load) => Some(cell.value_in(e, cell.load(e, site.ordering()))),
-        Some(Opcode::Store) if cell.shift.is_none() => {
+    e.finish(match e.opcode() {
+        Opcode::Load => Some(cell.value_in(e, cell.load(e, site.ordering()))),
+        Opcode::Store if cell.shift.is_none() => {
             let store = e.store(cell.word_of(e, site.operand(0)), address, site.alignment());
             store.set_atomic(site.ordering(), &site.sync_scope());
             store.set_volatile(site.is_volatile());
             None
         }
-        Some(Opcode::Store) => {
+        Opcode::Store => {
             update_in_loop(e, cell, RmwOp::Xchg, site.operand(0));
             None
         }
-        Some(Opcode::CmpXchg) => Some(compare_exchange(e, cell, site.operand(1), site.operand(2))),
+        Opcode::CmpXchg => Some(compare_exchange(e, cell, site.operand(1), site.operand(2))),
         _ => Some(update(e, cell, site.rmw_op(), site.operand(1))),
     });
     Ok(())

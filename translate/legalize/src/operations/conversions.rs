@@ -3,8 +3,9 @@
 use common::{Error, Result};
 use intrinsics::friendly::Modifiers;
 use llvm::{
+    FastMath,
     FloatPredicate::{Oge, Ogt, Ole, Olt, Uno},
-    Opcode, Type, Value,
+    IntPredicate, Opcode, Type, Value,
 };
 use spirv::{FPRoundingMode, Op};
 
@@ -70,6 +71,10 @@ pub fn to_int_saturating<'c>(e: &Emitter<'_, 'c>, sign: Sign, mut value: Value<'
     if has_short_floats(value.ty()) {
         value = e.cast(Opcode::FPExt, value, e.singles(ty));
     }
+    // SPIR-V promises 0 for a NaN, but Intel's driver gives all ones.
+    if !e.fast_math.contains(FastMath::NNAN) {
+        value = e.select(e.fcmp(Uno, value, value), value.ty().zero(), value);
+    }
     let bits = width(ty);
     if bits <= 64 {
         let (op, saturated) =
@@ -81,7 +86,7 @@ pub fn to_int_saturating<'c>(e: &Emitter<'_, 'c>, sign: Sign, mut value: Value<'
     let bound = 2f64.powi((bits - sign.choose(1, 0)) as i32);
     let too_high = e.fcmp(Oge, value, floats.const_float(bound));
     let too_low = e.fcmp(Ole, value, floats.const_float(sign.choose(-bound, 0.0)));
-    let is_outside = e.or(e.or(too_high, too_low), e.fcmp(Uno, value, value));
+    let is_outside = e.or(too_high, too_low);
     let inside = e.cast(sign.choose(Opcode::FPToSI, Opcode::FPToUI), e.select(is_outside, floats.zero(), value), ty);
     e.select(too_high, greatest, e.select(too_low, e.not(greatest), inside))
 }
@@ -132,6 +137,6 @@ impl<'c> Neighbours<'c> {
     /// The one whose last bit is set, if they differ. Rounding it again gives what rounding the value once would.
     pub fn odd(&self, e: &Emitter<'_, 'c>) -> Value<'c> {
         let last_bit = e.by(Opcode::And, to_bits(e, self.outer), 1u32);
-        e.select(e.is(last_bit, llvm::IntPredicate::Ne, 0), self.outer, self.inner)
+        e.select(e.is(last_bit, IntPredicate::Ne, 0), self.outer, self.inner)
     }
 }

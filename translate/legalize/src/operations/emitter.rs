@@ -50,19 +50,13 @@ impl<'m, 'c> Emitter<'m, 'c> {
     /// Erases the site. The members of a pair go straight to the instructions that extract them.
     pub fn finish(&self, result: Option<Value<'c>>) {
         let Some(mut result) = result else { return self.site.erase() };
-        let is_new = |value: Value<'c>| value.is(Opcode::InsertValue) && !value.has_uses();
-        if !is_new(result) {
-            return self.site.replace_and_erase(result);
-        }
-        for user in self.site.users().filter(|user| user.is(Opcode::ExtractValue)).collect::<Vec<_>>() {
-            let chain = std::iter::successors(Some(result), |link| Some(link.operand(0))).take(2);
-            let mut insertions = chain.take_while(|link| link.is(Opcode::InsertValue));
-            if let Some(insertion) = insertions.find(|link| link.indices() == user.indices()) {
-                user.replace_and_erase(insertion.operand(1));
+        if self.site.ty().is_struct() {
+            for user in self.site.users().filter(|user| user.is(Opcode::ExtractValue)).collect::<Vec<_>>() {
+                known_member(result, user.indices()).into_iter().for_each(|member| user.replace_and_erase(member));
             }
         }
         self.site.replace_and_erase(result);
-        while is_new(result) {
+        while result.is(Opcode::InsertValue) && !result.has_uses() {
             let rest = result.operand(0);
             result.erase();
             result = rest;
@@ -87,6 +81,10 @@ impl<'m, 'c> Emitter<'m, 'c> {
 
     pub fn site(&self) -> Value<'c> {
         self.site
+    }
+
+    pub fn opcode(&self) -> Opcode {
+        self.site.opcode().expect("the site is an instruction")
     }
 
     /// The name of the intrinsic that the site calls, after `prefix`.
@@ -216,6 +214,20 @@ impl<'c> Emitter<'_, 'c> {
         };
         self.repeat_while([start], |[index]| self.icmp(IntPredicate::Ult, index, end), step);
     }
+}
+
+/// A member of a constant, or one that the last two instructions of a chain inserted.
+fn known_member<'c>(aggregate: Value<'c>, indices: &[u32]) -> Option<Value<'c>> {
+    let &[index] = indices else { return None };
+    let chain = std::iter::successors(Some(aggregate), |link| link.is(Opcode::InsertValue).then(|| link.operand(0)));
+    for link in chain.take(2) {
+        match link.is(Opcode::InsertValue) {
+            true if link.indices()[0] == index => return (link.indices().len() == 1).then(|| link.operand(1)),
+            true => {}
+            false => return link.member(index.into()),
+        }
+    }
+    None
 }
 
 /// The width of a number, or of each lane of a vector of numbers.

@@ -1,6 +1,5 @@
 //! Hints to the optimiser, questions to it, and traps.
 
-use common::Result;
 use intrinsics::friendly::Modifiers;
 use llvm::{Builder, Opcode, Place, TypeKind, Value, ValueKind};
 use spirv::Op;
@@ -41,8 +40,8 @@ pub const ROWS: &[Row] = &[
     ("ssa.copy", Dropped),
     ("is.constant", Unary(|e, value| e.context().const_bool(is_plain_constant(value)))),
     ("objectsize", General(|_, ty, a| Ok(if a[1].is_zero() { ty.all_ones() } else { ty.zero() }))),
-    ("trap", Effect(trap)),
-    ("ubsantrap", Effect(trap)),
+    ("trap", ForPass("traps")),
+    ("ubsantrap", ForPass("traps")),
     ("allow.sanitize.*", Constant(0)),
     ("frameaddress", Constant(0)),
     ("returnaddress", Constant(0)),
@@ -91,16 +90,4 @@ fn drop_convergence_token<'c>(e: &Emitter<'_, 'c>, _: &[Value<'c>]) -> Option<Va
 fn is_plain_constant(value: Value<'_>) -> bool {
     use ValueKind::*;
     matches!(value.kind(), Int | Float | Null | Zero | DataArray | DataVector | Undef | Poison)
-}
-
-/// Ends the block with `unreachable`, which a later pass makes a return.
-fn trap<'c>(e: &Emitter<'_, 'c>, _: &[Value<'c>]) -> Result<()> {
-    let block = e.site().block();
-    let is_dead = block.predecessors().next().is_none() && block.function().entry() != Some(block);
-    if let Some(next) = e.site().next().filter(|next| !next.is(Opcode::Unreachable) && !is_dead) {
-        next.split_block_before();
-        block.terminator().into_iter().for_each(Value::erase);
-        Builder::at_end(block).unreachable().copy_location_from(e.site());
-    }
-    Ok(())
 }

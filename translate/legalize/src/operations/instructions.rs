@@ -1,64 +1,93 @@
-//! One walk finds the instructions that the writer does not take as they are.
+//! One walk finds the instructions that the writer or a driver does not take as they are.
 
 use common::{Options, Result};
 use llvm::{Function, Module, Opcode::*, Ordering, Value};
 use spirv::OpenclStd100Op as Std;
 
-use super::{Emitter, Helpers, atomics, bfloat, builtins::has_bfloats, freeze, locate, require_known_type};
+use super::{
+    Emitter, Helpers, atomics, bfloat,
+    builtins::{has_bfloats, has_short_floats},
+    freeze, locate, require_known_type,
+};
 
+/// In the order of their replacement. Each kind may make work of later kinds.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Work {
+    Atomic,
+    /// Intel's driver cannot link `OpFRem`.
+    Remainder,
+    Bfloat,
+    /// PoCL reads a conversion of vectors as a library call, and has none for `half`.
+    HalfVectorCast,
+}
+
+/// What a walk finds. A `freeze` goes last, since it must see what the other replacements build.
 #[derive(Default)]
-struct Work<'c> {
-    atomics: Vec<Value<'c>>,
-    bfloats: Vec<Value<'c>>,
-    remainders: Vec<Value<'c>>,
+struct Survey<'c> {
+    work: Vec<(Work, Value<'c>)>,
     freezes: Vec<Value<'c>>,
 }
 
-impl<'c> Work<'c> {
-    fn of(module: &Module<'c>, options: &Options) -> Result<Self> {
-        let mut work = Self::default();
-        for instruction in module.definitions().flat_map(Function::instructions) {
-            match instruction.opcode() {
-                Some(Freeze) => work.freezes.push(instruction),
-                Some(AtomicRmw | CmpXchg) => work.atomics.push(instruction),
-                Some(Load | Store) if instruction.ordering() != Ordering::NotAtomic => work.atomics.push(instruction),
-                Some(
-                    FNeg | FAdd | FSub | FMul | FDiv | FRem | FCmp | FPTrunc | FPExt | FPToUI | FPToSI | UIToFP
-                    | SIToFP,
-                ) => {
-                    let types = [instruction.ty(), instruction.operand(0).ty()];
-                    types.into_iter().try_for_each(require_known_type).map_err(|error| locate(error, instruction))?;
-                    if instruction.is(FRem) && options.use_opencl_std {
-                        work.remainders.push(instruction);
-                    } else if types.into_iter().any(has_bfloats) {
-                        work.bfloats.push(instruction);
-                    }
-                }
-                _ => {}
+fn work_on(instruction: Value<'_>, options: &Options) -> Result<Option<Work>> {
+    Ok(match instruction.opcode() {
+        Some(AtomicRmw | CmpXchg) => Some(Work::Atomic),
+        Some(Load | Store) => (instruction.ordering() != Ordering::NotAtomic).then_some(Work::Atomic),
+        Some(
+            opcode @ (FNeg | FAdd | FSub | FMul | FDiv | FRem | FCmp | FPTrunc | FPExt | FPToUI | FPToSI | UIToFP
+            | SIToFP),
+        ) => {
+            let types = [instruction.ty(), instruction.operand(0).ty()];
+            types.into_iter().try_for_each(require_known_type)?;
+            match types.into_iter().find(|ty| has_short_floats(*ty)) {
+                _ if opcode == FRem && options.use_opencl_std => Some(Work::Remainder),
+                Some(short) if has_bfloats(short) => Some(Work::Bfloat),
+                Some(short) if short.is_vector() && opcode.is_cast() => Some(Work::HalfVectorCast),
+                _ => None,
             }
         }
-        Ok(work)
-    }
+        _ => None,
+    })
 }
 
-/// Replaces `freeze`, `frem`, arithmetic on `bfloat`, and the atomic operations that SPIR-V or its drivers lack.
+fn survey<'c>(module: &Module<'c>, options: &Options) -> Result<Survey<'c>> {
+    let mut found = Survey::default();
+    for instruction in module.definitions().flat_map(Function::instructions) {
+        let work = work_on(instruction, options).map_err(|error| locate(error, instruction))?;
+        found.work.extend(work.map(|work| (work, instruction)));
+        found.freezes.extend(instruction.is(Freeze).then_some(instruction));
+    }
+    Ok(found)
+}
+
+/// Replaces `freeze`, `frem`, arithmetic on `bfloat`, and the atomic operations that SPIR-V or OpenCL lacks.
 pub fn lower_instructions(module: &Module<'_>, options: &Options) -> Result<()> {
-    let (helpers, mut work) = (Helpers::new(module, options), Work::of(module, options)?);
-    let adds_bfloat_arithmetic = work.atomics.iter().chain(&work.remainders).any(|it| has_bfloats(it.ty()));
-    for atomic in std::mem::take(&mut work.atomics) {
-        atomics::lower(&Emitter::replacing(&helpers, atomic)).map_err(|error| locate(error, atomic))?;
+    let (helpers, mut found) = (Helpers::new(module, options), survey(module, options)?);
+    for kind in [Work::Atomic, Work::Remainder, Work::Bfloat, Work::HalfVectorCast] {
+        let mut makes_work = false;
+        for &(_, instruction) in found.work.iter().filter(|(work, _)| *work == kind) {
+            // Only short floats do, so most modules are walked once.
+            makes_work |= kind < Work::Bfloat && has_short_floats(instruction.ty());
+            lower(&Emitter::replacing(&helpers, instruction), kind).map_err(|error| locate(error, instruction))?;
+        }
+        if makes_work {
+            found = survey(module, options)?;
+        }
     }
-    // Intel's driver cannot link `OpFRem`.
-    for remainder in std::mem::take(&mut work.remainders) {
-        let e = Emitter::replacing(&helpers, remainder);
-        e.finish(Some(e.maths(Std::fmod, remainder.ty(), &[remainder.operand(0), remainder.operand(1)])?));
+    freeze::remove_all(&found.freezes);
+    Ok(())
+}
+
+fn lower(e: &Emitter<'_, '_>, kind: Work) -> Result<()> {
+    let (site, ty) = (e.site(), e.site().ty());
+    match kind {
+        Work::Atomic => atomics::lower(e)?,
+        Work::Remainder => e.finish(Some(e.maths(Std::fmod, ty, &[site.operand(0), site.operand(1)])?)),
+        Work::Bfloat => bfloat::lower(e),
+        Work::HalfVectorCast => {
+            let lanes =
+                e.lanes_of(site.operand(0)).into_iter().map(|lane| e.flagged(e.cast(e.opcode(), lane, ty.scalar())));
+            e.finish(Some(e.composite(ty, &lanes.collect::<Vec<_>>())));
+        }
     }
-    if adds_bfloat_arithmetic {
-        work = Work::of(module, options)?;
-    }
-    for instruction in work.bfloats {
-        bfloat::lower(&Emitter::replacing(&helpers, instruction));
-    }
-    freeze::remove_all(&work.freezes);
     Ok(())
 }

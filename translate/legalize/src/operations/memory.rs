@@ -16,8 +16,8 @@ use super::{
 pub const ROWS: &[Row] = &[
     ("lifetime.start", Native),
     ("lifetime.end", Native),
-    ("stacksave", Native),
-    ("stackrestore", Native),
+    ("stacksave", ForPass("allocas")),
+    ("stackrestore", ForPass("allocas")),
     ("memcpy", NativeIf(has_legal_length, &Effect(|e, a| transfer(e, a, copy)))),
     ("memcpy.inline", Effect(|e, a| transfer(e, a, copy))),
     ("memmove", Effect(|e, a| transfer(e, a, copy_overlapping))),

@@ -40,7 +40,7 @@ pub fn lower_intrinsics(module: &Module<'_>, options: &Options) -> Result<()> {
     for declaration in declarations {
         let name = declaration.intrinsic_name().and_then(|name| name.strip_prefix("llvm.")).unwrap_or_default();
         match table::find(name) {
-            Rule::Native => {}
+            Rule::Native | Rule::ForPass(_) => {}
             Rule::Refused(_) if may_be_imported(declaration, options) => {}
             rule => {
                 for call in declaration.calls() {

@@ -18,8 +18,10 @@ pub type Row = (&'static str, Rule);
 /// LLVM's verifier has checked the number and the types of the arguments that a rule gets.
 #[derive(Clone, Copy)]
 pub enum Rule {
-    /// Left for the writer or a later pass.
+    /// Left for the writer.
     Native,
+    /// Left to the pass of this name.
+    ForPass(&'static str),
     /// Left if the call passes the test.
     NativeIf(fn(Value<'_>) -> bool, &'static Rule),
     /// A hint. Its result, if it has one, is its first argument.
@@ -78,7 +80,7 @@ impl Rule {
 
     pub fn apply<'c>(self, e: &Emitter<'_, 'c>, ty: Type<'c>, arguments: &[Value<'c>]) -> Result<Option<Value<'c>>> {
         Ok(Some(match self {
-            Self::Native => unreachable!("calls of native intrinsics are left alone"),
+            Self::Native | Self::ForPass(_) => unreachable!("these calls are left alone"),
             Self::NativeIf(_, otherwise) => return otherwise.apply(e, ty, arguments),
             Self::Dropped if ty.is_void() => return Ok(None),
             Self::Dropped => arguments.first().copied().filter(|first| first.ty() == ty).unwrap_or(ty.zero()),
@@ -101,6 +103,7 @@ impl Rule {
     fn treatment(self) -> String {
         match self {
             Self::Native => "native".into(),
+            Self::ForPass(pass) => format!("expanded by the pass `{pass}`"),
             Self::NativeIf(..) => "native where legal, else expanded".into(),
             Self::Dropped | Self::Hint(_) => "dropped as a hint".into(),
             Self::Constant(answer) => format!("expanded to {answer}"),
