@@ -10,7 +10,24 @@ use crate::{
 };
 
 pub(super) fn is_settled(alloca: Value<'_>) -> bool {
-    alloca.operand(0).as_u64() == Some(1) && Some(alloca.block()) == alloca.block().function().entry()
+    is_private(alloca) && alloca.operand(0).as_u64() == Some(1) && Some(alloca.block()) == alloca.block().function().entry()
+}
+
+fn is_private(alloca: Value<'_>) -> bool {
+    alloca.ty().address_space() == Some(0)
+}
+
+/// The same object in the private address space, whose address is cast to the one that was asked for.
+fn make_private(alloca: Value<'_>) -> Value<'_> {
+    if is_private(alloca) {
+        return alloca;
+    }
+    erase_lifetime(alloca);
+    let builder = Builder::before(alloca);
+    let private = builder.alloca(alloca.allocated_type(), Some(alloca.operand(0)));
+    private.set_alignment(alloca.alignment());
+    alloca.replace_and_erase(builder.cast(Opcode::AddrSpaceCast, private, alloca.ty()));
+    private
 }
 
 pub fn bound_allocas(module: &Module<'_>, options: &Options) -> Result<()> {
@@ -45,6 +62,8 @@ pub(crate) fn hoist_allocas(function: Function<'_>) -> Vec<Value<'_>> {
     if strays.is_empty() {
         return strays;
     }
+    strays.iter_mut().for_each(|alloca| *alloca = make_private(*alloca));
+    strays.retain(|alloca| !is_settled(*alloca));
     let edges = function.blocks().flat_map(|block| block.successors().map(move |next| (block, next)));
     let in_loops: FxHashSet<_> = analysis::cycles(edges).into_iter().flatten().collect();
     let Some(start) = function.instructions().find(|at| !at.is(Opcode::Alloca) || !is_settled(*at)) else {
