@@ -1,4 +1,4 @@
-//! Spells out bit casts of vectors with odd lanes, such as `<9 x i16>` to `<24 x i6>`.
+//! Spells out bit casts and loads of vectors with odd lanes, such as `<9 x i16>` to `<24 x i6>`.
 //!
 //! All the host's compilers get some of these wrong in the same way, so no second opinion would show it.
 
@@ -8,6 +8,7 @@ use regex_lite::Regex;
 
 static BITCAST: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^ *(%\S+) = bitcast (<[^>]*>|\w+) (.*) to (<[^>]*>|\w+)$").expect("it is valid"));
+static LOAD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^ *(%\S+) = load (<[^>{]*>)(,.*)$").expect("it is valid"));
 
 /// The lanes and their width, if `ty` is a vector of several integers that are not a machine's.
 fn odd_lanes(ty: &str) -> Option<(u32, u32)> {
@@ -16,8 +17,19 @@ fn odd_lanes(ty: &str) -> Option<(u32, u32)> {
         .filter(|(lanes, width)| *lanes > 1 && ![8, 16, 32, 64].contains(width))
 }
 
-/// Shifts and masks for a line that is such a cast. `number` keeps their names apart from other lines'.
+/// Shifts and masks for a line that is such a cast or load. `number` keeps their names apart from other lines'.
 pub fn expand(line: &str, number: usize) -> Option<String> {
+    expand_cast(line, number).or_else(|| expand_load(line, number))
+}
+
+fn expand_load(line: &str, number: usize) -> Option<String> {
+    let (_, [result, ty, address]) = line.contains("= load <").then(|| LOAD.captures(line))??.extract();
+    let whole = odd_lanes(ty).map(|(lanes, width)| format!("i{}", lanes * width))?;
+    let cast = expand_cast(&format!("{result} = bitcast {whole} %host.load{number} to {ty}"), number)?;
+    Some(format!("  %host.load{number} = load {whole}{address}\n{cast}"))
+}
+
+fn expand_cast(line: &str, number: usize) -> Option<String> {
     let (_, [result, from, operand, to]) = line.contains("= bitcast ").then(|| BITCAST.captures(line))??.extract();
     let (lanes, width) = odd_lanes(from).or(odd_lanes(to))?;
     let whole = format!("i{}", lanes * width);

@@ -10,7 +10,9 @@ use crate::{
 };
 
 pub(super) fn is_settled(alloca: Value<'_>) -> bool {
-    is_private(alloca) && alloca.operand(0).as_u64() == Some(1) && Some(alloca.block()) == alloca.block().function().entry()
+    is_private(alloca)
+        && alloca.operand(0).as_u64() == Some(1)
+        && Some(alloca.block()) == alloca.block().function().entry()
 }
 
 fn is_private(alloca: Value<'_>) -> bool {
