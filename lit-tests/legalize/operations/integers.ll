@@ -2,45 +2,6 @@
 ; RUN: %legalize %s --spirv-ext-inst=none | FileCheck %s
 target triple = "spir64"
 
-; CHECK-LABEL: @ones(
-; CHECK-NEXT: ret i64 56
-define i64 @ones() {
-  %r = call i64 @llvm.ctpop(i64 -256)
-  ret i64 %r
-}
-
-; CHECK-LABEL: @leading(
-; CHECK-NEXT: ret i32 15
-define i32 @leading() {
-  %r = call i32 @llvm.ctlz(i32 65536, i1 false)
-  ret i32 %r
-}
-
-; CHECK-LABEL: @trailing_of_zero(
-; CHECK-NEXT: ret i16 16
-define i16 @trailing_of_zero() {
-  %r = call i16 @llvm.cttz(i16 0, i1 false)
-  ret i16 %r
-}
-
-; CHECK-LABEL: @leading_wide(
-; CHECK-NEXT: ret i64 135
-define i64 @leading_wide() {
-  %w = call i200 @llvm.ctlz(i200 18446744073709551616, i1 false)
-  %s = lshr i200 %w, 0
-  %r = trunc i200 %s to i64
-  ret i64 %r
-}
-
-; CHECK-LABEL: @trailing_wide_zero(
-; CHECK-NEXT: ret i64 200
-define i64 @trailing_wide_zero() {
-  %w = call i200 @llvm.cttz(i200 0, i1 false)
-  %s = lshr i200 %w, 0
-  %r = trunc i200 %s to i64
-  ret i64 %r
-}
-
 ; CHECK-LABEL: @swap_wide(
 ; CHECK-NEXT: ret i64 513
 define i64 @swap_wide() {

@@ -131,6 +131,15 @@ impl<'o> Features<'o> {
         Ok(())
     }
 
+    /// Declares a capability that is newer than the grammar.
+    pub fn need_unlisted(&mut self, capability: u32, extension: &'static str, what: impl Display) -> Result<()> {
+        if !self.try_extension(extension) {
+            return Err(Error::needs_extension(what, extension));
+        }
+        self.capabilities.insert(capability);
+        Ok(())
+    }
+
     /// Declares one of the capabilities that enable something: one that is there, or else one of the core.
     pub fn need_any(&mut self, choices: &[Capability], what: impl Display) -> Result<()> {
         if choices.iter().any(|choice| self.has(*choice)) {

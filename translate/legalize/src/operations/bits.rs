@@ -54,23 +54,13 @@ fn join<'c>(e: &Emitter<'_, 'c>, limbs: &[Value<'c>]) -> Value<'c> {
     e.or(widened(low), e.by(Shl, widened(high), 64 * low.len() as u32))
 }
 
-/// Ones in the lower half of each field of `2 * half` bits.
-fn alternate_fields(half: u32) -> u64 {
-    u64::MAX / ((1 << half) + 1)
-}
-
 /// 1, 2, 4 and so on, below the width of a limb.
 fn field_widths(limb: Value<'_>) -> impl Iterator<Item = u32> {
     (0..width(limb.ty()).ilog2()).map(|power| 1 << power)
 }
 
 fn ones_in_limb<'c>(e: &Emitter<'_, 'c>, limb: Value<'c>) -> Value<'c> {
-    e.try_library(Std::popcount, &[limb]).unwrap_or_else(|| {
-        field_widths(limb).fold(limb, |sums, half| {
-            let mask = alternate_fields(half);
-            e.add(e.by(And, sums, mask), e.by(And, e.by(LShr, sums, half), mask))
-        })
-    })
+    e.builtin(Op::BitCount, Modifiers::default(), limb.ty(), &[limb])
 }
 
 fn count_ones<'c>(e: &Emitter<'_, 'c>, value: Value<'c>) -> Value<'c> {
@@ -116,7 +106,8 @@ fn reverse<'c>(e: &Emitter<'_, 'c>, value: Value<'c>, unit: u32) -> Value<'c> {
             return e.builtin(Op::BitReverse, Modifiers::default(), limb.ty(), &[limb]);
         }
         field_widths(limb).filter(|half| *half >= unit).fold(limb, |fields, half| {
-            let mask = alternate_fields(half);
+            // Ones in the lower of each two fields.
+            let mask = u64::MAX / ((1 << half) + 1);
             e.or(e.by(Shl, e.by(And, fields, mask), half), e.by(And, e.by(LShr, fields, half), mask))
         })
     };

@@ -24,24 +24,30 @@ fn constrained<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>, arguments: &[Value<'c>]) -
     if let ("fcmp" | "fcmps", [a, b]) = (name, operands) {
         return Ok(e.flagged(e.fcmp(float_predicate(notes[0])?, *a, *b)));
     }
-    let rounding = if let [rounding, _] = notes { Rounding::named(*rounding)? } else { Rounding::Nearest };
-    let mode = if let Rounding::Directed(mode) = rounding { mode } else { FPRoundingMode::RTE };
+    let rounding = if let [rounding, _] = notes { Rounding::named(*rounding)? } else { Rounding::Dynamic };
     let can_round_quotient = !has_short_floats(ty) && e.allows("SPV_INTEL_rounded_divide_sqrt");
-    Ok(match name {
-        "fptrunc" => narrow(e, operands[0], ty, rounding),
-        "sitofp" | "uitofp" if mode != FPRoundingMode::RTE && width(operands[0].ty()) <= 64 => {
-            let signed = name == "sitofp";
-            let legal = e.resize(operands[0], e.ints(ty, rounded_width(width(operands[0].ty()))), signed);
-            let op = if signed { Op::ConvertSToF } else { Op::ConvertUToF };
-            match has_short_floats(ty) {
-                true => narrow(e, e.builtin(op, rounded(mode), e.singles(ty), &[legal]), ty, rounding),
-                false => e.builtin(op, rounded(mode), ty, &[legal]),
-            }
+    Ok(match (name, rounding) {
+        ("fptrunc", _) => narrow(e, operands[0], ty, rounding),
+        ("sitofp" | "uitofp", Rounding::Stated(mode)) if width(operands[0].ty()) <= 64 => {
+            from_int(e, name == "sitofp", operands[0], ty, mode)
         }
-        "fdiv" if can_round_quotient => e.builtin(Op::FDiv, rounded(mode), ty, operands),
-        "sqrt" if can_round_quotient && e.options().use_opencl_std => e.builtin(Std::sqrt, rounded(mode), ty, operands),
+        ("fdiv", Rounding::Stated(mode)) if can_round_quotient => e.builtin(Op::FDiv, rounded(mode), ty, operands),
+        ("sqrt", Rounding::Stated(mode)) if can_round_quotient && e.options().use_opencl_std => {
+            e.builtin(Std::sqrt, rounded(mode), ty, operands)
+        }
         _ => instruction_or_intrinsic(e, name, ty, operands)?,
     })
+}
+
+fn from_int<'c>(e: &Emitter<'_, 'c>, signed: bool, value: Value<'c>, ty: Type<'c>, mode: FPRoundingMode) -> Value<'c> {
+    let (op, opcode) = if signed { (Op::ConvertSToF, Opcode::SIToFP) } else { (Op::ConvertUToF, Opcode::UIToFP) };
+    let legal = e.resize(value, e.ints(ty, rounded_width(width(value.ty()))), signed);
+    match (has_short_floats(ty), mode) {
+        (false, _) => e.builtin(op, rounded(mode), ty, &[legal]),
+        (true, FPRoundingMode::RTE) => e.cast(opcode, legal, ty),
+        // Rounding twice in one direction is the same as rounding once.
+        (true, _) => narrow(e, e.builtin(op, rounded(mode), e.singles(ty), &[legal]), ty, Rounding::Stated(mode)),
+    }
 }
 
 /// The operation of this name, whether LLVM has it as an instruction or as an intrinsic.

@@ -3,7 +3,6 @@
 use common::{Error, Result};
 use intrinsics::friendly::Modifiers;
 use llvm::{
-    FastMath,
     FloatPredicate::{Oge, Ogt, Ole, Olt, Uno},
     IntPredicate, Opcode, Type, Value,
 };
@@ -13,7 +12,7 @@ use super::{
     Emitter,
     builtins::has_short_floats,
     emitter::{rounded_width, width},
-    floats::{magnitude, to_bits},
+    floats::{to_bits, without_sign},
     integers::{
         Sign::{self, Signed, Unsigned},
         saturate,
@@ -31,20 +30,22 @@ pub const ROWS: &[Row] = &[
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Rounding {
-    Nearest,
+    /// The device's own, which is to nearest even.
+    Dynamic,
     NearestAway,
-    Directed(FPRoundingMode),
+    Stated(FPRoundingMode),
 }
 
 impl Rounding {
-    /// Reads an argument such as `metadata !"round.upward"`. A device's dynamic mode is always to nearest.
+    /// Reads an argument such as `metadata !"round.upward"`.
     pub fn named(argument: Value<'_>) -> Result<Self> {
         Ok(match argument.to_metadata().bytes().unwrap_or_default() {
-            b"round.tonearest" | b"round.dynamic" => Self::Nearest,
+            b"round.dynamic" => Self::Dynamic,
+            b"round.tonearest" => Self::Stated(FPRoundingMode::RTE),
             b"round.tonearestaway" => Self::NearestAway,
-            b"round.towardzero" => Self::Directed(FPRoundingMode::RTZ),
-            b"round.upward" => Self::Directed(FPRoundingMode::RTP),
-            b"round.downward" => Self::Directed(FPRoundingMode::RTN),
+            b"round.towardzero" => Self::Stated(FPRoundingMode::RTZ),
+            b"round.upward" => Self::Stated(FPRoundingMode::RTP),
+            b"round.downward" => Self::Stated(FPRoundingMode::RTN),
             _ => return Err(Error::invalid("the rounding mode is not one of LLVM's")),
         })
     }
@@ -72,9 +73,7 @@ pub fn to_int_saturating<'c>(e: &Emitter<'_, 'c>, sign: Sign, mut value: Value<'
         value = e.cast(Opcode::FPExt, value, e.singles(ty));
     }
     // SPIR-V promises 0 for a NaN, but Intel's driver gives all ones.
-    if !e.fast_math.contains(FastMath::NNAN) {
-        value = e.select(e.fcmp(Uno, value, value), value.ty().zero(), value);
-    }
+    value = e.select(e.fcmp(Uno, value, value), value.ty().zero(), value);
     let bits = width(ty);
     if bits <= 64 {
         let (op, saturated) =
@@ -94,9 +93,9 @@ pub fn to_int_saturating<'c>(e: &Emitter<'_, 'c>, sign: Sign, mut value: Value<'
 /// `fptrunc` with a rounding mode.
 pub fn narrow<'c>(e: &Emitter<'_, 'c>, value: Value<'c>, ty: Type<'c>, rounding: Rounding) -> Value<'c> {
     match rounding {
-        Rounding::Nearest => e.flagged(e.cast(Opcode::FPTrunc, value, ty)),
-        Rounding::Directed(mode) if !has_short_floats(ty) => e.builtin(Op::FConvert, rounded(mode), ty, &[value]),
-        Rounding::Directed(mode) => {
+        Rounding::Stated(mode) if !has_short_floats(ty) => e.builtin(Op::FConvert, rounded(mode), ty, &[value]),
+        Rounding::Dynamic | Rounding::Stated(FPRoundingMode::RTE) => e.flagged(e.cast(Opcode::FPTrunc, value, ty)),
+        Rounding::Stated(mode) => {
             let Neighbours { inner, outer, .. } = Neighbours::of(e, value, ty);
             let is_negative = e.fcmp(Olt, value, value.ty().zero());
             match mode {
@@ -107,7 +106,7 @@ pub fn narrow<'c>(e: &Emitter<'_, 'c>, value: Value<'c>, ty: Type<'c>, rounding:
         }
         Rounding::NearestAway => {
             let Neighbours { nearest, inner, outer } = Neighbours::of(e, value, ty);
-            let distance = |to| magnitude(e, e.fsub(e.cast(Opcode::FPExt, to, value.ty()), value));
+            let distance = |to| without_sign(e, e.fsub(e.cast(Opcode::FPExt, to, value.ty()), value));
             e.select(e.fcmp(Ole, distance(outer), distance(inner)), outer, nearest)
         }
     }
@@ -124,7 +123,7 @@ pub struct Neighbours<'c> {
 impl<'c> Neighbours<'c> {
     pub fn of(e: &Emitter<'_, 'c>, value: Value<'c>, ty: Type<'c>) -> Self {
         let nearest = e.cast(Opcode::FPTrunc, value, ty);
-        let (found, wanted) = (magnitude(e, e.cast(Opcode::FPExt, nearest, value.ty())), magnitude(e, value));
+        let (found, wanted) = (without_sign(e, e.cast(Opcode::FPExt, nearest, value.ty())), without_sign(e, value));
         Self::around(e, nearest, e.fcmp(Ogt, found, wanted), e.fcmp(Olt, found, wanted))
     }
 

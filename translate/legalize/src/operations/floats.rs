@@ -21,7 +21,7 @@ use super::{
 use Extreme::{Greater, Lesser};
 
 pub const ROWS: &[Row] = &[
-    ("fabs", Unary(magnitude)),
+    ("fabs", Unary(|e, value| try_maths(e, Std::fabs, &[value]).unwrap_or_else(|| without_sign(e, value)))),
     ("copysign", Binary(copy_sign)),
     ("canonicalize", Unary(canonicalize)),
     ("is.fpclass", Binary(|e, value, classes| is_in_classes(e, value, classes.as_u32().unwrap_or(0)))),
@@ -69,9 +69,8 @@ fn try_maths<'c>(e: &Emitter<'_, 'c>, op: Std, arguments: &[Value<'c>]) -> Optio
     (e.options().use_opencl_std && !has_short_floats(ty)).then(|| e.builtin(op, Modifiers::default(), ty, arguments))
 }
 
-pub fn magnitude<'c>(e: &Emitter<'_, 'c>, value: Value<'c>) -> Value<'c> {
-    try_maths(e, Std::fabs, &[value])
-        .unwrap_or_else(|| e.bitcast(e.by(And, to_bits(e, value), Format::of(value.ty()).sign - 1), value.ty()))
+pub fn without_sign<'c>(e: &Emitter<'_, 'c>, value: Value<'c>) -> Value<'c> {
+    e.bitcast(e.by(And, to_bits(e, value), Format::of(value.ty()).sign - 1), value.ty())
 }
 
 pub fn copy_sign<'c>(e: &Emitter<'_, 'c>, value: Value<'c>, from: Value<'c>) -> Value<'c> {

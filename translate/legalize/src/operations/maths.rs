@@ -14,7 +14,7 @@ use super::{
     builtins::has_bfloats,
     conversions::{Neighbours, to_int_saturating},
     emitter::width,
-    floats::{copy_sign, magnitude},
+    floats::{copy_sign, without_sign},
     integers::{Sign::Signed, abs, pair, saturate},
     table::{Row, Rule::*},
 };
@@ -127,7 +127,7 @@ fn integer_power<'c>(e: &Emitter<'_, 'c>, base: Value<'c>, exponent: Value<'c>) 
 
 pub fn fraction_and_whole<'c>(e: &Emitter<'_, 'c>, value: Value<'c>) -> Result<[Value<'c>; 2]> {
     let (ty, whole) = (value.ty(), e.maths(Std::trunc, value.ty(), &[value])?);
-    let is_infinite = e.fcmp(FloatPredicate::Oeq, magnitude(e, value), ty.const_float(f64::INFINITY));
+    let is_infinite = e.fcmp(FloatPredicate::Oeq, without_sign(e, value), ty.const_float(f64::INFINITY));
     Ok([copy_sign(e, e.select(is_infinite, ty.zero(), e.fsub(value, whole)), value), whole])
 }
 

@@ -24,7 +24,7 @@ mod refused;
 mod table;
 mod vectors;
 
-use common::{Error, Options, Result};
+use common::{Error, ErrorKind, Options, Result};
 use llvm::{Function, Module, Type, TypeKind, Value};
 
 use emitter::{Emitter, Helpers};
@@ -64,7 +64,7 @@ fn lower_call<'c>(helpers: &Helpers<'_, 'c>, rule: Rule, call: Value<'c>) -> Res
         return Ok(());
     }
     if !rule.is_hint() {
-        call.arguments().chain([call]).try_for_each(|value| require_known_type(value.ty()))?;
+        call.arguments().chain([call]).try_for_each(|value| require_expandable(value.ty()))?;
     }
     // An expansion may use an argument twice, and `undef` could then be two values.
     let defined = |value: Value<'c>| if value.is_undefined() && is_number(value) { value.ty().zero() } else { value };
@@ -76,6 +76,16 @@ fn lower_call<'c>(helpers: &Helpers<'_, 'c>, rule: Rule, call: Value<'c>) -> Res
 
 fn is_number(value: Value<'_>) -> bool {
     value.ty().scalar().width().is_some()
+}
+
+/// An expansion grows with the bits of its operands, and some double their width.
+fn require_expandable(ty: Type<'_>) -> Result<()> {
+    const MOST_BITS: u64 = 1 << 18;
+    if u64::from(ty.lanes().unwrap_or(1)) * u64::from(ty.scalar().width().unwrap_or(64)) > MOST_BITS {
+        return Err(Error::new(ErrorKind::Limit, format!("{ty} has more than the limit of {MOST_BITS} bits"))
+            .with_help("keep the data in memory, and work on it in a loop"));
+    }
+    require_known_type(ty)
 }
 
 /// Refuses the types for which no expansion exists.

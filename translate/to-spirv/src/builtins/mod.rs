@@ -83,6 +83,10 @@ impl<'c> Writer<'_, 'c> {
             self.decorate_once(result.id, Decoration::SaturatedConversion, &[]);
         }
         if let Some(mode) = name.modifiers.rounding {
+            if [Op::FDiv.into(), spirv::OpenclStd100Op::sqrt.into()].contains(&name.instruction) {
+                const ROUNDED_DIVIDE_SQRT: u32 = 6265;
+                self.features.need_unlisted(ROUNDED_DIVIDE_SQRT, "SPV_INTEL_rounded_divide_sqrt", name)?;
+            }
             self.decorate_once(result.id, Decoration::FPRoundingMode, &[mode as u32]);
         }
         if sret.is_none() {
