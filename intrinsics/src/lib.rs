@@ -2,5 +2,6 @@
 
 pub mod friendly;
 pub mod mangle;
+pub mod nvvm;
 pub mod opaque;
 pub mod opencl;

@@ -7,6 +7,7 @@ mod flat;
 mod input;
 mod interface;
 mod memory;
+mod nvvm;
 mod operations;
 mod types;
 
@@ -24,20 +25,21 @@ const PASSES: &[(&str, Pass)] = &[
     ("aliases", input::resolve_aliases),
     ("constant-expressions", input::admit_bodies),
     ("block-order", control_flow::order_blocks),
+    ("entry-points", interface::separate_entry_points),
     ("kernel-parameters", calls::legalize_kernel_parameters),
     ("layout", memory::adopt_layout),
     // Calls.
-    ("entry-points", interface::separate_entry_points),
     ("builtin-variables", interface::read_builtin_variables),
     ("opencl-builtins", opencl::to_spirv_form),
     ("function-pointers", calls::dispatch_function_pointers),
+    ("nvvm-builtins", nvvm::lower),
     ("recursion", calls::remove_recursion),
     ("allocas", memory::bound_allocas),
     ("traps", control_flow::return_from_traps),
     // Pointers.
     ("dynamic-shared-memory", flat::pass_dynamic_shared_memory),
     ("address-spaces", flat::assign_address_spaces),
-    ("cyclic-initialisers", memory::break_initializer_cycles),
+    ("initialisers", memory::patch_initializers),
     // Intrinsics and other operations.
     ("library-calls", operations::lower_library_calls),
     ("intrinsics", operations::lower_intrinsics),

@@ -4,7 +4,7 @@ use common::{Error, ErrorKind, Options, Result};
 use llvm::{Builder, Function, Module, Opcode, Place, Type, Value};
 
 use crate::{
-    edit::{at_start, replace_call, set_signature, split_export},
+    edit::{at_start, replace_call, set_signature},
     input::Source,
 };
 
@@ -22,9 +22,6 @@ pub fn legalize_kernel_parameters(module: &Module<'_>, _: &Options) -> Result<()
         let old = kernel.signature().parameters();
         if old.iter().all(|ty| passed_as(*ty).is_none()) {
             continue;
-        }
-        if !kernel.calls().is_empty() {
-            split_export(module, kernel);
         }
         let held: Vec<_> = kernel.parameters().map(|at| passed_as(at.ty()).map(|_| detach(kernel, at))).collect();
         let new: Vec<_> = old.iter().map(|ty| passed_as(*ty).unwrap_or(*ty)).collect();

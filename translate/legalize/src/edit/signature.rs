@@ -67,11 +67,10 @@ pub(crate) fn append_parameter<'c>(module: &Module<'c>, function: Function<'c>, 
     function
 }
 
-/// A nameless function like `model`, without a body or debug info.
+/// A nameless function with the signature and the attributes of `model`.
 fn twin<'c>(module: &Module<'c>, model: Function<'c>) -> Function<'c> {
     let function = module.add_function("", model.signature());
-    function.copy_properties_from(*model);
-    function.set_metadata("dbg", None);
+    model.attributes(Place::Function).into_iter().for_each(|at| function.add_attribute(Place::Function, at));
     let types = types(model.signature());
     copy_attributes(*function, &types, *model, &types);
     function
@@ -88,6 +87,8 @@ fn forward<'c>(from: Function<'c>, to: Function<'c>) {
 /// A nameless function that only calls `target`.
 pub(crate) fn forwarder<'c>(module: &Module<'c>, target: Function<'c>) -> Function<'c> {
     let function = twin(module, target);
+    function.copy_properties_from(*target);
+    function.set_metadata("dbg", None);
     forward(function, target);
     function
 }

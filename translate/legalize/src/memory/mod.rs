@@ -1,7 +1,7 @@
 //! Objects in memory: their layout, their place in a function, and their initial values.
 
 mod allocas;
-mod cyclic;
+mod initializers;
 mod layout;
 mod long_constants;
 mod selects;
@@ -10,7 +10,7 @@ mod stand_in;
 pub use allocas::bound_allocas;
 pub(crate) use allocas::hoist_allocas;
 use common::{Options, Result};
-pub use cyclic::break_initializer_cycles;
+pub use initializers::patch_initializers;
 pub use layout::adopt_layout;
 use llvm::{Module, Opcode};
 pub use long_constants::split_long_constants;

@@ -28,7 +28,7 @@ pub fn has_short_floats(ty: Type<'_>) -> bool {
     ty.scalar().float_width() == Some(16)
 }
 
-fn mangled(ty: Type<'_>) -> mangle::Type {
+pub(crate) fn mangled(ty: Type<'_>) -> mangle::Type {
     let scalar = match ty.scalar().kind() {
         TypeKind::Void => mangle::Type::Void,
         TypeKind::Float => mangle::Type::Float,

@@ -24,6 +24,7 @@ mod refused;
 mod table;
 mod vectors;
 
+pub(crate) use builtins::mangled;
 use common::{Error, ErrorKind, Options, Result};
 use llvm::{Function, Module, Type, TypeKind, Value};
 

@@ -1,0 +1,141 @@
+//! Arithmetic. The forms that flush subnormal numbers or round an operation in a chosen direction have no rows, unless
+//! they are approximate anyway.
+
+use spirv::{FPRoundingMode as Rounding, Op, OpenclStd100Op as Std, OpenclStd100Op::*};
+
+use super::{Meaning, Table};
+use crate::friendly::Modifiers;
+
+/// libdevice has each with `x` as `double`, and with `x` as `float` and an `f` after the name.
+#[rustfmt::skip]
+const REAL: &[(&str, &[Std])] = &[
+    ("xx", &[
+        acos, acosh, asin, asinh, atan, atanh, cbrt, ceil, cos, cosh, cospi, erf, erfc, exp, exp10, exp2, expm1, fabs,
+        floor, lgamma, log, log10, log1p, log2, logb, rint, round, rsqrt, sin, sinh, sinpi, sqrt, tan, tanh, tgamma,
+        trunc,
+    ]),
+    ("xxx", &[atan2, copysign, fdim, fmax, fmin, fmod, hypot, nextafter, pow, remainder]),
+    ("xxxx", &[fma]), ("xxi", &[ldexp]), ("ix", &[ilogb]), ("xxp", &[frexp, modf]), ("xxxp", &[remquo]),
+];
+
+const REAL_RENAMED: [(&str, &str, Meaning); 4] = [
+    ("nearbyint", "xx", Meaning::Std(rint)),
+    ("scalbn", "xxi", Meaning::Std(ldexp)),
+    ("powi", "xxi", Meaning::Std(pown)),
+    ("sincos", "vxpp", Meaning::SinCos),
+];
+
+const fn core(op: Op) -> Meaning {
+    Meaning::Core(op, Modifiers { saturated: false, rounding: None })
+}
+
+/// A meaning, with libdevice's names and their signatures, and NVVM's intrinsics.
+type Spellings = (Meaning, &'static [(&'static str, &'static str)], &'static [&'static str]);
+
+#[rustfmt::skip]
+const OTHERS: &[Spellings] = &[
+    (Meaning::Std(native_sin), &[("fast_sinf", "ff")], &["sin.approx.f", "sin.approx.ftz.f"]),
+    (Meaning::Std(native_cos), &[("fast_cosf", "ff")], &["cos.approx.f", "cos.approx.ftz.f"]),
+    (Meaning::Std(native_tan), &[("fast_tanf", "ff")], &[]),
+    (Meaning::Std(native_exp), &[("fast_expf", "ff")], &[]),
+    (Meaning::Std(native_exp10), &[("fast_exp10f", "ff")], &[]),
+    (Meaning::Std(native_log), &[("fast_logf", "ff")], &[]),
+    (Meaning::Std(native_log10), &[("fast_log10f", "ff")], &[]),
+    (Meaning::Std(native_log2), &[("fast_log2f", "ff")], &["lg2.approx.f", "lg2.approx.ftz.f"]),
+    (Meaning::Std(native_powr), &[("fast_powf", "fff")], &[]),
+    (Meaning::Std(native_divide), &[("fast_fdividef", "fff")], &["div.approx.f", "div.approx.ftz.f"]),
+    (Meaning::SinCos, &[("fast_sincosf", "vfpp")], &[]),
+    (Meaning::Std(exp2), &[], &["ex2.approx", "ex2.approx.ftz"]),
+    (Meaning::Std(log2), &[], &["lg2.approx.d"]),
+    (Meaning::Std(rsqrt), &[("frsqrt_rn", "ff")],
+        &["rsqrt.approx.f", "rsqrt.approx.d", "rsqrt.approx.ftz.f", "rsqrt.approx.ftz.d"]),
+    (Meaning::Std(sqrt), &[("fsqrt_rn", "ff"), ("dsqrt_rn", "dd")],
+        &["sqrt.f", "sqrt.rn.f", "sqrt.rn.d", "sqrt.approx.f", "sqrt.approx.ftz.f"]),
+    (Meaning::Reciprocal, &[("frcp_rn", "ff"), ("drcp_rn", "dd")],
+        &["rcp.rn.f", "rcp.rn.d", "rcp.approx.ftz.f", "rcp.approx.ftz.d"]),
+    (Meaning::Std(fma), &[("fmaf_rn", "ffff"), ("fma_rn", "dddd")], &["fma.rn.f", "fma.rn.d"]),
+    (core(Op::FAdd), &[("fadd_rn", "fff"), ("dadd_rn", "ddd")], &["add.rn.f", "add.rn.d"]),
+    (core(Op::FSub), &[("fsub_rn", "fff"), ("dsub_rn", "ddd")], &[]),
+    (core(Op::FMul), &[("fmul_rn", "fff"), ("dmul_rn", "ddd")], &["mul.rn.f", "mul.rn.d"]),
+    (core(Op::FDiv), &[("fdiv_rn", "fff"), ("ddiv_rn", "ddd")], &["div.rn.f", "div.rn.d", "div.full"]),
+    (Meaning::Std(fabs), &[], &["fabs"]),
+    (Meaning::Std(fmin), &[], &["fmin.f", "fmin.d"]),
+    (Meaning::Std(fmax), &[], &["fmax.f", "fmax.d"]),
+    (Meaning::Llvm("llvm.minimum"), &[], &["fmin.nan.f"]),
+    (Meaning::Llvm("llvm.maximum"), &[], &["fmax.nan.f"]),
+    (Meaning::Std(floor), &[], &["floor.f", "floor.d"]),
+    (Meaning::Std(ceil), &[], &["ceil.f", "ceil.d"]),
+    (Meaning::Std(trunc), &[], &["trunc.f", "trunc.d"]),
+    (Meaning::Std(rint), &[], &["round.f", "round.d"]),
+    (Meaning::Saturate, &[("saturatef", "ff")], &["saturate.f", "saturate.d"]),
+    (core(Op::IsNan), &[("isnanf", "if"), ("isnand", "id")], &[]),
+    (core(Op::IsInf), &[("isinff", "if"), ("isinfd", "id")], &[]),
+    (core(Op::IsFinite), &[("finitef", "if"), ("isfinited", "id")], &[]),
+    (core(Op::SignBitSet), &[("signbitf", "if"), ("signbitd", "id")], &[]),
+    (core(Op::Bitcast), &[
+        ("float_as_int", "if"), ("float_as_uint", "if"), ("int_as_float", "fi"), ("uint_as_float", "fi"),
+        ("double_as_longlong", "ld"), ("longlong_as_double", "dl"),
+    ], &[]),
+    (Meaning::Std(s_abs), &[("abs", "ii"), ("llabs", "ll")], &[]),
+    (Meaning::Std(s_min), &[("min", "iii"), ("llmin", "lll")], &[]),
+    (Meaning::Std(s_max), &[("max", "iii"), ("llmax", "lll")], &[]),
+    (Meaning::Std(u_min), &[("umin", "iii"), ("ullmin", "lll")], &[]),
+    (Meaning::Std(u_max), &[("umax", "iii"), ("ullmax", "lll")], &[]),
+    (Meaning::Std(s_hadd), &[("hadd", "iii")], &[]),
+    (Meaning::Std(u_hadd), &[("uhadd", "iii")], &[]),
+    (Meaning::Std(s_rhadd), &[("rhadd", "iii")], &[]),
+    (Meaning::Std(u_rhadd), &[("urhadd", "iii")], &[]),
+    (Meaning::Std(s_mul_hi), &[("mulhi", "iii"), ("mul64hi", "lll")], &["mulhi.s", "mulhi.i", "mulhi.ll"]),
+    (Meaning::Std(u_mul_hi), &[("umulhi", "iii"), ("umul64hi", "lll")], &["mulhi.us", "mulhi.ui", "mulhi.ull"]),
+    (Meaning::Std(s_mul24), &[("mul24", "iii")], &["mul24.i"]),
+    (Meaning::Std(u_mul24), &[("umul24", "iii")], &["mul24.ui"]),
+    (Meaning::Std(clz), &[("clz", "ii"), ("clzll", "il")], &[]),
+    (Meaning::Llvm("llvm.ctpop"), &[("popc", "ii"), ("popcll", "il")], &[]),
+    (Meaning::Llvm("llvm.bitreverse"), &[("brev", "ii"), ("brevll", "ll")], &[]),
+    (Meaning::FirstSet, &[("ffs", "ii"), ("ffsll", "il")], &[]),
+];
+
+/// Each in libdevice's spelling and in NVVM's.
+const ROUNDINGS: [(&str, &str, Rounding); 4] = [
+    ("rn", "rn", Rounding::RTE),
+    ("rz", "rz", Rounding::RTZ),
+    ("ru", "rp", Rounding::RTP),
+    ("rd", "rm", Rounding::RTN),
+];
+
+/// The names in libdevice and in NVVM, the letter in a signature, and the conversions from and to a float.
+const INTEGERS: [(&str, &str, char, Op, Op); 4] = [
+    ("int", "i", 'i', Op::ConvertFToS, Op::ConvertSToF),
+    ("uint", "ui", 'i', Op::ConvertFToU, Op::ConvertUToF),
+    ("ll", "ll", 'l', Op::ConvertFToS, Op::ConvertSToF),
+    ("ull", "ull", 'l', Op::ConvertFToU, Op::ConvertUToF),
+];
+
+pub(super) fn add_rows(table: &mut Table) {
+    let same_names = REAL
+        .iter()
+        .flat_map(|(signature, ops)| ops.iter().map(|op| (format!("{op:?}"), *signature, Meaning::Std(*op))));
+    for (name, signature, meaning) in same_names.chain(REAL_RENAMED.map(|row| (row.0.to_owned(), row.1, row.2))) {
+        table.libdevice(&name, &signature.replace('x', "d"), meaning);
+        table.libdevice(&format!("{name}f"), &signature.replace('x', "f"), meaning);
+    }
+    for (meaning, functions, intrinsics) in OTHERS {
+        functions.iter().for_each(|(name, signature)| table.libdevice(name, signature, *meaning));
+        intrinsics.iter().for_each(|name| table.intrinsic(name, *meaning));
+    }
+    for (suffix, short_suffix, rounding) in ROUNDINGS {
+        let mut convert = |from: (&str, &str, char), to: (&str, &str, char), op, saturated| {
+            let meaning = Meaning::Core(op, Modifiers { saturated, rounding: Some(rounding) });
+            table.libdevice(&format!("{}2{}_{suffix}", from.0, to.0), &format!("{}{}", to.2, from.2), meaning);
+            table.intrinsic(&format!("{}2{}.{short_suffix}", from.1, to.1), meaning);
+        };
+        let (float, double) = (("float", "f", 'f'), ("double", "d", 'd'));
+        convert(double, float, Op::FConvert, false);
+        for (name, short_name, letter, from_real, to_real) in INTEGERS {
+            for real in [float, double] {
+                convert(real, (name, short_name, letter), from_real, true);
+                convert((name, short_name, letter), real, to_real, false);
+            }
+        }
+    }
+}

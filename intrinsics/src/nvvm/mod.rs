@@ -1,0 +1,121 @@
+//! NVVM's intrinsics and libdevice's functions, and what each means in SPIR-V.
+
+mod maths;
+mod threads;
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+use spirv::{BuiltIn, Op, OpenclStd100Op as Std, Scope};
+
+use crate::friendly::Modifiers;
+
+/// The number of threads in a warp, which becomes a sub-group.
+pub const WARP_SIZE: u32 = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Meaning {
+    /// One dimension of a work-item's or work-group's number, or of their counts.
+    Dimension(BuiltIn, u32),
+    /// A scalar that describes the sub-group.
+    Warp(BuiltIn),
+    /// The first word of a sub-group mask.
+    LaneMask(BuiltIn),
+    Constant(u32),
+    Barrier(Scope),
+    /// A work-group barrier that also combines a predicate.
+    ReducingBarrier(Op),
+    Fence(Scope),
+    Shuffle(Shuffle),
+    Vote(Vote),
+    /// A reduction over a warp.
+    Reduce(Op),
+    Std(Std),
+    /// A conversion, or a test whose Boolean result is widened.
+    Core(Op, Modifiers),
+    /// An LLVM intrinsic that is overloaded on its first operand.
+    Llvm(&'static str),
+    /// `1 / x`
+    Reciprocal,
+    /// `x` clamped to 0 and 1, with 0 for NaN.
+    Saturate,
+    /// The position of the lowest set bit, from 1.
+    FirstSet,
+    SinCos,
+    Printf,
+    /// A hint.
+    Nothing,
+}
+
+/// How a shuffle finds the lane to read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shuffle {
+    Up,
+    Down,
+    Butterfly,
+    Index,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Vote {
+    All,
+    Any,
+    Uniform,
+    Ballot,
+    Active,
+}
+
+pub struct Row {
+    pub name: String,
+    /// The result and then the parameters: `v`oid, `i`32, `l` for i64, `f`loat, `d`ouble, `p`ointer. It is empty for an
+    /// intrinsic, whose type LLVM checks.
+    pub signature: String,
+    pub meaning: Meaning,
+}
+
+/// Where several rows have one meaning and signature, the first is the one to write.
+pub fn rows() -> &'static [Row] {
+    static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| {
+        let mut table = Table(Vec::new());
+        threads::add_rows(&mut table);
+        maths::add_rows(&mut table);
+        table.0
+    });
+    &ROWS
+}
+
+/// The row of a function's name, or of an intrinsic's name without its overloaded types.
+pub fn find(name: &str) -> Option<&'static Row> {
+    static BY_NAME: LazyLock<FxHashMap<&str, &Row>> =
+        LazyLock::new(|| rows().iter().map(|row| (&*row.name, row)).collect());
+    BY_NAME.get(name).copied()
+}
+
+struct Table(Vec<Row>);
+
+impl Table {
+    fn function(&mut self, name: &str, signature: &str, meaning: Meaning) {
+        self.0.push(Row { name: name.to_owned(), signature: signature.to_owned(), meaning });
+    }
+
+    fn intrinsic(&mut self, name: &str, meaning: Meaning) {
+        self.function(&format!("llvm.nvvm.{name}"), "", meaning);
+    }
+
+    fn libdevice(&mut self, name: &str, signature: &str, meaning: Meaning) {
+        self.function(&format!("__nv_{name}"), signature, meaning);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_name_has_one_row() {
+        for row in rows() {
+            assert!(std::ptr::eq(find(&row.name).unwrap(), row), "{}", row.name);
+        }
+        assert_eq!(find("__nv_ldexpf").map(|row| &*row.signature), Some("ffi"));
+    }
+}

@@ -1,0 +1,180 @@
+//! Addresses in initialisers that are stored once more, by the first work-item that runs.
+//!
+//! - A SPIR-V constant can name only earlier variables, so an address that closes a cycle is left out.
+//! - PoCL moves writable variables when it loads a module, and corrects only an initialiser that is just one address of
+//!   such a variable. Other addresses stay in their initialisers, and are stored only if a probe shows that fault.
+
+use analysis::space;
+use common::{Error, Options, Result};
+use llvm::{Builder, Function, Global, IntPredicate, Layout, Linkage, Module, Ordering, Value, ValueKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::edit::{at_start, has_parts, is_compiler_data};
+
+/// An address, or a number computed from one, and its place.
+struct Patch<'c> {
+    variable: Global<'c>,
+    offset: u64,
+    value: Value<'c>,
+}
+
+pub fn patch_initializers(module: &Module<'_>, options: &Options) -> Result<()> {
+    let mut edges = references(module);
+    let has_cycles = !analysis::cycles(edges.iter().copied()).is_empty();
+    if has_cycles {
+        crate::input::drop_unused(module);
+        edges = references(module);
+    }
+    let mut finder = Finder { layout: module.layout(), patches: Vec::new() };
+    for group in analysis::cycles(edges.iter().copied()) {
+        let mut later: FxHashSet<_> = group.iter().copied().collect();
+        for variable in group {
+            if variable.address_space() != space::GLOBAL {
+                return Err(Error::unsupported("initialisers in constant memory cannot name one another in a cycle")
+                    .with_help("put the variables in the global address space")
+                    .at(*variable));
+            }
+            finder.find(variable, true, &|named| later.contains(&named));
+            later.remove(&variable);
+        }
+    }
+    let has_cycles = !finder.patches.is_empty();
+    if !edges.is_empty() && module.definitions().any(Function::is_kernel) {
+        let moved = moved_variables(module, &edges, &finder.patches);
+        for variable in module.globals().filter(|variable| moved.contains(variable)) {
+            let is_corrected = !variable.value_type().is_aggregate() && !variable.value_type().is_vector();
+            let is_stale = |named: Global<'_>| !(is_corrected && moved.contains(&named));
+            finder.find(variable, false, &|named| named.address_space() == space::GLOBAL && is_stale(named));
+        }
+    }
+    if finder.patches.is_empty() {
+        return Ok(());
+    }
+    let entries: Vec<_> = module.definitions().filter(|at| at.is_kernel() || !at.linkage().is_local()).collect();
+    let patcher = patcher(module, &finder.patches, has_cycles);
+    entries.into_iter().for_each(|entry| _ = at_start(entry).call(patcher, &[]));
+    crate::input::admit_bodies(module, options)
+}
+
+/// Each variable, with each that its initialiser names.
+fn references<'c>(module: &Module<'c>) -> Vec<(Global<'c>, Global<'c>)> {
+    let named =
+        |holder: Global<'c>| holder.initializer().into_iter().flat_map(variables_in).map(move |at| (holder, at));
+    module.globals().filter(|variable| !is_compiler_data(*variable)).flat_map(named).collect()
+}
+
+fn variables_in(root: Value<'_>) -> Vec<Global<'_>> {
+    let (mut found, mut pending, mut seen) = (Vec::new(), vec![root], FxHashSet::default());
+    while let Some(constant) = pending.pop() {
+        found.extend(constant.as_global());
+        if has_parts(constant.kind()) {
+            let may_name = |part: &Value<'_>| has_parts(part.kind()) || part.kind() == ValueKind::Variable;
+            pending.extend(constant.operands().filter(|part| may_name(part) && seen.insert(*part)));
+        }
+    }
+    found
+}
+
+/// The global variables that are writable, or will be because they are patched or hold the address of one that is.
+fn moved_variables<'c>(
+    module: &Module<'c>,
+    edges: &[(Global<'c>, Global<'c>)],
+    patches: &[Patch<'c>],
+) -> FxHashSet<Global<'c>> {
+    let mut holders: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    edges.iter().for_each(|(holder, named)| holders.entry(*named).or_default().push(*holder));
+    let writable = module.globals().filter(|variable| !variable.is_read_only() && !is_compiler_data(*variable));
+    let mut pending: Vec<_> = writable.chain(patches.iter().map(|patch| patch.variable)).collect();
+    let mut moved = FxHashSet::default();
+    while let Some(variable) = pending.pop() {
+        if variable.address_space() == space::GLOBAL && moved.insert(variable) {
+            pending.extend(holders.remove(&variable).into_iter().flatten());
+        }
+    }
+    moved
+}
+
+struct Finder<'c> {
+    layout: Layout<'c>,
+    patches: Vec<Patch<'c>>,
+}
+
+impl<'c> Finder<'c> {
+    /// Adds a patch for each part of an initialiser that names a `chosen` variable, and with `cuts` makes it zero.
+    fn find(&mut self, variable: Global<'c>, cuts: bool, chosen: &dyn Fn(Global<'c>) -> bool) {
+        let Some(initializer) = variable.initializer() else { return };
+        let rest = self.visit(Patch { variable, offset: 0, value: initializer }, chosen);
+        if cuts {
+            variable.set_initializer(rest);
+        }
+    }
+
+    /// The layout pass has bounded the depth of this recursion.
+    fn visit(&mut self, at: Patch<'c>, chosen: &dyn Fn(Global<'c>) -> bool) -> Value<'c> {
+        let Patch { variable, offset, value } = at;
+        if matches!(value.kind(), ValueKind::Array | ValueKind::Struct) {
+            let parts = value.operands().zip(0..).map(|(part, index)| {
+                let offset = offset + self.layout.offset(value.ty(), index);
+                self.visit(Patch { variable, offset, value: part }, chosen)
+            });
+            return value.ty().const_composite(&parts.collect::<Vec<_>>());
+        }
+        if !variables_in(value).into_iter().any(chosen) {
+            return value;
+        }
+        self.patches.push(at);
+        value.ty().zero()
+    }
+}
+
+fn patcher<'c>(module: &Module<'c>, patches: &[Patch<'c>], is_always_needed: bool) -> Function<'c> {
+    let (context, layout, int) = (module.context(), module.layout(), module.context().int(32));
+    let [waiting, claimed, done] = [0, 1, 2].map(|state| int.const_int(state));
+    let add_variable = |name, initializer: Value<'c>| {
+        let variable = module.add_global(name, initializer.ty(), space::GLOBAL);
+        variable.set_initializer(initializer);
+        variable.set_linkage(Linkage::Internal);
+        variable.set_alignment(layout.alignment(initializer.ty()));
+        *variable
+    };
+    let state = add_variable("patch.state", waiting);
+    let function = module.add_function("patch.initializers", context.void().function(&[], false));
+    function.set_linkage(Linkage::Internal);
+    let [entry, check, claim, patch, exit] = [(); 5].map(|()| function.append_block());
+
+    let builder = Builder::at_end(entry);
+    if is_always_needed {
+        builder.branch(check);
+    } else {
+        let probe = add_variable("patch.probe", state.ty().array(1).const_composite(&[state]));
+        let seen = builder.load(state.ty(), probe, probe.alignment());
+        builder.branch_if(builder.icmp(IntPredicate::Eq, seen, state), exit, check);
+    }
+    builder.position_at_end(check);
+    let seen = builder.load(int, state, 4);
+    seen.set_atomic(Ordering::Acquire, "device");
+    builder.branch_if(builder.icmp(IntPredicate::Eq, seen, done), exit, claim);
+
+    // What the program never writes may be patched by many at once. Otherwise one patches while the others wait.
+    builder.position_at_end(claim);
+    if patches.iter().all(|patch| patch.variable.is_read_only()) {
+        builder.branch(patch);
+    } else {
+        let exchange = builder.cmpxchg(state, waiting, claimed, [Ordering::Monotonic; 2], "device");
+        builder.branch_if(builder.extract(exchange, 1), patch, check);
+    }
+    builder.position_at_end(patch);
+    for &Patch { variable, offset, value } in patches {
+        if variable.alignment() == 0 {
+            variable.set_alignment(layout.alignment(variable.value_type()));
+        }
+        variable.set_read_only(false);
+        let address = builder.offset(*variable, context.int(layout.pointer_width(0)).const_int(offset));
+        builder.store(value, address, 1 << (offset | u64::from(variable.alignment())).trailing_zeros());
+    }
+    builder.store(done, state, 4).set_atomic(Ordering::Release, "device");
+    builder.branch(check);
+    builder.position_at_end(exit);
+    builder.ret(None);
+    function
+}
