@@ -37,6 +37,7 @@ const PASSES: &[(&str, Pass)] = &[
     ("allocas", memory::bound_allocas),
     ("traps", control_flow::return_from_traps),
     // Pointers.
+    ("flat-intrinsics", operations::lower_flat_intrinsics),
     ("dynamic-shared-memory", flat::pass_dynamic_shared_memory),
     ("address-spaces", flat::assign_address_spaces),
     ("initialisers", memory::patch_initializers),

@@ -36,10 +36,31 @@ pub use table::intrinsic_table;
 
 /// Replaces the calls of intrinsics that the writer does not know.
 pub fn lower_intrinsics(module: &Module<'_>, options: &Options) -> Result<()> {
+    lower_chosen(module, options, |_| true)
+}
+
+/// Replaces those that take pointers in address space 0 only, before a flat module's pointers move to other spaces.
+pub fn lower_flat_intrinsics(module: &Module<'_>, options: &Options) -> Result<()> {
+    const PREFIXES: &[&str] = &[
+        "invariant.",
+        "load.relative",
+        "loop.dependence.",
+        "masked.compressstore",
+        "masked.expandload",
+        "preserve.static.offset",
+        "returnaddress",
+    ];
+    lower_chosen(module, options, |name| PREFIXES.iter().any(|prefix| name.starts_with(prefix)))
+}
+
+fn lower_chosen(module: &Module<'_>, options: &Options, is_chosen: fn(&str) -> bool) -> Result<()> {
     let helpers = Helpers::new(module, options);
     let declarations: Vec<_> = module.functions().filter(|it| it.name_bytes().starts_with(b"llvm.")).collect();
     for declaration in declarations {
         let name = declaration.intrinsic_name().and_then(|name| name.strip_prefix("llvm.")).unwrap_or_default();
+        if !is_chosen(name) {
+            continue;
+        }
         match table::find(name) {
             Rule::Native | Rule::ForPass(_) => {}
             Rule::Refused(_) if may_be_imported(declaration, options) => {}
