@@ -1,8 +1,8 @@
 //! Addresses in initialisers that are stored once more, by the first work-item that runs.
 //!
 //! - A SPIR-V constant can name only earlier variables, so an address that closes a cycle is left out.
-//! - PoCL moves writable variables when it loads a module, and corrects only an initialiser that is just one address of
-//!   such a variable. Other addresses stay in their initialisers, and are stored only if a probe shows that fault.
+//! - PoCL moves writable variables when it loads a module, and corrects an initialiser only if it is one such variable's
+//!   address in another. Other addresses stay in their initialisers, and are stored only if a probe shows that fault.
 
 use analysis::space;
 use common::{Error, Options, Result};
@@ -42,7 +42,7 @@ pub fn patch_initializers(module: &Module<'_>, options: &Options) -> Result<()> 
     if !edges.is_empty() && module.definitions().any(Function::is_kernel) {
         let moved = moved_variables(module, &edges, &finder.patches);
         for variable in module.globals().filter(|variable| moved.contains(variable)) {
-            let is_corrected = !variable.value_type().is_aggregate() && !variable.value_type().is_vector();
+            let is_corrected = !variable.is_read_only() && variable.value_type().member_count() == 0;
             let is_stale = |named: Global<'_>| !(is_corrected && moved.contains(&named));
             finder.find(variable, false, &|named| named.address_space() == space::GLOBAL && is_stale(named));
         }
