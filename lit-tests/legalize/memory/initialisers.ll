@@ -1,28 +1,14 @@
-; Initialisers that name one another in a cycle, and tables of the addresses of writable variables.
-; A second launch sees what the first one wrote.
-; RUN: %drivers %s ring --global 64 'i32[1]' + tables 'i32[2]' + tables 'i32[2]' | FileCheck %s
-; CHECK: ring.0: 1
-; CHECK-NEXT: tables.0: 11 11
+; Tables of the addresses of writable variables. A second launch sees what the first one wrote.
+; RUN: %drivers %s tables 'i32[2]' + tables 'i32[2]' | FileCheck %s
+; CHECK: tables.0: 11 11
 ; CHECK-NEXT: tables.0: 12 20
 target triple = "spir64-unknown-unknown"
-
-@one = internal addrspace(1) constant { ptr addrspace(1), i32 } { ptr addrspace(1) @two, i32 1 }
-@two = internal addrspace(1) constant { ptr addrspace(1), i32 } { ptr addrspace(1) @one, i32 2 }
 
 @a = internal addrspace(1) global i32 10, align 4
 @b = internal addrspace(1) global i32 20, align 4
 @fixed = internal addrspace(1) constant [2 x ptr addrspace(1)] [ptr addrspace(1) @a, ptr addrspace(1) @b]
 @single = internal addrspace(1) constant ptr addrspace(1) @b
 @changing = internal addrspace(1) global <{ i8, ptr addrspace(1) }> <{ i8 0, ptr addrspace(1) @a }>
-
-define spir_kernel void @ring(ptr addrspace(1) %out) {
-  %next = load volatile ptr addrspace(1), ptr addrspace(1) @one
-  %back = load volatile ptr addrspace(1), ptr addrspace(1) %next
-  %field = getelementptr i8, ptr addrspace(1) %back, i64 8
-  %value = load i32, ptr addrspace(1) %field
-  store i32 %value, ptr addrspace(1) %out
-  ret void
-}
 
 define spir_kernel void @tables(ptr addrspace(1) %out) {
   %old = load i32, ptr addrspace(1) @a

@@ -146,7 +146,8 @@ fn patcher<'c>(module: &Module<'c>, patches: &[Patch<'c>], is_always_needed: boo
     if is_always_needed {
         builder.branch(check);
     } else {
-        let probe = add_variable("patch.probe", state.ty().array(1).const_composite(&[state]));
+        // PoCL takes an array of one address for that address.
+        let probe = add_variable("patch.probe", state.ty().array(2).const_composite(&[state; 2]));
         let seen = builder.load(state.ty(), probe, probe.alignment());
         builder.branch_if(builder.icmp(IntPredicate::Eq, seen, state), exit, check);
     }
