@@ -55,6 +55,10 @@ pub fn read_llvm<'c>(context: &'c Context, input: &[u8]) -> Result<Module<'c>> {
     Ok(module)
 }
 
+pub fn is_spirv(input: &[u8]) -> bool {
+    matches!(recognise(input), Ok(Input::SpirvBinary | Input::SpirvAssembly(_)))
+}
+
 pub fn read_spirv(input: &[u8]) -> Result<spv::Module> {
     match recognise(input)? {
         Input::SpirvBinary => spv::Module::from_bytes(input),

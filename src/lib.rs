@@ -49,19 +49,62 @@ pub fn to_spirv(input: &[u8], encoding: Encoding, options: &Options) -> Result<V
 /// Translates a SPIR-V binary or assembly to LLVM IR, which has passed LLVM's verifier.
 pub fn to_llvm(input: &[u8], encoding: Encoding, options: &Options) -> Result<Vec<u8>> {
     guarded(|context| {
-        let module = from_spirv::translate(&input::read_spirv(input)?, context, options)?;
-        if options.target_env != TargetEnv::SpirvIr {
-            opencl::to_opencl_form(&module, options)?;
-        }
-        module.verify().map_err(|problem| {
-            Error::invalid(format!("the module does not give valid LLVM IR: {problem}"))
-                .with_help("check it with spirv-val; if that accepts it, please report this as a bug")
-        })?;
+        let module = from_spirv(context, input, options)?;
         Ok(match encoding {
             Encoding::Binary => module.to_bitcode(),
             Encoding::Text => module.to_string().into_bytes(),
         })
     })
+}
+
+fn from_spirv<'c>(context: &'c llvm::Context, input: &[u8], options: &Options) -> Result<llvm::Module<'c>> {
+    let module = from_spirv::translate(&input::read_spirv(input)?, context, options)?;
+    if options.target_env != TargetEnv::SpirvIr {
+        opencl::to_opencl_form(&module, options)?;
+    }
+    module.verify().map_err(|problem| {
+        Error::invalid(format!("the module does not give valid LLVM IR: {problem}"))
+            .with_help("check it with spirv-val; if that accepts it, please report this as a bug")
+    })?;
+    Ok(module)
+}
+
+/// The options of [`to_ptx`], and a report on what is installed for it.
+pub mod ptx {
+    pub use nvvm::{Architecture, Backend, Diagnosis, Dialect, Emit, Options, doctor};
+}
+
+/// Compiles LLVM IR for `nvptx64` or `spir64`, or SPIR-V, for NVIDIA's GPUs.
+///
+/// The code generator runs in a forked child process, so that its crash is an error here.
+///
+/// ```
+/// use llvm_spirv_rs::{ptx, to_ptx};
+///
+/// let ir = r#"
+///     target triple = "nvptx64-nvidia-cuda"
+///     define ptx_kernel void @answer(ptr %out) {
+///       store i32 42, ptr %out
+///       ret void
+///     }"#;
+/// let mut options = ptx::Options::new("sm_80".parse()?);
+/// options.backend = Some(ptx::Backend::Llvm);
+/// assert!(String::from_utf8_lossy(&to_ptx(ir.as_bytes(), &options)?).contains(".entry answer"));
+/// # Ok::<(), llvm_spirv_rs::Error>(())
+/// ```
+// Inlining leaves LLVM's optimiser and code generator, and their static constructors, out of programs that never call it.
+#[inline]
+pub fn to_ptx(input: &[u8], options: &ptx::Options) -> Result<Vec<u8>> {
+    guarded(|context| nvvm::compile(read_either(context, input)?, options))
+}
+
+fn read_either<'c>(context: &'c llvm::Context, input: &[u8]) -> Result<llvm::Module<'c>> {
+    if !input::is_spirv(input) {
+        return input::read_llvm(context, input);
+    }
+    let mut options = Options::default();
+    options.target_env = TargetEnv::SpirvIr;
+    from_spirv(context, input, &options)
 }
 
 /// LLVM's text for `input` as the SPIR-V writer would see it, or as it stands after the pass named `stop_after`.

@@ -5,11 +5,14 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{
     ArgAction, CommandFactory, Parser, ValueEnum,
-    builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser},
+    builder::{BoolishValueParser, PossibleValuesParser},
 };
 use llvm_spirv_rs::{BuiltinFormat, CarryForm, FpContract, Options, TargetEnv, Version};
 
-use crate::spec_constants;
+use crate::{
+    shared::{FP_CONTRACT, one_of},
+    spec_constants,
+};
 
 const FORWARD: &str = "LLVM IR to SPIR-V";
 const REVERSE: &str = "SPIR-V to LLVM IR (-r)";
@@ -54,7 +57,7 @@ pub struct Arguments {
 
     /// Whether floating-point operations may be fused: as the IR says, never, or always
     #[arg(long, value_name = "MODE", default_value = "on", help_heading = FORWARD,
-        value_parser = one_of(&[("on", FpContract::On), ("off", FpContract::Off), ("fast", FpContract::Fast)]))]
+        value_parser = one_of(FP_CONTRACT))]
     spirv_fp_contract: FpContract,
 
     /// The extended instruction set that LLVM's maths intrinsics may use
@@ -118,11 +121,6 @@ pub struct Arguments {
 pub enum Emit {
     /// The LLVM IR that the SPIR-V writer would be given
     LegalIr,
-}
-
-fn one_of<T: Copy + Send + Sync + 'static>(table: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(table.iter().map(|row| row.0))
-        .try_map(|name| table.iter().find(|row| row.0 == name).map(|row| row.1).ok_or("no such value"))
 }
 
 impl Arguments {

@@ -1,7 +1,8 @@
 //! The `llvm-spirv-rs` command.
 
 mod arguments;
-mod files;
+#[path = "../shared/mod.rs"]
+mod shared;
 mod spec_constants;
 
 use std::{
@@ -12,18 +13,10 @@ use std::{
 use anyhow::{Context, Result};
 use arguments::{Arguments, Emit};
 use llvm_spirv_rs::{Encoding, legal_ir, to_llvm, to_spirv};
+use shared::files;
 
 fn main() -> ExitCode {
-    // The library reports a panic as an error, which is printed below.
-    std::panic::set_hook(Box::new(|panic| {
-        if std::env::var_os("RUST_BACKTRACE").is_some() {
-            eprintln!("{panic}\n{}", std::backtrace::Backtrace::capture());
-        }
-    }));
-    let Err(error) = run(&Arguments::from_command_line()) else { return ExitCode::SUCCESS };
-    // There is nowhere to report that standard error is closed.
-    let _ = writeln!(io::stderr(), "llvm-spirv-rs: error: {error:#}");
-    ExitCode::FAILURE
+    shared::main(|| run(&Arguments::from_command_line()))
 }
 
 fn run(arguments: &Arguments) -> Result<()> {

@@ -21,6 +21,8 @@ pub enum ErrorKind {
     NeedsVersion,
     /// The input is past a documented limit of size or nesting.
     Limit,
+    /// A part of the CUDA toolkit is missing, or a code generator failed.
+    Toolkit,
     /// A fault in the translator itself.
     Internal,
 }

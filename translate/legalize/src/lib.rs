@@ -9,6 +9,7 @@ mod interface;
 mod memory;
 mod nvvm;
 mod operations;
+pub mod ptx;
 mod types;
 
 use common::{Error, ErrorKind, Options, Result};

@@ -74,6 +74,7 @@ void ShimRetarget(CallInst *Call, Function *F) {
   Call->mutateFunctionType(F->getFunctionType());
   Call->setCalledOperand(F);
 }
+void ShimClearFastMath(Instruction *I) { I->copyFastMathFlags(FastMathFlags()); }
 void ShimCopyFlags(Instruction *To, Value *From) { To->copyIRFlags(From); }
 void ShimDropPoisonFlags(Instruction *I) { I->dropPoisonGeneratingAnnotations(); }
 void ShimCopyMetadata(Instruction *To, Instruction *From) { To->copyMetadata(*From); }

@@ -180,6 +180,11 @@ impl<'c> Global<'c> {
         ffi!(LLVMSetGlobalConstant(self.raw(), read_only.into()));
     }
 
+    /// Whether the host may write the variable before the program starts.
+    pub fn is_externally_initialized(self) -> bool {
+        ffi!(LLVMIsExternallyInitialized(self.raw())) != 0
+    }
+
     pub fn is_thread_local(self) -> bool {
         ffi!(LLVMIsThreadLocal(self.raw())) != 0
     }

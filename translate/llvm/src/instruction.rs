@@ -131,6 +131,14 @@ impl<'c> Value<'c> {
         }
     }
 
+    pub fn remove_fast_math(self, flags: FastMath) {
+        if self.fast_math().intersects(flags) {
+            let rest = self.fast_math() - flags;
+            ffi!(ShimClearFastMath(self.raw()));
+            self.add_fast_math(rest);
+        }
+    }
+
     /// Copies the wrap, exact, fast-math and other flags that both have room for.
     pub fn copy_flags_from(self, from: Self) {
         if self.is_instruction() {

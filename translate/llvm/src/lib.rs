@@ -17,9 +17,11 @@ macro_rules! ffi {
     };
 }
 
+mod assembly;
 mod attribute;
 mod block;
 mod builder;
+mod codegen;
 mod constant;
 mod context;
 mod enums;
@@ -33,6 +35,7 @@ mod shim;
 mod types;
 mod value;
 
+pub use assembly::InlineAssembly;
 pub use attribute::{Attribute, MemoryAccess, Place};
 pub use block::Block;
 pub use builder::Builder;

@@ -9,13 +9,18 @@ pub use inkwell::llvm_sys::{
     bit_writer::LLVMWriteBitcodeToMemoryBuffer,
     core::*,
     debuginfo::{LLVMInstructionGetDebugLoc, LLVMInstructionSetDebugLoc, LLVMStripModuleDebugInfo},
+    error::{LLVMDisposeErrorMessage, LLVMGetErrorMessage},
+    linker::LLVMLinkModules2,
     prelude::*,
     target::*,
+    target_machine::*,
+    transforms::pass_builder::*,
 };
 
 type Sink = extern "C" fn(*mut c_void, *const c_char, usize);
 
 unsafe extern "C" {
+    pub fn ShimClearFastMath(instruction: LLVMValueRef);
     pub fn ShimConstantWords(value: LLVMValueRef, words: *mut u64);
     pub fn ShimSplatValue(constant: LLVMValueRef) -> LLVMValueRef;
     pub fn ShimData(constant: LLVMValueRef, length: *mut usize) -> *const c_char;

@@ -16,7 +16,9 @@ pub fn legalize_kernel_parameters(module: &Module<'_>, _: &Options) -> Result<()
     let (context, is_nvptx) = (module.context(), Source::of(module)?.is_nvptx);
     let passed_as = |ty: Type<'_>| match ty.is_bool() {
         true => Some(context.int(8)),
-        false => (ty.is_array() || is_nvptx && ty.is_struct()).then(|| context.pointer(0)),
+        false => {
+            (ty.is_array() || is_nvptx && (ty.is_struct() || ty.int_width() > Some(64))).then(|| context.pointer(0))
+        }
     };
     for kernel in module.definitions().filter(|function| function.is_kernel()) {
         let old = kernel.signature().parameters();

@@ -12,6 +12,7 @@ pub(crate) use allocas::hoist_allocas;
 use common::{Options, Result};
 pub use initializers::patch_initializers;
 pub use layout::adopt_layout;
+pub(crate) use layout::change_layout;
 use llvm::{Module, Opcode};
 pub use long_constants::split_long_constants;
 pub(crate) use long_constants::{is_long, splits_long};

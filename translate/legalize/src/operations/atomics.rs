@@ -214,7 +214,7 @@ fn update_in_loop<'c>(e: &Emitter<'_, 'c>, cell: Cell<'c>, op: RmwOp, operand: V
     })
 }
 
-fn apply<'c>(e: &Emitter<'_, 'c>, op: RmwOp, old: Value<'c>, operand: Value<'c>) -> Value<'c> {
+pub fn apply<'c>(e: &Emitter<'_, 'c>, op: RmwOp, old: Value<'c>, operand: Value<'c>) -> Value<'c> {
     match op {
         RmwOp::Xchg => operand,
         RmwOp::Add => e.add(old, operand),

@@ -80,6 +80,12 @@ pub fn to_int_saturating<'c>(e: &Emitter<'_, 'c>, sign: Sign, mut value: Value<'
             (sign.choose(Op::ConvertFToS, Op::ConvertFToU), Modifiers { saturated: true, rounding: None });
         return saturate(e, sign, e.builtin(op, saturated, e.ints(ty, rounded_width(bits)), &[value]), ty);
     }
+    clamp_to_int(e, sign, value, ty)
+}
+
+/// [`to_int_saturating`] in plain instructions.
+pub fn clamp_to_int<'c>(e: &Emitter<'_, 'c>, sign: Sign, value: Value<'c>, ty: Type<'c>) -> Value<'c> {
+    let bits = width(ty);
     // A power of two is exact, or else infinite.
     let (floats, greatest) = (value.ty(), sign.greatest(ty, bits));
     let bound = 2f64.powi((bits - sign.choose(1, 0)) as i32);
@@ -95,15 +101,7 @@ pub fn narrow<'c>(e: &Emitter<'_, 'c>, value: Value<'c>, ty: Type<'c>, rounding:
     match rounding {
         Rounding::Stated(mode) if !has_short_floats(ty) => e.builtin(Op::FConvert, rounded(mode), ty, &[value]),
         Rounding::Dynamic | Rounding::Stated(FPRoundingMode::RTE) => e.flagged(e.cast(Opcode::FPTrunc, value, ty)),
-        Rounding::Stated(mode) => {
-            let Neighbours { inner, outer, .. } = Neighbours::of(e, value, ty);
-            let is_negative = e.fcmp(Olt, value, value.ty().zero());
-            match mode {
-                FPRoundingMode::RTP => e.select(is_negative, inner, outer),
-                FPRoundingMode::RTN => e.select(is_negative, outer, inner),
-                _ => inner,
-            }
-        }
+        Rounding::Stated(mode) => Neighbours::of(e, value, ty).towards(e, mode, e.fcmp(Olt, value, value.ty().zero())),
         Rounding::NearestAway => {
             let Neighbours { nearest, inner, outer } = Neighbours::of(e, value, ty);
             let distance = |to| without_sign(e, e.fsub(e.cast(Opcode::FPExt, to, value.ty()), value));
@@ -131,6 +129,15 @@ impl<'c> Neighbours<'c> {
         let bits = to_bits(e, nearest);
         let step = |opcode, when| e.bitcast(e.binary(opcode, bits, e.resize(when, bits.ty(), false)), nearest.ty());
         Self { nearest, inner: step(Opcode::Sub, is_outer), outer: step(Opcode::Add, is_inner) }
+    }
+
+    pub fn towards(&self, e: &Emitter<'_, 'c>, mode: FPRoundingMode, is_negative: Value<'c>) -> Value<'c> {
+        match mode {
+            FPRoundingMode::RTE => self.nearest,
+            FPRoundingMode::RTZ => self.inner,
+            FPRoundingMode::RTP => e.select(is_negative, self.inner, self.outer),
+            FPRoundingMode::RTN => e.select(is_negative, self.outer, self.inner),
+        }
     }
 
     /// The one whose last bit is set, if they differ. Rounding it again gives what rounding the value once would.

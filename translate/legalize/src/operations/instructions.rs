@@ -61,6 +61,11 @@ fn survey<'c>(module: &Module<'c>, options: &Options) -> Result<Survey<'c>> {
 
 /// Replaces `freeze`, `frem`, arithmetic on `bfloat`, and the atomic operations that SPIR-V or OpenCL lacks.
 pub fn lower_instructions(module: &Module<'_>, options: &Options) -> Result<()> {
+    lower_all_but_freeze(module, options).map(|freezes| freeze::remove_all(&freezes))
+}
+
+/// Returns the `freeze` instructions.
+pub fn lower_all_but_freeze<'c>(module: &Module<'c>, options: &Options) -> Result<Vec<Value<'c>>> {
     let (helpers, mut found) = (Helpers::new(module, options), survey(module, options)?);
     for kind in [Work::Atomic, Work::Remainder, Work::Bfloat, Work::HalfVectorCast] {
         let mut makes_work = false;
@@ -73,8 +78,7 @@ pub fn lower_instructions(module: &Module<'_>, options: &Options) -> Result<()> 
             found = survey(module, options)?;
         }
     }
-    freeze::remove_all(&found.freezes);
-    Ok(())
+    Ok(found.freezes)
 }
 
 fn lower(e: &Emitter<'_, '_>, kind: Work) -> Result<()> {

@@ -28,7 +28,15 @@ pub(crate) use builtins::mangled;
 use common::{Error, ErrorKind, Options, Result};
 use llvm::{Function, Module, Type, TypeKind, Value};
 
-use emitter::{Emitter, Helpers};
+pub(crate) use self::{
+    atomics::apply as atomic_result,
+    conversions::{Neighbours, clamp_to_int},
+    emitter::{Emitter, Helpers, width},
+    freeze::remove_all as remove_freezes,
+    instructions::lower_all_but_freeze,
+    integers::{Sign, pair, pick, saturate},
+    table::compute,
+};
 pub use instructions::lower_instructions;
 pub use library::lower_library_calls;
 use table::Rule;
@@ -36,7 +44,7 @@ pub use table::intrinsic_table;
 
 /// Replaces the calls of intrinsics that the writer does not know.
 pub fn lower_intrinsics(module: &Module<'_>, options: &Options) -> Result<()> {
-    lower_chosen(module, options, |_| true)
+    lower_chosen(module, options, |_, _| true)
 }
 
 /// Replaces those that take pointers in address space 0 only, before a flat module's pointers move to other spaces.
@@ -50,15 +58,20 @@ pub fn lower_flat_intrinsics(module: &Module<'_>, options: &Options) -> Result<(
         "preserve.static.offset",
         "returnaddress",
     ];
-    lower_chosen(module, options, |name| PREFIXES.iter().any(|prefix| name.starts_with(prefix)))
+    lower_chosen(module, options, |name, _| PREFIXES.iter().any(|prefix| name.starts_with(prefix)))
 }
 
-fn lower_chosen(module: &Module<'_>, options: &Options, is_chosen: fn(&str) -> bool) -> Result<()> {
+/// `is_chosen` gets the name after `llvm.`, and the declaration.
+pub(crate) fn lower_chosen<'c>(
+    module: &Module<'c>,
+    options: &Options,
+    is_chosen: impl Fn(&str, Function<'c>) -> bool,
+) -> Result<()> {
     let helpers = Helpers::new(module, options);
     let declarations: Vec<_> = module.functions().filter(|it| it.name_bytes().starts_with(b"llvm.")).collect();
     for declaration in declarations {
         let name = declaration.intrinsic_name().and_then(|name| name.strip_prefix("llvm.")).unwrap_or_default();
-        if !is_chosen(name) {
+        if !is_chosen(name, declaration) {
             continue;
         }
         match table::find(name) {
@@ -124,6 +137,6 @@ fn require_known_type(ty: Type<'_>) -> Result<()> {
     }
 }
 
-fn locate(error: Error, instruction: Value<'_>) -> Error {
+pub(crate) fn locate(error: Error, instruction: Value<'_>) -> Error {
     error.in_function(instruction.block().function().name()).at(instruction)
 }

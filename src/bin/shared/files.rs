@@ -37,7 +37,10 @@ pub fn default_output(input: &Path, extension: &str) -> Result<PathBuf> {
 pub fn write(path: &Path, bytes: &[u8], encoding: Encoding) -> Result<()> {
     if is_stream(path) {
         let mut out = io::stdout().lock();
-        ensure!(encoding == Encoding::Text || !out.is_terminal(), "the output is binary: pass -o FILE, or -S for text");
+        ensure!(
+            encoding == Encoding::Text || !out.is_terminal(),
+            "the output is binary: pass -o FILE, or ask for text"
+        );
         return out.write_all(bytes).and_then(|()| out.flush()).context("cannot write to standard output");
     }
     match fs::metadata(path) {

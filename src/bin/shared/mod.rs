@@ -1,0 +1,34 @@
+//! What the commands share.
+
+pub mod files;
+
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use llvm_spirv_rs::FpContract;
+
+/// Runs a command, and reports its error.
+pub fn main(run: impl FnOnce() -> anyhow::Result<()>) -> ExitCode {
+    // The library reports a panic as an error, which is printed below.
+    std::panic::set_hook(Box::new(|panic| {
+        if std::env::var_os("RUST_BACKTRACE").is_some() {
+            eprintln!("{panic}\n{}", std::backtrace::Backtrace::capture());
+        }
+    }));
+    let Err(error) = run() else { return ExitCode::SUCCESS };
+    // There is nowhere to report that standard error is closed.
+    let _ = writeln!(io::stderr(), "{}: error: {error:#}", env!("CARGO_BIN_NAME"));
+    ExitCode::FAILURE
+}
+
+pub const FP_CONTRACT: &[(&str, FpContract)] =
+    &[("on", FpContract::On), ("off", FpContract::Off), ("fast", FpContract::Fast)];
+
+/// Parses a flag's value as one of these names.
+pub fn one_of<T: Copy + Send + Sync + 'static>(table: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(table.iter().map(|row| row.0))
+        .try_map(|name| table.iter().find(|row| row.0 == name).map(|row| row.1).ok_or("no such value"))
+}

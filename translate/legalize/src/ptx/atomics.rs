@@ -1,0 +1,178 @@
+//! Atomic operations and fences become PTX instructions that state their order and scope.
+//!
+//! Both code generators drop these from `atomicrmw`, and libNVVM refuses atomic loads, stores and fences. Earlier
+//! passes have left only operations that PTX has, on 32 and 64 bits.
+
+use common::{Options, Result};
+use llvm::{Function, IntPredicate, Module, Opcode, Ordering, RmwOp, Type, Value};
+
+use super::{
+    intrinsics::assembly,
+    space::{GENERIC, GLOBAL, SHARED},
+};
+use crate::operations::{Emitter, Helpers, atomic_result, pair, width};
+
+/// Any other name is taken for the whole system, which is always right.
+const SCOPES: [(&str, &[&str]); 2] = [
+    ("cta", &["singlethread", "work_item", "subgroup", "sub_group", "wavefront", "workgroup", "block"]),
+    ("gpu", &["cluster", "device", "agent"]),
+];
+
+/// How many casts and offsets are followed in search of what an address points into.
+const LONGEST_TRAIL: usize = 32;
+
+pub(super) fn lower(module: &Module<'_>, options: &Options) -> Result<()> {
+    let helpers = Helpers::new(module, options);
+    let all = module.definitions().flat_map(Function::instructions);
+    for site in all.filter(|at| at.ordering() != Ordering::NotAtomic).collect::<Vec<_>>() {
+        let e = Emitter::replacing(&helpers, site);
+        match site.address_index() {
+            Some(index) => e.finish(access(&e, index)),
+            None => {
+                fence(&e);
+                site.erase();
+            }
+        }
+    }
+    Ok(())
+}
+
+fn scope(site: Value<'_>) -> &'static str {
+    SCOPES.iter().find(|row| row.1.contains(&&*site.sync_scope())).map_or("sys", |row| row.0)
+}
+
+fn fence(e: &Emitter<'_, '_>) {
+    let order = if e.site().ordering() == Ordering::SeqCst { "sc" } else { "acq_rel" };
+    let text = match &*e.site().sync_scope() {
+        "singlethread" => String::new(),
+        _ => format!("fence.{order}.{};", scope(e.site())),
+    };
+    assembly(e, &text, e.context().void(), &[]);
+}
+
+fn access<'c>(e: &Emitter<'_, 'c>, address_index: usize) -> Option<Value<'c>> {
+    let site = e.site();
+    let (address, ty) = (site.operand(address_index), site.accessed_type()?);
+    let operands: Vec<_> = site.operands().enumerate().filter(|at| at.0 != address_index).map(|at| at.1).collect();
+    let result = if site.is(Opcode::Store) { site.ty() } else { ty };
+    let in_space = |space| e.cast(Opcode::AddrSpaceCast, address, e.context().pointer(space));
+    let old = match known_space(address) {
+        Some(space) => instruction(e, ty, in_space(space), &operands),
+        // PTX has no atomic access to a thread's own memory, which needs none.
+        None => {
+            let operation = if site.is(Opcode::AtomicRmw) { format!("{:?}", site.rmw_op()) } else { String::new() };
+            let order = if is_sequential(site) { "sc" } else { order(site) };
+            let name = format!("atomic_{}{operation}_{order}_{}", mnemonic(site, ty).0, scope(site));
+            e.helper(&name, result, &[&[in_space(GENERIC)], &operands[..]].concat(), |e, a| {
+                let (own, others) = (e.block().function().append_block(), e.block().function().append_block());
+                e.branch_if(e.intrinsic("llvm.nvvm.isspacep.local", &[], &a[..1]), own, others);
+                e.position_at_end(own);
+                e.ret(plain(e, ty, a[0], &a[1..]));
+                e.position_at_end(others);
+                Some(instruction(e, ty, a[0], &a[1..])).filter(|_| !result.is_void())
+            })
+        }
+    };
+    match site.opcode()? {
+        Opcode::Store => None,
+        Opcode::CmpXchg => Some(pair(e, [old, e.icmp(IntPredicate::Eq, old, operands[0])])),
+        _ => Some(old),
+    }
+}
+
+/// The space to address, if the memory is surely not the thread's own.
+fn known_space(mut address: Value<'_>) -> Option<u32> {
+    for _ in 0..LONGEST_TRAIL {
+        match address.opcode() {
+            _ if matches!(address.ty().address_space(), Some(GLOBAL | SHARED)) => return address.ty().address_space(),
+            Some(Opcode::GetElementPtr | Opcode::AddrSpaceCast) => address = address.operand(0),
+            Some(_) => return None,
+            None => {
+                let kernel = address.parent_function().filter(|function| function.is_kernel())?;
+                let index = kernel.parameters().position(|parameter| parameter == address)?;
+                return (!kernel.has_attribute(llvm::Place::Parameter(index), "byval")).then_some(GENERIC);
+            }
+        }
+    }
+    None
+}
+
+fn plain<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>, address: Value<'c>, operands: &[Value<'c>]) -> Option<Value<'c>> {
+    let alignment = width(ty) / 8;
+    let old = (!e.site().is(Opcode::Store)).then(|| e.load(ty, address, alignment));
+    let new = match (old, operands) {
+        (None, &[new]) => new,
+        (Some(old), &[operand]) => atomic_result(e, e.site().rmw_op(), old, operand),
+        (Some(old), &[expected, new]) => e.select(e.icmp(IntPredicate::Eq, old, expected), new, old),
+        _ => return old,
+    };
+    e.store(new, address, alignment);
+    old
+}
+
+fn orderings(site: Value<'_>) -> [Ordering; 2] {
+    [site.ordering(), if site.is(Opcode::CmpXchg) { site.failure_ordering() } else { site.ordering() }]
+}
+
+fn is_sequential(site: Value<'_>) -> bool {
+    orderings(site).contains(&Ordering::SeqCst)
+}
+
+fn order(site: Value<'_>) -> &'static str {
+    let has = |half| orderings(site).iter().any(|at| [half, Ordering::AcqRel, Ordering::SeqCst].contains(at));
+    match (has(Ordering::Acquire) && !site.is(Opcode::Store), has(Ordering::Release) && !site.is(Opcode::Load)) {
+        (true, true) => "acq_rel",
+        (true, false) => "acquire",
+        (false, true) => "release",
+        (false, false) => "relaxed",
+    }
+}
+
+/// The instruction, and what follows its order, scope and space.
+fn mnemonic(site: Value<'_>, ty: Type<'_>) -> (&'static str, String) {
+    let (name, operation) = match site.opcode() {
+        Some(Opcode::Load) => ("ld", "b"),
+        Some(Opcode::Store) => ("st", "b"),
+        Some(Opcode::CmpXchg) => ("atom", "cas.b"),
+        _ => (
+            "atom",
+            match site.rmw_op() {
+                RmwOp::Add | RmwOp::Sub => "add.u",
+                RmwOp::FAdd => "add.f",
+                RmwOp::And => "and.b",
+                RmwOp::Or => "or.b",
+                RmwOp::Xor => "xor.b",
+                RmwOp::Max => "max.s",
+                RmwOp::Min => "min.s",
+                RmwOp::UMax => "max.u",
+                RmwOp::UMin => "min.u",
+                RmwOp::Xchg => "exch.b",
+                other => unreachable!("an earlier pass has made a loop of {other:?}"),
+            },
+        ),
+    };
+    (name, format!("{operation}{}", width(ty)))
+}
+
+fn instruction<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>, address: Value<'c>, operands: &[Value<'c>]) -> Value<'c> {
+    let (site, context) = (e.site(), e.context());
+    let (name, operation) = mnemonic(site, ty);
+    let space = match address.ty().address_space() {
+        Some(GLOBAL) => ".global",
+        Some(SHARED) => ".shared",
+        _ => "",
+    };
+    if is_sequential(site) {
+        assembly(e, &format!("fence.sc.{};", scope(site)), context.void(), &[]);
+    }
+    let negates = site.is(Opcode::AtomicRmw) && site.rmw_op() == RmwOp::Sub;
+    let operands = operands.iter().map(|operand| if negates { e.neg(*operand) } else { *operand });
+    let arguments: Vec<_> = [e.address(address)].into_iter().chain(operands).collect();
+    let (result, places) = match (name, arguments.len()) {
+        ("st", _) => (context.void(), "[$0], $1"),
+        (_, 1) => (ty, "$0, [$1]"),
+        (_, 2) => (ty, "$0, [$1], $2"),
+        _ => (ty, "$0, [$1], $2, $3"),
+    };
+    assembly(e, &format!("{name}.{}.{}{space}.{operation} {places};", order(site), scope(site)), result, &arguments)
+}

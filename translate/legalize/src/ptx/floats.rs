@@ -1,0 +1,54 @@
+//! Contraction, precision and subnormal numbers.
+
+use common::{FpContract, Options, Result};
+use llvm::{FastMath, Function, Module, Opcode, Place, TypeKind, Value};
+
+use super::Target;
+use crate::edit::called_intrinsic;
+
+const SUBNORMAL_MODE: &str = "denormal-fp-math-f32";
+
+fn can_be_fused(instruction: &Value<'_>) -> bool {
+    matches!(instruction.opcode(), Some(Opcode::FMul | Opcode::FAdd | Opcode::FSub))
+}
+
+/// Writes the caller's wishes into the IR, so that the IR alone speaks from here on.
+pub(super) fn apply_modes(module: &Module<'_>, target: Target, _: &Options) -> Result<()> {
+    for function in module.definitions() {
+        if target.flush_subnormals {
+            let mode = module.context().string_attribute(SUBNORMAL_MODE, "preserve-sign,preserve-sign");
+            function.add_attribute(Place::Function, mode);
+        }
+        for instruction in function.instructions() {
+            match target.contraction {
+                FpContract::Off => instruction.remove_fast_math(FastMath::CONTRACT | FastMath::REASSOC),
+                FpContract::Fast if can_be_fused(&instruction) => instruction.add_fast_math(FastMath::CONTRACT),
+                _ => {}
+            }
+            if target.approximate
+                && instruction.ty().scalar().kind() == TypeKind::Float
+                && (instruction.is(Opcode::FDiv) || called_intrinsic(instruction) == Some("llvm.sqrt"))
+            {
+                instruction.add_fast_math(FastMath::AFN);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Whether the module has arithmetic, and all of it may be fused.
+pub fn allows_contraction(module: &Module<'_>) -> bool {
+    let mut arithmetic = module.definitions().flat_map(Function::instructions).filter(can_be_fused).peekable();
+    arithmetic.peek().is_some() && arithmetic.all(|at| at.fast_math().contains(FastMath::CONTRACT))
+}
+
+/// Whether subnormal `float`s may be flushed throughout. Our own helpers have no say.
+pub fn flushes_subnormals(module: &Module<'_>) -> bool {
+    let flushes = |function: Function<'_>| {
+        let mode =
+            [SUBNORMAL_MODE, "denormal-fp-math"].iter().find_map(|name| function.attribute(Place::Function, name));
+        mode.and_then(|mode| mode.text()).is_some_and(|mode| mode.split(',').all(|part| part == "preserve-sign"))
+    };
+    let mut own = module.definitions().filter(|function| !function.name_bytes().starts_with(b"expanded$")).peekable();
+    own.peek().is_some() && own.all(flushes)
+}

@@ -1,0 +1,96 @@
+//! What the host and the linker see: names, kernels and their launch bounds.
+
+use common::{Error, Options, Result};
+use llvm::{CallingConvention, Function, Module, Opcode, Place, Value};
+
+use super::space::SHARED;
+use crate::input::{Source, drop_unused};
+
+pub(super) fn check(module: &Module<'_>, _: &Options) -> Result<()> {
+    let layout = module.layout();
+    if Source::of(module)?.pointer_width != 64 || [0, 1, 3, 4, 5].iter().any(|at| layout.pointer_width(*at) != 64) {
+        return Err(Error::unsupported("the module has pointers that are not 64 bits wide")
+            .with_help("compile for nvptx64 or spir64, without short pointers"));
+    }
+    for list in ["llvm.global_ctors", "llvm.global_dtors"].into_iter().filter_map(|name| module.global(name)) {
+        if list.value_type().member_count() > 0 {
+            return Err(Error::unsupported("CUDA runs no global constructors or destructors")
+                .with_help("do their work in a kernel, and launch it")
+                .at(*list));
+        }
+    }
+    module.global("llvm.global.annotations").into_iter().for_each(|list| list.erase());
+    drop_unused(module);
+    let mut shared = module.globals().filter(|variable| variable.address_space() == SHARED);
+    match shared.find(|variable| variable.initializer().is_some_and(|value| !value.is_undefined())) {
+        Some(variable) => Err(Error::unsupported("shared memory cannot have an initial value")
+            .with_help("make it undef, and store the value at the start of the kernel")
+            .at(*variable)),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn finish(module: &Module<'_>, _: &Options) -> Result<()> {
+    module.set_triple("nvptx64-nvidia-cuda");
+    drop_unused(module);
+    module.functions().filter(|at| at.is_declaration() && !at.has_uses()).for_each(|function| function.erase());
+    let symbols = module.functions().map(|function| *function).chain(module.globals().map(|variable| *variable));
+    symbols.filter(|symbol| !is_intrinsic(*symbol)).try_for_each(make_identifier)?;
+
+    let convergent = module.context().attribute("convergent", 0);
+    for function in module.functions().filter(|function| !is_intrinsic(**function)) {
+        // Any function may hold a barrier, whatever its producer thought. The optimiser finds those that do not.
+        function.add_attribute(Place::Function, convergent);
+        ["target-cpu", "target-features"].iter().for_each(|name| function.remove_attribute(Place::Function, name));
+        for call in function.instructions().filter(|at| at.is(Opcode::Call)) {
+            call.set_calling_convention(CallingConvention::C);
+            if call.called_function().is_none() && call.callee().as_assembly().is_none() {
+                call.add_attribute(Place::Function, convergent);
+            }
+        }
+        if function.is_kernel() {
+            require_block_size(function);
+        }
+        function.set_calling_convention(match function.is_kernel() {
+            true => CallingConvention::PTX_KERNEL,
+            false => CallingConvention::C,
+        });
+    }
+    Ok(())
+}
+
+fn is_intrinsic(symbol: Value<'_>) -> bool {
+    symbol.name_bytes().starts_with(b"llvm.")
+}
+
+/// Spells each byte that PTX has no place for as `$` and two hexadecimal digits.
+fn make_identifier(symbol: Value<'_>) -> Result<()> {
+    let name = symbol.name_bytes();
+    let spell = |(at, byte): (usize, &u8)| match byte {
+        b'0'..=b'9' if at > 0 => char::from(*byte).to_string(),
+        b'a'..=b'z' | b'A'..=b'Z' => char::from(*byte).to_string(),
+        b'_' | b'$' if name.len() > 1 => char::from(*byte).to_string(),
+        _ => format!("${byte:02x}"),
+    };
+    let stem: String = if name.is_empty() { "$unnamed".into() } else { name.iter().enumerate().map(spell).collect() };
+    if stem.as_bytes() == name {
+        return Ok(());
+    }
+    if symbol.as_function().is_some_and(Function::is_kernel) {
+        return Err(Error::unsupported("the kernel's name is not an identifier in PTX")
+            .with_help("use letters, digits, _ and $ only")
+            .in_function(symbol.name()));
+    }
+    symbol.set_name(&stem);
+    // LLVM tells equal names apart by a number that it has not used before, but after a dot.
+    while symbol.name_bytes().contains(&b'.') {
+        symbol.set_name(symbol.name().replace('.', "$"));
+    }
+    Ok(())
+}
+
+fn require_block_size(kernel: Function<'_>) {
+    let Some(sizes) = kernel.metadata("reqd_work_group_size") else { return };
+    let sizes: Vec<_> = sizes.operands().filter_map(|size| Some(size.as_u32()?.to_string())).collect();
+    kernel.add_attribute(Place::Function, kernel.context().string_attribute("nvvm.reqntid", &sizes.join(",")));
+}

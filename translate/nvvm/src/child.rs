@@ -1,0 +1,117 @@
+//! Runs foreign code in a process of its own.
+//!
+//! LLVM's code generator ends the process on input that it cannot handle, and libNVVM can crash. Neither may take a
+//! caller of the library with it. The child is forked and runs no other program, since a library has no executable
+//! of its own to run. Only the forking thread lives on in the child, so it could wait for ever on a lock that another
+//! held; the C library's own locks are safe from that, and the time limit covers the rest.
+
+#![allow(unsafe_code)]
+
+use std::{
+    fs::File,
+    io::{self, Read, Seek, Write},
+    os::{fd::AsRawFd, unix::process::ExitStatusExt},
+    panic::{AssertUnwindSafe, catch_unwind},
+    process::ExitStatus,
+    time::Duration,
+};
+
+use common::{Error, ErrorKind, Result};
+
+/// The child's answer follows a first byte, which is written last.
+const UNFINISHED: u8 = 0;
+const SUCCEEDED: u8 = 1;
+const FAILED: u8 = 2;
+
+/// So that a log that holds a whole module does not bury its first lines.
+const LONGEST_LOG: usize = 4000;
+
+/// Gives what `work` gives in a child. If that fails or dies, the error names `who` and has all that it printed.
+pub fn run(who: &str, limit: Duration, work: impl FnOnce() -> std::result::Result<Vec<u8>, String>) -> Result<Vec<u8>> {
+    let (status, answer, log) = fork(limit, work)
+        .map_err(|error| Error::new(ErrorKind::Limit, format!("cannot start a process for {who}: {error}")))?;
+    let (kind, what, message) = match (answer.split_first(), status) {
+        (Some((&SUCCEEDED, result)), _) => return Ok(result.to_vec()),
+        (Some((&FAILED, message)), _) => (ErrorKind::Toolkit, "failed".to_owned(), message),
+        (_, Some(status)) if status.signal() == Some(libc::SIGALRM) => {
+            (ErrorKind::Limit, format!("ran past the time limit of {} s", limit.as_secs()), &[][..])
+        }
+        (_, Some(status)) => (ErrorKind::Toolkit, format!("crashed ({status})"), &[][..]),
+        (_, None) => (ErrorKind::Toolkit, "crashed".to_owned(), &[][..]),
+    };
+    Err(Error::new(kind, format!("{who} {what}{}", indented(&[message, b"\n", &log].concat()))))
+}
+
+/// A log as lines to follow an error's first.
+pub fn indented(log: &[u8]) -> String {
+    let text = String::from_utf8_lossy(&log[..log.len().min(LONGEST_LOG)]);
+    text.lines().filter(|line| !line.trim().is_empty()).flat_map(|line| ["\n  | ", line]).collect()
+}
+
+/// Files carry the answer and the log. A pipe would stay open in the children that other threads fork meanwhile.
+fn fork(
+    limit: Duration,
+    work: impl FnOnce() -> std::result::Result<Vec<u8>, String>,
+) -> io::Result<(Option<ExitStatus>, Vec<u8>, Vec<u8>)> {
+    let (mut answer, log) = (tempfile::tempfile()?, tempfile::tempfile()?);
+    // SAFETY: the child runs only `work`, on its copy of memory, and ends without returning.
+    let child = unsafe { libc::fork() };
+    if child < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    if child == 0 {
+        detach(&log, limit);
+        let (mark, bytes) = match catch_unwind(AssertUnwindSafe(work)) {
+            Ok(Ok(result)) => (SUCCEEDED, result),
+            Ok(Err(message)) => (FAILED, message.into_bytes()),
+            Err(_) => (UNFINISHED, Vec::new()),
+        };
+        let written = answer.write_all(&[&[UNFINISHED], &bytes[..]].concat());
+        // The parent sees from the mark whether this worked.
+        let _ = written.and_then(|()| answer.rewind()).and_then(|()| answer.write_all(&[mark]));
+        end();
+    }
+    let mut raw = 0;
+    // A program that ignores SIGCHLD waits all the same, but gets no status.
+    let status = loop {
+        // SAFETY: `raw` is a live integer.
+        match unsafe { libc::waitpid(child, &mut raw, 0) } {
+            -1 if io::Error::last_os_error().kind() == io::ErrorKind::Interrupted => {}
+            -1 => break None,
+            _ => break Some(ExitStatus::from_raw(raw)),
+        }
+    };
+    Ok((status, contents(answer)?, contents(log)?))
+}
+
+extern "C" fn end() {
+    // SAFETY: this only ends the process.
+    unsafe { libc::_exit(1) }
+}
+
+/// Keeps the child from the caller's output, signal handlers and exit handlers, and from leaving a core file.
+fn detach(log: &File, limit: Duration) {
+    // SAFETY: these change the state of this process alone, and each pointer is to a live local.
+    unsafe {
+        libc::dup2(log.as_raw_fd(), libc::STDOUT_FILENO);
+        libc::dup2(log.as_raw_fd(), libc::STDERR_FILENO);
+        libc::atexit(end);
+        libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
+        for signal in
+            [libc::SIGALRM, libc::SIGABRT, libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGINT, libc::SIGTERM]
+        {
+            libc::signal(signal, libc::SIG_DFL);
+        }
+        let mut none = std::mem::zeroed();
+        libc::sigemptyset(&mut none);
+        libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
+        libc::alarm(limit.as_secs().try_into().unwrap_or(0));
+    }
+}
+
+fn contents(mut file: File) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,115 @@
+//! A report on what is installed.
+
+#![allow(unsafe_code)]
+
+use std::{
+    ffi::{CStr, c_int},
+    fmt::Write,
+    path::Path,
+    process::Command,
+    time::Duration,
+};
+
+use common::{Error, Result};
+
+use crate::{Architecture, child, generate::libnvvm::Library, print::FIRST_WITH_OPAQUE_POINTERS, toolkit::Toolkit};
+
+const TIME_LIMIT: Duration = Duration::from_secs(120);
+
+/// What [`doctor`] found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Diagnosis {
+    /// The findings, and how to get what is missing, for a person to read.
+    pub report: String,
+    /// Whether libNVVM, libdevice and `ptxas` are all there. Compiling needs no driver and no GPU.
+    pub has_toolkit: bool,
+    /// The architecture of each GPU, in the driver's order.
+    pub gpus: Vec<Architecture>,
+}
+
+/// Looks at the toolkit in this folder, or else at the default one, and at the driver and the GPUs.
+pub fn doctor(toolkit: Option<&Path>) -> Diagnosis {
+    let toolkit = Toolkit::find(toolkit);
+    let parts = [
+        ("libNVVM", libnvvm(&toolkit)),
+        ("libdevice", toolkit.libdevice().map(|path| path.display().to_string())),
+        ("ptxas", ptxas(&toolkit)),
+    ];
+    let has_toolkit = parts.iter().all(|part| part.1.is_ok());
+    let default = if toolkit.libnvvm().is_ok() { "libnvvm" } else { "llvm" };
+    let backend = format!("{default}\n  --backend llvm is built in, and takes {}", listed(Architecture::all()));
+    let driver = child::run("the CUDA driver", TIME_LIMIT, driver).map_err(|error| {
+        error.with_help("to run kernels, install NVIDIA's driver and check it with nvidia-smi; compiling needs neither")
+    });
+    let driver = driver.map(|text| String::from_utf8_lossy(&text).into_owned());
+    let gpu_lines = driver.iter().flat_map(|text| text.lines());
+    let gpus = gpu_lines.filter_map(|line| line.rsplit(' ').next()?.parse().ok()).collect();
+    let mut report = String::new();
+    for (name, finding) in parts.into_iter().chain([("default back end", Ok(backend)), ("driver", driver)]) {
+        let _ = writeln!(report, "{name}: {}", finding.unwrap_or_else(|error| format!("MISSING: {error}")));
+    }
+    Diagnosis { report, has_toolkit, gpus }
+}
+
+fn listed(architectures: impl IntoIterator<Item = Architecture>) -> String {
+    let names: Vec<_> = architectures.into_iter().map(|architecture| architecture.to_string()).collect();
+    if names.is_empty() { "none".into() } else { names.join(" ") }
+}
+
+fn libnvvm(toolkit: &Toolkit) -> Result<String> {
+    let path = toolkit.libnvvm()?;
+    let text = child::run("libNVVM", TIME_LIMIT, || {
+        let library = Library::open(&path)?;
+        let [major, minor] = library.ir_version()?;
+        let served = Architecture::all().into_iter().filter_map(|at| Some((at, library.llvm_version(at)?)));
+        let (typed, opaque): (Vec<_>, Vec<_>) = served.partition(|row| row.1 < FIRST_WITH_OPAQUE_POINTERS);
+        let [typed, opaque] = [typed, opaque].map(|rows| listed(rows.into_iter().map(|row| row.0)));
+        Ok(format!("NVVM IR {major}.{minor}\n  typed dialect: {typed}\n  opaque dialect: {opaque}").into_bytes())
+    })?;
+    Ok(format!("{}, {}", path.display(), String::from_utf8_lossy(&text)))
+}
+
+fn ptxas(toolkit: &Toolkit) -> Result<String> {
+    let path = toolkit.ptxas()?;
+    let output = Command::new(&path).arg("--version").output();
+    let output = output.map_err(|error| Error::invalid(format!("cannot run {}: {error}", path.display())))?;
+    let text = String::from_utf8_lossy(&output.stdout);
+    let release = text.split(", ").find(|part| part.starts_with("release")).unwrap_or("of an unknown release");
+    Ok(format!("{}, {release}", path.display()))
+}
+
+fn driver() -> std::result::Result<Vec<u8>, String> {
+    const MAJOR_CAPABILITY: c_int = 75;
+    const MINOR_CAPABILITY: c_int = 76;
+    // SAFETY: whatever loading it does, it does to a child process.
+    let library = unsafe { libloading::Library::new("libcuda.so.1") }.map_err(|error| error.to_string())?;
+    macro_rules! call {
+        ($name:ident($($argument:expr => $ty:ty),*)) => {
+            // SAFETY: the types are those of cuda.h, and each pointer is to something live of the size given.
+            match unsafe {
+                let function = library.get::<unsafe extern "C" fn($($ty),*) -> c_int>(stringify!($name).as_bytes());
+                function.map_err(|error| error.to_string())?($($argument),*)
+            } {
+                0 => {}
+                status => return Err(format!("{} gives error {status}", stringify!($name))),
+            }
+        };
+    }
+    let (mut version, mut count) = (0, 0);
+    call!(cuDriverGetVersion(&mut version => *mut c_int));
+    call!(cuInit(0 => c_int));
+    call!(cuDeviceGetCount(&mut count => *mut c_int));
+    let mut text = format!("CUDA {}.{}", version / 1000, version % 1000 / 10);
+    for index in 0..count {
+        let (mut device, mut name, mut major, mut minor) = (0, [0u8; 256], 0, 0);
+        call!(cuDeviceGet(&mut device => *mut c_int, index => c_int));
+        call!(cuDeviceGetName(name.as_mut_ptr() => *mut u8, 255 => c_int, device => c_int));
+        call!(cuDeviceGetAttribute(&mut major => *mut c_int, MAJOR_CAPABILITY => c_int, device => c_int));
+        call!(cuDeviceGetAttribute(&mut minor => *mut c_int, MINOR_CAPABILITY => c_int, device => c_int));
+        let name = CStr::from_bytes_until_nul(&name).unwrap_or_default().to_string_lossy();
+        let _ = write!(text, "\n  GPU {index}: {name}, sm_{major}{minor}");
+    }
+    std::mem::forget(library);
+    Ok(text.into_bytes())
+}

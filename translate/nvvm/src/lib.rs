@@ -1,0 +1,51 @@
+//! Compiles a module for NVIDIA's GPUs. docs/ptx.md is the manual.
+//!
+//! The legaliser's NVVM passes come first. Then either `print` writes text for libNVVM, or LLVM's own NVPTX target
+//! takes the module as it is. Code generators run in a child process; `child` says why.
+
+mod child;
+mod doctor;
+mod generate;
+mod options;
+mod print;
+mod toolkit;
+
+use common::{Error, ErrorKind, Result};
+pub use doctor::{Diagnosis, doctor};
+use generate::{built_in, libnvvm, ptxas};
+use legalize::ptx::{Reader, Target};
+use llvm::Module;
+pub use options::{Architecture, Backend, Dialect, Emit, Options};
+use print::Syntax;
+use toolkit::Toolkit;
+
+/// Compiles a verified module.
+pub fn compile(module: Module<'_>, options: &Options) -> Result<Vec<u8>> {
+    let toolkit = Toolkit::find(options.toolkit.as_deref());
+    let legalize = |reader| {
+        let Options { fp_contract: contraction, approximate, flush_subnormals, .. } = *options;
+        legalize::ptx::legalize(module, Target { reader, contraction, approximate, flush_subnormals })
+    };
+    let backend = options.backend.unwrap_or(match toolkit.libnvvm() {
+        Err(_) if options.dialect.is_none() => Backend::Llvm,
+        _ => Backend::LibNvvm,
+    });
+    let ptx = if options.emit == Emit::NvvmIr {
+        // The text does not depend on what is installed, unless it is asked to.
+        let syntax = match options.backend {
+            Some(Backend::LibNvvm) => libnvvm::syntax(&toolkit, options)?,
+            _ => Syntax::of(options.dialect.unwrap_or(options.architecture.dialect())),
+        };
+        return Ok(print::print(&legalize(syntax.reader())?, syntax)?.into_bytes());
+    } else if backend == Backend::LibNvvm {
+        let syntax = libnvvm::syntax(&toolkit, options)?;
+        let legal = legalize(syntax.reader())?;
+        libnvvm::generate(&legal, &print::print(&legal, syntax)?, &toolkit, options)?
+    } else if options.dialect.is_some() {
+        return Err(Error::new(ErrorKind::InvalidOption, "LLVM's NVPTX target reads no dialect of NVVM IR")
+            .with_help("leave out --dialect, or pass --backend libnvvm"));
+    } else {
+        built_in::generate(&legalize(Reader::BuiltIn)?, &toolkit, options)?
+    };
+    if options.emit == Emit::Cubin { ptxas::assemble(&ptx, &toolkit, options) } else { Ok(ptx) }
+}

@@ -1,0 +1,136 @@
+//! What a caller can choose.
+
+use std::{fmt, path::PathBuf, str::FromStr, time::Duration};
+
+use common::{Error, ErrorKind, FpContract};
+
+/// The options of a compilation to PTX. Start from [`Options::new`] and set fields.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The GPUs to compile for.
+    pub architecture: Architecture,
+    /// What to give back.
+    pub emit: Emit,
+    /// The code generator. The default is libNVVM if a toolkit has it.
+    pub backend: Option<Backend>,
+    /// The dialect of NVVM IR. The default is the architecture's.
+    pub dialect: Option<Dialect>,
+    /// Whether floating-point operations may be fused.
+    pub fp_contract: FpContract,
+    /// Divide `float`s and take their square roots approximately, whatever the IR says.
+    pub approximate: bool,
+    /// Flush subnormal `float`s to zero, whatever the IR says.
+    pub flush_subnormals: bool,
+    /// The folder of a CUDA toolkit. The default is `CUDA_HOME`, `CUDA_PATH`, or one of the usual places.
+    pub toolkit: Option<PathBuf>,
+    /// How long a code generator may run, in whole seconds. Zero is no limit.
+    pub time_limit: Duration,
+}
+
+impl Options {
+    /// The defaults, which give PTX.
+    pub fn new(architecture: Architecture) -> Self {
+        Self {
+            architecture,
+            emit: Emit::Ptx,
+            backend: None,
+            dialect: None,
+            fp_contract: FpContract::On,
+            approximate: false,
+            flush_subnormals: false,
+            toolkit: None,
+            time_limit: Duration::from_secs(600),
+        }
+    }
+}
+
+/// The result of a compilation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Emit {
+    /// The text that libNVVM reads. It needs no toolkit.
+    NvvmIr,
+    /// PTX, as text without a final NUL.
+    Ptx,
+    /// Machine code, from the toolkit's `ptxas`.
+    Cubin,
+}
+
+/// A code generator.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Backend {
+    /// NVIDIA's, from a toolkit.
+    LibNvvm,
+    /// LLVM's NVPTX target, which is built in.
+    Llvm,
+}
+
+/// A form of NVVM IR.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Dialect {
+    /// LLVM 7's, with typed pointers.
+    Typed,
+    /// A later LLVM's, with opaque pointers.
+    Opaque,
+}
+
+/// A generation of GPUs, such as `sm_80`. It is made by parsing that name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Architecture {
+    /// What follows `sm_`.
+    pub(crate) name: &'static str,
+    /// The version of PTX that the built-in generator writes, times ten.
+    pub(crate) ptx_version: u32,
+}
+
+/// By version of PTX. Any driver from CUDA 12.0 on reads the first.
+const ARCHITECTURES: &[(u32, &[&str])] = &[
+    (80, &["75", "80", "86", "87", "89", "90", "90a"]),
+    (86, &["100", "100a", "101", "101a"]),
+    (87, &["120", "120a"]),
+    (88, &["100f", "101f", "103", "103a", "103f", "120f", "121", "121a", "121f"]),
+    (90, &["88", "110", "110a", "110f"]),
+];
+
+impl Architecture {
+    /// Every known architecture, oldest first.
+    pub fn all() -> Vec<Self> {
+        let rows = ARCHITECTURES.iter();
+        let mut all: Vec<_> =
+            rows.flat_map(|&(ptx_version, names)| names.iter().map(move |name| Self { name, ptx_version })).collect();
+        all.sort_by_key(|architecture| (architecture.number(), architecture.name));
+        all
+    }
+
+    /// The compute capability times ten, such as 80.
+    pub fn number(self) -> u32 {
+        self.name.trim_end_matches(['a', 'f']).parse().unwrap_or_default()
+    }
+
+    /// The dialect that libNVVM reads for it.
+    pub fn dialect(self) -> Dialect {
+        if self.number() < 100 { Dialect::Typed } else { Dialect::Opaque }
+    }
+}
+
+impl FromStr for Architecture {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let (all, name) = (Self::all(), text.strip_prefix("sm_").or(text.strip_prefix("compute_")));
+        all.iter().copied().find(|known| Some(known.name) == name).ok_or_else(|| {
+            let names: Vec<_> = all.iter().map(Self::to_string).collect();
+            Error::new(ErrorKind::InvalidOption, format!("there is no architecture '{text}' from Turing to Blackwell"))
+                .with_help(format!("use one of {}", names.join(" ")))
+        })
+    }
+}
+
+impl fmt::Display for Architecture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "sm_{}", self.name)
+    }
+}

@@ -1,0 +1,37 @@
+//! The attributes that a reader knows.
+
+use llvm::{MemoryAccess, Place, Value};
+
+use super::{Printer, Syntax};
+
+const OF_FUNCTIONS: &[&str] =
+    &["alwaysinline", "inlinehint", "noinline", "convergent", "noduplicate", "noreturn", "nounwind"];
+const OF_VALUES: &[&str] = &["zeroext", "signext", "noalias", "nonnull", "readonly", "readnone", "writeonly"];
+
+impl<'c> Printer<'c> {
+    /// Those of a function or a call, each after a space.
+    pub fn attributes(&self, owner: Value<'c>, place: Place) -> String {
+        let is_typed = self.syntax == Syntax::Typed;
+        let words = owner.attributes(place).into_iter().filter_map(|attribute| {
+            let name = attribute.name();
+            Some(match (place, &*name) {
+                (Place::Function, "memory") => match (owner.as_function()?.memory_access(), is_typed) {
+                    (MemoryAccess::None, true) => "readnone".into(),
+                    (MemoryAccess::Read, true) => "readonly".into(),
+                    (MemoryAccess::None, false) => "memory(none)".into(),
+                    (MemoryAccess::Read, false) => "memory(read)".into(),
+                    _ => return None,
+                },
+                (Place::Function, _) => OF_FUNCTIONS.contains(&&*name).then(|| name.to_string())?,
+                (_, "byval" | "sret") if is_typed => name.to_string(),
+                (_, "byval" | "sret") => format!("{name}({})", self.types.plain(attribute.ty()?)),
+                (_, "align") => format!("align {}", attribute.int()?.min(1 << 29)),
+                (_, "dereferenceable" | "dereferenceable_or_null") => format!("{name}({})", attribute.int()?),
+                (_, "captures") if attribute.int() == Some(0) => "nocapture".into(),
+                (_, "noundef") if !is_typed => name.to_string(),
+                _ => OF_VALUES.contains(&&*name).then(|| name.to_string())?,
+            })
+        });
+        words.flat_map(|word| [" ".into(), word]).collect()
+    }
+}
