@@ -90,9 +90,9 @@ pub struct Arguments {
         value_parser = one_of(&[("function", BuiltinFormat::Function), ("global", BuiltinFormat::Global)]))]
     spirv_builtin_format: BuiltinFormat,
 
-    /// How carry and borrow are spelt: llvm.uadd.with.overflow and its like, or calls of __spirv_IAddCarry
-    #[arg(long, value_name = "FORM", default_value = "intrinsic", help_heading = REVERSE,
-        value_parser = one_of(&[("intrinsic", CarryForm::Intrinsic), ("call", CarryForm::Call)]))]
+    /// Carry and borrow: with -r, llvm.uadd.with.overflow or calls of __spirv_IAddCarry; compare writes no OpIAddCarry
+    #[arg(long, value_name = "FORM", default_value = "intrinsic", value_parser = one_of(
+        &[("intrinsic", CarryForm::Intrinsic), ("call", CarryForm::Call), ("compare", CarryForm::Compare)]))]
     spirv_carry_form: CarryForm,
 
     /// Values for specialisation constants, such as "3:i32:42 4:f32:2.5"; 0x gives a bit pattern

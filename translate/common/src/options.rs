@@ -28,7 +28,7 @@ pub struct Options {
     pub target_env: TargetEnv,
     /// How builtin variables are spelt with [`TargetEnv::SpirvIr`].
     pub builtin_format: BuiltinFormat,
-    /// How `OpIAddCarry` and `OpISubBorrow` are spelt in LLVM IR.
+    /// How `OpIAddCarry` and `OpISubBorrow` are read, and whether they are written.
     pub carry_form: CarryForm,
     /// Values for specialisation constants. The last for an id wins.
     pub spec_constants: Vec<SpecConstant>,
@@ -94,7 +94,7 @@ pub enum BuiltinFormat {
     Global,
 }
 
-/// A spelling of SPIR-V's carry and borrow instructions in LLVM IR.
+/// A spelling of carries and borrows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum CarryForm {
@@ -103,6 +103,8 @@ pub enum CarryForm {
     Intrinsic,
     /// Calls of `__spirv_IAddCarry` and `__spirv_ISubBorrow`.
     Call,
+    /// Like `Intrinsic`, but SPIR-V is written with plain arithmetic and a comparison. PoCL needs this.
+    Compare,
 }
 
 /// A value for the specialisation constant with a given `SpecId`.

@@ -11,6 +11,7 @@ pub use shared::pass_dynamic_shared_memory;
 use crate::{
     edit::{is_compiler_data, private_copy, reaches_program, retype},
     input::{Source, admit_bodies, drop_unused},
+    operations::expand_carries,
 };
 
 /// NVPTX's address spaces, and SPIR's for them. Constant memory has generic addresses in PTX but not in OpenCL, so it
@@ -21,6 +22,8 @@ pub fn assign_address_spaces(module: &Module<'_>, options: &Options) -> Result<(
     let source = Source::of(module)?;
     if source.is_nvptx {
         drop_unused(module);
+        // Such a module was not written for SPIR-V, so it gets the form that every driver runs.
+        expand_carries(module, options)?;
         module.set_triple(if source.pointer_width == 32 { "spir-unknown-unknown" } else { "spir64-unknown-unknown" });
         return through_generic(module, &NVPTX_SPACES, options);
     }

@@ -25,7 +25,7 @@ mod table;
 mod vectors;
 
 pub(crate) use builtins::mangled;
-use common::{Error, ErrorKind, Options, Result};
+use common::{CarryForm, Error, ErrorKind, Options, Result};
 use llvm::{Function, Module, Type, TypeKind, Value};
 
 pub(crate) use self::{
@@ -44,6 +44,9 @@ pub use table::intrinsic_table;
 
 /// Replaces the calls of intrinsics that the writer does not know.
 pub fn lower_intrinsics(module: &Module<'_>, options: &Options) -> Result<()> {
+    if options.carry_form == CarryForm::Compare {
+        expand_carries(module, options)?;
+    }
     lower_chosen(module, options, |_, _| true)
 }
 
@@ -85,6 +88,21 @@ pub(crate) fn lower_chosen<'c>(
         }
         if !declaration.has_uses() {
             declaration.erase();
+        }
+    }
+    Ok(())
+}
+
+/// Writes carries and borrows as comparisons, for consumers that lack `OpIAddCarry` and `OpISubBorrow`.
+pub(crate) fn expand_carries(module: &Module<'_>, options: &Options) -> Result<()> {
+    let helpers = Helpers::new(module, options);
+    for declaration in module.functions() {
+        let Some(name @ ("llvm.uadd.with.overflow" | "llvm.usub.with.overflow")) = declaration.intrinsic_name() else {
+            continue;
+        };
+        let Rule::NativeIf(_, expansion) = table::find(name.trim_start_matches("llvm.")) else { continue };
+        for call in declaration.calls() {
+            lower_call(&helpers, *expansion, call).map_err(|error| locate(error, call))?;
         }
     }
     Ok(())
