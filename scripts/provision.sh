@@ -105,6 +105,12 @@ need_libclc() {
   die "the distribution has no libclc package"
 }
 
+# need_cuda_toolkit VERSION: libNVVM, libdevice and ptxas. They need no GPU.
+need_cuda_toolkit() {
+  need_conda_packages "cuda-$1" "cuda-nvvm-impl=$1" "cuda-nvcc-tools=$1"
+  export CUDA_HOME=$LLVM_SPIRV_TOOLS/cuda-$1
+}
+
 need_test_tools() {
   local tool
   need_build_tools
@@ -116,6 +122,7 @@ need_test_tools() {
   need_libclc
   need_conda_packages intel intel-opencl-rt=2026.2 spirv-tools=2026.4
   need_conda_packages pocl pocl-cpu=7.1
+  need_cuda_toolkit "${CUDA_VERSION:-12.9}"
 }
 
 # Every script builds the one profile, so that LLVM is linked as few times as possible.

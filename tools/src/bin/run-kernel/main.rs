@@ -1,6 +1,7 @@
-//! Runs kernels of a SPIR-V module on an OpenCL driver and prints their buffers.
+//! Runs kernels of a SPIR-V module on an OpenCL driver, or of PTX on CUDA's, and prints their buffers.
 
 mod argument;
+mod cuda;
 mod device;
 
 use std::path::PathBuf;
@@ -17,6 +18,9 @@ use device::Device;
 #[derive(Parser)]
 #[command(after_help = "Further launches from the same module follow a lone `+`.")]
 struct Arguments {
+    /// Run PTX or a cubin on the first CUDA device instead.
+    #[arg(long)]
+    cuda: bool,
     module: PathBuf,
     #[command(flatten)]
     launch: Launch,
@@ -47,18 +51,26 @@ struct Launch {
     arguments: Vec<Argument>,
 }
 
+type Run = dyn Fn(&str, &[usize], &[usize], &mut [Argument]) -> Result<()>;
+
 fn main() -> Result<()> {
     let words: Vec<_> = env::args_os().collect();
     let mut groups = words.split(|word| word == "+");
-    let Arguments { module, launch } = Arguments::parse_from(groups.next().unwrap_or_default());
+    let Arguments { cuda, module, launch } = Arguments::parse_from(groups.next().unwrap_or_default());
     let further = groups.map(|group| Launch::parse_from(iter::once(&words[0]).chain(group)));
     let launches: Vec<_> = iter::once(launch).chain(further).collect();
 
     let module = fs::read(&module).with_context(|| format!("cannot read {}", module.display()))?;
-    let device = Device::load(&module)?;
+    let run: Box<Run> = if cuda {
+        let gpu = cuda::Gpu::load(&module)?;
+        Box::new(move |kernel, global, local, arguments| gpu.run(kernel, global, local, arguments))
+    } else {
+        let device = Device::load(&module)?;
+        Box::new(move |kernel, global, local, arguments| device.run(kernel, global, local, arguments))
+    };
     for Launch { kernel, global, local, mut arguments } in launches {
         ensure!(local.is_empty() || local.len() == global.len(), "--local and --global differ in dimensions");
-        device.run(&kernel, &global, &local, &mut arguments).with_context(|| format!("cannot run {kernel}"))?;
+        run(&kernel, &global, &local, &mut arguments).with_context(|| format!("cannot run {kernel}"))?;
         for (index, argument) in arguments.iter().enumerate() {
             if let Argument::Buffer { bytes, printed_as: Some(element) } = argument {
                 println!("{kernel}.{index}: {}", element.format(bytes));

@@ -19,6 +19,15 @@ struct Patch<'c> {
 }
 
 pub fn patch_initializers(module: &Module<'_>, options: &Options) -> Result<()> {
+    patch(module, options, true)
+}
+
+/// For PTX, whose initialisers cannot form a cycle either.
+pub(crate) fn patch_cycles(module: &Module<'_>, options: &Options) -> Result<()> {
+    patch(module, options, false)
+}
+
+fn patch(module: &Module<'_>, options: &Options, may_be_moved: bool) -> Result<()> {
     let mut edges = references(module);
     let has_cycles = !analysis::cycles(edges.iter().copied()).is_empty();
     if has_cycles {
@@ -39,7 +48,7 @@ pub fn patch_initializers(module: &Module<'_>, options: &Options) -> Result<()> 
         }
     }
     let has_cycles = !finder.patches.is_empty();
-    if !edges.is_empty() && module.definitions().any(Function::is_kernel) {
+    if may_be_moved && !edges.is_empty() && module.definitions().any(Function::is_kernel) {
         let moved = moved_variables(module, &edges, &finder.patches);
         for variable in module.globals().filter(|variable| moved.contains(variable)) {
             let is_corrected = !variable.is_read_only() && variable.value_type().member_count() == 0;

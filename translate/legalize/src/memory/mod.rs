@@ -10,6 +10,7 @@ mod stand_in;
 pub use allocas::bound_allocas;
 pub(crate) use allocas::hoist_allocas;
 use common::{Options, Result};
+pub(crate) use initializers::patch_cycles;
 pub use initializers::patch_initializers;
 pub use layout::adopt_layout;
 pub(crate) use layout::change_layout;

@@ -78,7 +78,7 @@ const PASSES: &[(&str, Pass)] = {
         ("types", Own(legalize_types)),
         // From here on, address spaces are NVVM's.
         ("address-spaces", Early(memory::assign_address_spaces)),
-        ("initialisers", Early(objects::patch_initializers)),
+        ("initialisers", Early(objects::patch_cycles)),
         ("builtins", Late(builtins::lower)),
         ("atomic-loops", Late(|module, options| operations::lower_all_but_freeze(module, options).map(drop))),
         ("scoped-atomics", Late(atomics::lower)),
