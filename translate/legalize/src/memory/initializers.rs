@@ -1,15 +1,15 @@
 //! Addresses in initialisers that are stored once more, by the first work-item that runs.
 //!
 //! - A SPIR-V constant can name only earlier variables, so an address that closes a cycle is left out.
-//! - PoCL moves writable variables when it loads a module, and corrects an initialiser only if it is one such variable's
-//!   address in another. Other addresses stay in their initialisers, and are stored only if a probe shows that fault.
+//! - PoCL moves writable variables when it loads a module, and spoils each initialiser that names one, unless it is just
+//!   that address in another writable variable. Such initialisers stay, and are redone if a probe shows the fault.
 
 use analysis::space;
 use common::{Error, Options, Result};
 use llvm::{Builder, Function, Global, IntPredicate, Layout, Linkage, Module, Ordering, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::edit::{at_start, has_parts, is_compiler_data};
+use crate::edit::{at_start, copy_object, has_parts, is_compiler_data};
 
 /// An address, or a number computed from one, and its place.
 struct Patch<'c> {
@@ -34,7 +34,7 @@ fn patch(module: &Module<'_>, options: &Options, may_be_moved: bool) -> Result<(
         crate::input::drop_unused(module);
         edges = references(module);
     }
-    let mut finder = Finder { layout: module.layout(), patches: Vec::new() };
+    let mut finder = Finder { layout: module.layout(), patches: Vec::new(), blanks: Vec::new() };
     for group in analysis::cycles(edges.iter().copied()) {
         let mut later: FxHashSet<_> = group.iter().copied().collect();
         for variable in group {
@@ -53,14 +53,14 @@ fn patch(module: &Module<'_>, options: &Options, may_be_moved: bool) -> Result<(
         for variable in module.globals().filter(|variable| moved.contains(variable)) {
             let is_corrected = !variable.is_read_only() && variable.value_type().member_count() == 0;
             let is_stale = |named: Global<'_>| !(is_corrected && moved.contains(&named));
-            finder.find(variable, false, &|named| named.address_space() == space::GLOBAL && is_stale(named));
+            finder.find(variable, has_cycles, &|named| named.address_space() == space::GLOBAL && is_stale(named));
         }
     }
     if finder.patches.is_empty() {
         return Ok(());
     }
     let entries: Vec<_> = module.definitions().filter(|at| at.is_kernel() || !at.linkage().is_local()).collect();
-    let patcher = patcher(module, &finder.patches, has_cycles);
+    let patcher = patcher(module, &finder, has_cycles);
     entries.into_iter().for_each(|entry| _ = at_start(entry).call(patcher, &[]));
     crate::input::admit_bodies(module, options)
 }
@@ -106,6 +106,8 @@ fn moved_variables<'c>(
 struct Finder<'c> {
     layout: Layout<'c>,
     patches: Vec<Patch<'c>>,
+    /// The aggregates whose initialisers keep their addresses, each with the rest of its initialiser.
+    blanks: Vec<(Global<'c>, Value<'c>)>,
 }
 
 impl<'c> Finder<'c> {
@@ -115,6 +117,8 @@ impl<'c> Finder<'c> {
         let rest = self.visit(Patch { variable, offset: 0, value: initializer }, chosen);
         if cuts {
             variable.set_initializer(rest);
+        } else if rest != initializer && rest.ty().is_aggregate() {
+            self.blanks.push((variable, rest));
         }
     }
 
@@ -136,8 +140,9 @@ impl<'c> Finder<'c> {
     }
 }
 
-fn patcher<'c>(module: &Module<'c>, patches: &[Patch<'c>], is_always_needed: bool) -> Function<'c> {
+fn patcher<'c>(module: &Module<'c>, finder: &Finder<'c>, is_always_needed: bool) -> Function<'c> {
     let (context, layout, int) = (module.context(), module.layout(), module.context().int(32));
+    let Finder { patches, blanks, .. } = finder;
     let [waiting, claimed, done] = [0, 1, 2].map(|state| int.const_int(state));
     let add_variable = |name, initializer: Value<'c>| {
         let variable = module.add_global(name, initializer.ty(), space::GLOBAL);
@@ -155,9 +160,9 @@ fn patcher<'c>(module: &Module<'c>, patches: &[Patch<'c>], is_always_needed: boo
     if is_always_needed {
         builder.branch(check);
     } else {
-        // PoCL takes an array of one address for that address.
         let probe = add_variable("patch.probe", state.ty().array(2).const_composite(&[state; 2]));
-        let seen = builder.load(state.ty(), probe, probe.alignment());
+        let second = builder.offset(probe, int.const_int(layout.alloc_size(state.ty())));
+        let seen = builder.load(state.ty(), second, probe.alignment());
         builder.branch_if(builder.icmp(IntPredicate::Eq, seen, state), exit, check);
     }
     builder.position_at_end(check);
@@ -167,13 +172,18 @@ fn patcher<'c>(module: &Module<'c>, patches: &[Patch<'c>], is_always_needed: boo
 
     // What the program never writes may be patched by many at once. Otherwise one patches while the others wait.
     builder.position_at_end(claim);
-    if patches.iter().all(|patch| patch.variable.is_read_only()) {
+    if is_always_needed && patches.iter().all(|patch| patch.variable.is_read_only()) {
         builder.branch(patch);
     } else {
         let exchange = builder.cmpxchg(state, waiting, claimed, [Ordering::Monotonic; 2], "device");
         builder.branch_if(builder.extract(exchange, 1), patch, check);
     }
     builder.position_at_end(patch);
+    for &(variable, rest) in blanks {
+        let blank = add_variable("patch.blank", rest);
+        blank.as_global().into_iter().for_each(|blank| blank.set_read_only(true));
+        copy_object(&builder, *variable, blank, rest.ty(), module);
+    }
     for &Patch { variable, offset, value } in patches {
         if variable.alignment() == 0 {
             variable.set_alignment(layout.alignment(variable.value_type()));
