@@ -1,6 +1,14 @@
 //! The context, which owns types, constants and metadata.
 
-use std::{cell::UnsafeCell, ffi::c_void, marker::PhantomData, ops::Deref, ptr};
+use std::{
+    cell::UnsafeCell,
+    ffi::c_void,
+    marker::PhantomData,
+    mem::ManuallyDrop,
+    ops::Deref,
+    ptr,
+    sync::atomic::{AtomicBool, Ordering},
+};
 
 use crate::shim::{LLVMContextRef, LLVMDiagnosticInfoRef};
 
@@ -9,7 +17,40 @@ use crate::shim::{LLVMContextRef, LLVMDiagnosticInfoRef};
 pub struct Context(UnsafeCell<[u8; 0]>, PhantomData<*mut ()>);
 
 /// The owner of a [`Context`].
-pub struct OwnedContext(inkwell::context::Context);
+pub struct OwnedContext(Teardown<inkwell::context::Context>);
+
+static SKIPS_TEARDOWN: AtomicBool = AtomicBool::new(false);
+
+/// From now on, modules and contexts are never freed. That saves a fifth of the time of a process that is about to end.
+pub fn skip_teardown() {
+    SKIPS_TEARDOWN.store(true, Ordering::Relaxed);
+}
+
+/// Drops its content, unless [`skip_teardown`] was called.
+pub(crate) struct Teardown<T>(ManuallyDrop<T>);
+
+impl<T> Teardown<T> {
+    pub fn new(content: T) -> Self {
+        Self(ManuallyDrop::new(content))
+    }
+}
+
+impl<T> Deref for Teardown<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T> Drop for Teardown<T> {
+    fn drop(&mut self) {
+        if !SKIPS_TEARDOWN.load(Ordering::Relaxed) {
+            // SAFETY: the content is dropped only here, and is not used again.
+            unsafe { ManuallyDrop::drop(&mut self.0) }
+        }
+    }
+}
 
 impl Context {
     pub fn create() -> OwnedContext {
@@ -17,7 +58,7 @@ impl Context {
         extern "C" fn ignore(_: LLVMDiagnosticInfoRef, _: *mut c_void) {}
         let owner = inkwell::context::Context::create();
         ffi!(LLVMContextSetDiagnosticHandler(owner.raw(), Some(ignore), ptr::null_mut()));
-        OwnedContext(owner)
+        OwnedContext(Teardown::new(owner))
     }
 
     pub(crate) fn new<'c>(raw: LLVMContextRef) -> &'c Self {

@@ -39,7 +39,7 @@ pub use assembly::InlineAssembly;
 pub use attribute::{Attribute, MemoryAccess, Place};
 pub use block::Block;
 pub use builder::Builder;
-pub use context::{Context, OwnedContext};
+pub use context::{Context, OwnedContext, skip_teardown};
 pub use enums::{
     CallingConvention, FastMath, FloatPredicate, GepFlags, IntPredicate, Linkage, Opcode, Ordering, RmwOp, TypeKind,
     ValueKind,

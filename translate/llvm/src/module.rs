@@ -4,11 +4,12 @@ use std::{fmt, ptr};
 
 use crate::{
     Context, Function, Global, Layout, Type, Value,
+    context::Teardown,
     shim::{LLVMModuleRef, UNNAMED, append, array, copied, message, terminated, walk},
 };
 
 /// An LLVM module. Like the handles into it, it is changed through shared references.
-pub struct Module<'c>(inkwell::module::Module<'c>);
+pub struct Module<'c>(Teardown<inkwell::module::Module<'c>>);
 
 /// Why LLVM could not read a module.
 #[derive(Debug)]
@@ -25,7 +26,7 @@ impl<'c> Module<'c> {
 
     fn own(raw: LLVMModuleRef) -> Self {
         // SAFETY: the module is new, and nothing else owns it.
-        Self(unsafe { inkwell::module::Module::new(raw) })
+        Self(Teardown::new(unsafe { inkwell::module::Module::new(raw) }))
     }
 
     pub(crate) fn raw(&self) -> LLVMModuleRef {

@@ -30,8 +30,10 @@ pub fn settle_allocas_and_selects(module: &Module<'_>, _: &Options) -> Result<()
             }
         }
         // From the end, so that splitting a block moves each instruction once.
-        let has_split = aggregates.into_iter().rev().fold(false, |any, select| selects::split(select) || any);
-        if has_strays || has_split {
+        for select in aggregates.into_iter().rev() {
+            has_strays |= selects::split(select);
+        }
+        if has_strays {
             hoist_allocas(function);
         }
     }
