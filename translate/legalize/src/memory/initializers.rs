@@ -28,6 +28,7 @@ pub(crate) fn patch_cycles(module: &Module<'_>, options: &Options) -> Result<()>
 }
 
 fn patch(module: &Module<'_>, options: &Options, may_be_moved: bool) -> Result<()> {
+    align_vectors(module);
     let mut edges = references(module);
     let has_cycles = !analysis::cycles(edges.iter().copied()).is_empty();
     if has_cycles {
@@ -63,6 +64,17 @@ fn patch(module: &Module<'_>, options: &Options, may_be_moved: bool) -> Result<(
     let patcher = patcher(module, &finder, has_cycles);
     entries.into_iter().for_each(|entry| _ = at_start(entry).call(patcher, &[]));
     crate::input::admit_bodies(module, options)
+}
+
+/// PoCL initialises a writable variable with stores that need its type's alignment, and gives it only the one stated.
+fn align_vectors(module: &Module<'_>) {
+    let is_moved = |at: &Global<'_>| at.address_space() == space::GLOBAL && !at.is_read_only() && !at.is_declaration();
+    for variable in module.globals().filter(is_moved) {
+        let natural = module.layout().alignment(variable.value_type());
+        if natural >= 16 && natural > variable.alignment() {
+            variable.set_alignment(natural);
+        }
+    }
 }
 
 /// Each variable, with each that its initialiser names.
