@@ -5,3 +5,4 @@ pub mod mangle;
 pub mod nvvm;
 pub mod opaque;
 pub mod opencl;
+pub mod space;

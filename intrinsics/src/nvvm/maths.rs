@@ -18,7 +18,9 @@ const REAL: &[(&str, &[Std])] = &[
     ("xxxx", &[fma]), ("xxi", &[ldexp]), ("ix", &[ilogb]), ("xxp", &[frexp, modf]), ("xxxp", &[remquo]),
 ];
 
-const REAL_RENAMED: [(&str, &str, Meaning); 4] = [
+const REAL_RENAMED: &[(&str, &str, Meaning)] = &[
+    ("llrint", "lx", Meaning::Rounded("llvm.llrint")),
+    ("llround", "lx", Meaning::Rounded("llvm.llround")),
     ("nearbyint", "xx", Meaning::Std(rint)),
     ("scalbn", "xxi", Meaning::Std(ldexp)),
     ("powi", "xxi", Meaning::Std(pown)),
@@ -92,6 +94,14 @@ const OTHERS: &[Spellings] = &[
     (Meaning::Std(clz), &[("clz", "ii"), ("clzll", "il")], &[]),
     (Meaning::Llvm("llvm.ctpop"), &[("popc", "ii"), ("popcll", "il")], &[]),
     (Meaning::Llvm("llvm.bitreverse"), &[("brev", "ii"), ("brevll", "ll")], &[]),
+    (Meaning::Permute { spreads_signs: false }, &[("byte_perm", "iiii")], &[]),
+    (Meaning::Permute { spreads_signs: true }, &[], &["prmt"]),
+    (Meaning::DifferenceSum(s_abs_diff), &[("sad", "iiii")], &["sad.s", "sad.i", "sad.ll"]),
+    (Meaning::DifferenceSum(u_abs_diff), &[("usad", "iiii")], &["sad.us", "sad.ui", "sad.ull"]),
+    (Meaning::WordOfDouble(0), &[("double2loint", "id")], &["d2i.lo"]),
+    (Meaning::WordOfDouble(32), &[("double2hiint", "id")], &["d2i.hi"]),
+    (Meaning::DoubleOfWords, &[("hiloint2double", "dii")], &[]),
+    (Meaning::HalfBits, &[("float2half_rn", "sf"), ("half2float", "fs")], &["f2h.rn"]),
     (Meaning::FirstSet, &[("ffs", "ii"), ("ffsll", "il")], &[]),
 ];
 
@@ -115,7 +125,8 @@ pub(super) fn add_rows(table: &mut Table) {
     let same_names = REAL
         .iter()
         .flat_map(|(signature, ops)| ops.iter().map(|op| (format!("{op:?}"), *signature, Meaning::Std(*op))));
-    for (name, signature, meaning) in same_names.chain(REAL_RENAMED.map(|row| (row.0.to_owned(), row.1, row.2))) {
+    for (name, signature, meaning) in same_names.chain(REAL_RENAMED.iter().map(|row| (row.0.to_owned(), row.1, row.2)))
+    {
         table.libdevice(&name, &signature.replace('x', "d"), meaning);
         table.libdevice(&format!("{name}f"), &signature.replace('x', "f"), meaning);
     }

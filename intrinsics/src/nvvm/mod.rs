@@ -41,6 +41,20 @@ pub enum Meaning {
     Saturate,
     /// The position of the lowest set bit, from 1.
     FirstSet,
+    /// Four of the eight bytes of two words. NVVM's own form can also spread a byte's sign.
+    Permute {
+        spreads_signs: bool,
+    },
+    /// An absolute difference, plus a third operand.
+    DifferenceSum(Std),
+    /// The word of a `double` that starts at this bit.
+    WordOfDouble(u32),
+    /// A `double` from its high and its low word.
+    DoubleOfWords,
+    /// To or from the bits of a `half`.
+    HalfBits,
+    /// An LLVM intrinsic that is overloaded on its result and its operand.
+    Rounded(&'static str),
     SinCos,
     Printf,
     /// A hint.
@@ -67,7 +81,7 @@ pub enum Vote {
 
 pub struct Row {
     pub name: String,
-    /// The result and then the parameters: `v`oid, `i`32, `l` for i64, `f`loat, `d`ouble, `p`ointer. It is empty for an
+    /// The result and then the parameters: `v`oid, `s` for i16, `i`32, `l` for i64, `f`loat, `d`ouble, `p`ointer. It is empty for an
     /// intrinsic, whose type LLVM checks.
     pub signature: String,
     pub meaning: Meaning,

@@ -90,7 +90,7 @@ pub struct Arguments {
         value_parser = one_of(&[("function", BuiltinFormat::Function), ("global", BuiltinFormat::Global)]))]
     spirv_builtin_format: BuiltinFormat,
 
-    /// Carry and borrow: with -r, llvm.uadd.with.overflow or calls of __spirv_IAddCarry; compare writes no OpIAddCarry
+    /// Carry and borrow: with -r, llvm.uadd.with.overflow or calls of __spirv_IAddCarry; compare writes that intrinsic as a comparison
     #[arg(long, value_name = "FORM", default_value = "intrinsic", value_parser = one_of(
         &[("intrinsic", CarryForm::Intrinsic), ("call", CarryForm::Call), ("compare", CarryForm::Compare)]))]
     spirv_carry_form: CarryForm,

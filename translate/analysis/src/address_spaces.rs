@@ -3,17 +3,9 @@
 //! Facts flow forwards from casts, `alloca`s and kernel parameters, through address arithmetic, phis and selects, and
 //! through the parameters and results of closed functions. Each value changes at most twice, so the time is linear.
 
+use intrinsics::space;
 use llvm::{Function, Module, Opcode, Place, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
-
-/// SPIR's numbers for OpenCL's address spaces.
-pub mod space {
-    pub const PRIVATE: u32 = 0;
-    pub const GLOBAL: u32 = 1;
-    pub const CONSTANT: u32 = 2;
-    pub const LOCAL: u32 = 3;
-    pub const GENERIC: u32 = 4;
-}
 
 pub struct AddressSpaces<'c> {
     flat: u32,

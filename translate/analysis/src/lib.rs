@@ -4,10 +4,11 @@ mod address_spaces;
 mod block_order;
 mod cycles;
 
-pub use address_spaces::{AddressSpaces, space};
+pub use address_spaces::AddressSpaces;
 pub use block_order::better_block_order;
 pub use cycles::{cycles, is_closed, recursive_groups, with_callers};
+pub use intrinsics::space;
 
 mod pointee;
 
-pub use pointee::{Pointees, Shape};
+pub use pointee::{Pointees, Shape, is_builtin};

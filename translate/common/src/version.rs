@@ -24,11 +24,13 @@ impl Version {
     pub const LATEST: Self = Self::V1_6;
 
     /// The version as the second word of a module's header holds it.
+    #[doc(hidden)]
     pub fn word(self) -> u32 {
         0x1_0000 | (self as u32) << 8
     }
 
     /// The version that a header word names.
+    #[doc(hidden)]
     pub fn from_word(word: u32) -> Option<Self> {
         Self::ALL.into_iter().find(|version| version.word() == word)
     }

@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+pub(crate) use intrinsics::space::GENERIC;
 use intrinsics::{
     friendly::{self, Instruction, Modifiers, Operand},
     mangle::{Type as CType, mangle},
@@ -9,9 +10,6 @@ use intrinsics::{
 use llvm::{Builder, CallingConvention, Context, Function, IntPredicate, Opcode, Place, Type, Value};
 
 use crate::declaration::{Declaration, describe};
-
-/// The address space of OpenCL's generic pointers.
-pub(crate) const GENERIC: u32 = 4;
 
 /// What holds of a builtin under either spelling.
 const KEPT_ATTRIBUTES: [&str; 7] =

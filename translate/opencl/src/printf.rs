@@ -1,12 +1,10 @@
 //! `printf`.
 
+use intrinsics::space::CONSTANT;
 use intrinsics::{friendly::Name, mangle::Type as CType};
 use spirv::OpenclStd100Op as Std;
 
 use crate::{Rewrite, declaration::Declaration, rewrite};
-
-/// The address space of OpenCL C's format strings.
-const CONSTANT: u32 = 2;
 
 fn format_space(callee: &Declaration<'_, '_>) -> Option<u32> {
     callee.function.parameter(0)?.ty().address_space().filter(|_| callee.result == CType::int(32))

@@ -8,6 +8,7 @@ use llvm::{Context, Function, Place, Type};
 
 use super::Shape;
 
+/// Whether the function stands for a SPIR-V instruction.
 pub fn is_builtin(function: Function<'_>) -> bool {
     function.is_declaration() && base_name(&function.name()).starts_with("__spirv_")
 }

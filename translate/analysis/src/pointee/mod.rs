@@ -9,6 +9,7 @@ mod declared;
 
 use classes::{Class, Classes, Fact};
 
+pub use declared::is_builtin;
 use llvm::{Function, Module, Opcode, Type, Value};
 use rustc_hash::FxHashMap;
 

@@ -1,6 +1,7 @@
 //! Types.
 
 use common::{BuiltinFormat, Error, Result};
+pub use intrinsics::space::GENERIC;
 use intrinsics::{mangle, opaque::Opaque};
 use llvm::{Type, TypeKind};
 use spirv::{Decoration, FPEncoding, Op, StorageClass};
@@ -11,9 +12,6 @@ use crate::{
     reader::{Entity, Reader, needs, require},
     source::{Id, Inst, known},
 };
-
-/// The generic address space.
-pub const GENERIC: u32 = 4;
 
 /// A literal struct prints all its fields wherever it is named, so one with more parts than this gets a name.
 const MOST_LITERAL_PARTS: u32 = 64;

@@ -1,8 +1,10 @@
 //! A function's address becomes a number, and a call through it a switch over the functions of that signature.
 
+use std::hash::BuildHasher;
+
 use common::{Error, Options, Result};
 use llvm::{Builder, Function, Linkage, Module, Opcode, Place, Type, Use, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::{
     control_flow::trap_block,
@@ -24,11 +26,12 @@ pub fn dispatch_function_pointers(module: &Module<'_>, options: &Options) -> Res
 
     // Programs keep flags in the low bits of a function's address, so the numbers are as aligned as the functions.
     let stride = taken.iter().map(|function| function.alignment()).fold(16, u32::max);
+    let first = first_ordinal(&taken) % u64::from((1 << 30) / stride).max(1);
     let word = module.context().int(module.layout().pointer_width(0));
     let mut addresses = FxHashMap::default();
     let mut targets: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for (&function, ordinal) in taken.iter().zip(1..) {
-        let number = word.const_int(ordinal * u64::from(stride));
+        let number = word.const_int((first + ordinal) * u64::from(stride));
         addresses.extend(number.const_cast(Opcode::IntToPtr, function.ty()).map(|address| (*function, address)));
         targets.entry(function.signature()).or_default().push((number, function));
         for at in function.uses().filter(|at| at.user.is_instruction() && takes_address(*at)).collect::<Vec<_>>() {
@@ -57,8 +60,18 @@ pub fn dispatch_function_pointers(module: &Module<'_>, options: &Options) -> Res
         let number = builder.cast(Opcode::PtrToInt, call.callee(), word);
         call.replace_and_erase(builder.call(callee, &call.arguments().chain([number]).collect::<Vec<_>>()));
     }
+    // A builtin whose address was taken has direct calls only now.
+    if taken.iter().any(|function| function.is_declaration()) {
+        opencl::to_spirv_form(module, options)?;
+    }
     drop_unused(module);
     crate::input::admit_bodies(module, options)
+}
+
+/// Modules start their numbers far apart, so that an address from another module stops the work-item instead of
+/// calling the wrong function.
+fn first_ordinal(functions: &[Function<'_>]) -> u64 {
+    FxBuildHasher.hash_one(functions.iter().map(|function| function.name_bytes()).collect::<Vec<_>>())
 }
 
 fn refusal(what: &str, call: Value<'_>) -> Error {
@@ -68,8 +81,7 @@ fn refusal(what: &str, call: Value<'_>) -> Error {
 /// Whether the program can see the address through this use. Builtins that enqueue a function name it directly.
 fn takes_address(at: Use<'_>) -> bool {
     let is_builtin = |call: Value<'_>| {
-        call.called_function()
-            .is_some_and(|callee| callee.intrinsic_name().is_some() || callee.name().contains("__spirv_"))
+        call.called_function().is_some_and(|callee| callee.intrinsic_name().is_some() || analysis::is_builtin(callee))
     };
     match at.user.opcode() {
         _ if !at.user.is_instruction() => reaches_program(at.user),

@@ -57,3 +57,8 @@ pub(crate) fn private_copy<'c>(builder: &Builder<'c>, from: Value<'c>, ty: Type<
     copy_object(builder, copy, from, ty, module);
     builder.cast(Opcode::AddrSpaceCast, copy, from.ty())
 }
+
+/// The alignment at an offset from an aligned address.
+pub(crate) fn alignment_at(alignment: u32, offset: u64) -> u32 {
+    1 << (offset | u64::from(alignment)).trailing_zeros().min(31)
+}

@@ -202,7 +202,7 @@ fn patcher<'c>(module: &Module<'c>, finder: &Finder<'c>, is_always_needed: bool)
         }
         variable.set_read_only(false);
         let address = builder.offset(*variable, context.int(layout.pointer_width(0)).const_int(offset));
-        builder.store(value, address, 1 << (offset | u64::from(variable.alignment())).trailing_zeros());
+        builder.store(value, address, crate::edit::alignment_at(variable.alignment(), offset));
     }
     builder.store(done, state, 4).set_atomic(Ordering::Release, "device");
     builder.branch(check);

@@ -160,7 +160,7 @@ impl<'c> Access<'c> {
     fn place(&self, offset: u64, source: Layout<'c>) -> (Value<'c>, u32) {
         let base = self.whole.operand(self.whole.address_index().unwrap_or(0));
         let bytes = base.context().int(source.pointer_width(0)).const_int(offset);
-        (self.builder.offset(base, bytes), 1 << (offset | u64::from(self.whole.alignment())).trailing_zeros())
+        (self.builder.offset(base, bytes), crate::edit::alignment_at(self.whole.alignment(), offset))
     }
 
     fn load(&self, ty: Type<'c>, offset: u64, stand_ins: &mut StandIns<'c>) -> Result<Value<'c>> {

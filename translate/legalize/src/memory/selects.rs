@@ -2,6 +2,8 @@
 
 use llvm::{Builder, Value};
 
+use crate::operations::remove_freezes;
+
 /// The most members that get a select each.
 const FEW: u64 = 8;
 
@@ -26,7 +28,10 @@ pub(super) fn split(select: Value<'_>) -> bool {
     builder.branch(tail);
     head.terminator().into_iter().for_each(Value::erase);
     builder.position_at_end(head);
+    // A poison condition spoils only a select's result, but a branch on it is undefined.
+    let condition = builder.freeze(condition);
     builder.branch_if(condition, detour, tail);
     select.replace_and_erase(phi);
+    remove_freezes(&[condition]);
     true
 }

@@ -1,12 +1,13 @@
 //! NVVM's intrinsics, libdevice's functions and launch bounds, in SPIR-V's terms. `intrinsics::nvvm` has the tables.
 
+mod bits;
 mod printf;
 mod warp;
 
 use std::ops::Deref;
 
 use analysis::space;
-use common::{Options, Result};
+use common::{Error, Options, Result};
 use intrinsics::{
     friendly::{Instruction, Modifiers, symbol},
     mangle,
@@ -32,7 +33,10 @@ pub fn lower(module: &Module<'_>, _: &Options) -> Result<()> {
     for function in module.functions().filter(|function| function.is_declaration()).collect::<Vec<_>>() {
         let name = function.intrinsic_name().map_or(function.name(), Into::into);
         let fits = |row: &&nvvm::Row| row.signature.is_empty() || row.signature == letters(function.signature());
-        let Some(meaning) = nvvm::find(&name).filter(fits).map(|row| row.meaning) else { continue };
+        let Some(meaning) = nvvm::find(&name).filter(fits).map(|row| row.meaning) else {
+            refuse_libdevice(function)?;
+            continue;
+        };
         for call in function.calls() {
             let caller = call.block().function();
             warp_users.extend(warp::needs_warps(meaning).then_some(caller));
@@ -54,6 +58,17 @@ pub fn lower(module: &Module<'_>, _: &Options) -> Result<()> {
     Ok(())
 }
 
+/// No OpenCL driver has libdevice, so an import of it could never be linked.
+fn refuse_libdevice(function: Function<'_>) -> Result<()> {
+    let Some(call) = function.calls().pop().filter(|_| function.name_bytes().starts_with(b"__nv_")) else {
+        return Ok(());
+    };
+    Err(Error::unsupported(format!("OpenCL has nothing like libdevice's {}", function.name()))
+        .with_help("link libdevice into the module first, with llvm-link --only-needed")
+        .in_function(call.block().function().name())
+        .at(call))
+}
+
 fn carry_launch_bounds(kernel: Function<'_>) {
     let context = kernel.context();
     for (attribute, kind) in LAUNCH_BOUNDS {
@@ -72,6 +87,7 @@ fn letters(signature: Type<'_>) -> String {
         (TypeKind::Float, _) => 'f',
         (TypeKind::Double, _) => 'd',
         (TypeKind::Pointer, _) => 'p',
+        (_, Some(16)) => 's',
         (_, Some(32)) => 'i',
         (_, Some(64)) => 'l',
         _ => '?',
@@ -140,6 +156,12 @@ impl<'c> Site<'_, 'c> {
                 let is_zero = self.icmp(IntPredicate::Eq, bits, bits.ty().zero());
                 self.select(is_zero, ty.zero(), self.add(zeros, self.int(1)))
             }
+            Meaning::Permute { spreads_signs } => self.permute(spreads_signs),
+            Meaning::DifferenceSum(op) => self.add(self.builtin(op, ty, &arguments[..2]), arguments[2]),
+            Meaning::WordOfDouble(start) => self.word_of_double(start),
+            Meaning::DoubleOfWords => self.double_of_words(),
+            Meaning::HalfBits => self.half_bits(),
+            Meaning::Rounded(name) => self.intrinsic(name, &[ty, arguments[0].ty()], arguments),
             Meaning::SinCos => {
                 let angle = arguments[0];
                 for (op, place) in [Std::sin, Std::cos].into_iter().zip(&arguments[1..]) {

@@ -4,6 +4,7 @@
 //! everything that a frozen value is computed from is made unable to give poison or `undef`. Each change picks one of
 //! the values that the instruction was allowed to have, and each value is visited once.
 
+use intrinsics::space::{GENERIC, PRIVATE};
 use llvm::{
     Builder, FloatPredicate, IntPredicate,
     Opcode::{self, *},
@@ -103,7 +104,7 @@ fn defined(constant: Value<'_>, depth: u32) -> Option<Value<'_>> {
 
 /// A driver would turn private memory into registers, and a read of what was never written into `undef`.
 fn keep_in_memory(load: Value<'_>) {
-    if load.operand(0).ty().address_space() == Some(0) && load.metadata("noundef").is_none() {
+    if matches!(load.operand(0).ty().address_space(), Some(PRIVATE | GENERIC)) && load.metadata("noundef").is_none() {
         load.set_volatile(true);
     }
 }

@@ -1,6 +1,7 @@
 //! The functions of C's library that compilers call unasked. A device has no library to link them from.
 
 use common::{Options, Result};
+use intrinsics::space::GENERIC;
 use llvm::{
     IntPredicate::{Eq, Ne, Ult},
     Module, Opcode, Place, Type, TypeKind, Value,
@@ -13,7 +14,7 @@ use super::{
     integers::abs,
     locate,
     maths::fraction_and_whole,
-    memory::{self, GENERIC_SPACE, Transfer},
+    memory::{self, Transfer},
     table::{Rule, Rule::*, find},
 };
 
@@ -146,7 +147,7 @@ fn unlimited<'c>(e: &Emitter<'_, 'c>) -> Value<'c> {
 
 /// The pointer before it was made generic to suit the declaration.
 fn specific(pointer: Value<'_>) -> Value<'_> {
-    let is_cast = pointer.is(Opcode::AddrSpaceCast) && pointer.ty().address_space() == Some(GENERIC_SPACE);
+    let is_cast = pointer.is(Opcode::AddrSpaceCast) && pointer.ty().address_space() == Some(GENERIC);
     if is_cast { pointer.operand(0) } else { pointer }
 }
 

@@ -6,10 +6,10 @@ use llvm::{IntPredicate, Opcode, Type, Value};
 use super::{
     Emitter,
     integers::{Sign::Unsigned, add_saturating, pick},
-    memory::alignment_at,
     table::{Row, Rule::*},
     vectors::length,
 };
+use crate::edit::alignment_at;
 
 pub const ROWS: &[Row] = &[
     ("masked.load", General(|e, ty, a| Ok(Lanes::adjacent(e, 0, ty)?.load(e, a[1], a[2])))),

@@ -1,6 +1,7 @@
 //! Copying and filling memory, and arithmetic on pointers.
 
 use common::Result;
+use intrinsics::space::{CONSTANT, GENERIC, GLOBAL, GLOBAL_PARTS};
 use llvm::{
     GepFlags,
     IntPredicate::{Ne, Ugt},
@@ -12,6 +13,7 @@ use super::{
     builtins::has_legal_ints,
     table::{Row, Rule::*},
 };
+use crate::edit::alignment_at;
 
 pub const ROWS: &[Row] = &[
     ("lifetime.start", Native),
@@ -28,9 +30,6 @@ pub const ROWS: &[Row] = &[
     ("load.relative", Binary(load_relative)),
     ("threadlocal.address", Unary(|_, variable| variable)),
 ];
-
-const CONSTANT_SPACE: u32 = 2;
-pub const GENERIC_SPACE: u32 = 4;
 
 /// An operation of constant length that needs no more accesses than this gets no loop.
 const MOST_UNROLLED: u64 = 16;
@@ -49,11 +48,6 @@ pub struct Transfer<'c> {
 fn has_legal_length(call: Value<'_>) -> bool {
     let length = call.operand(2);
     has_legal_ints(length.ty()) && !length.is_zero() && !length.is_undefined()
-}
-
-/// The alignment at an offset from an aligned address.
-pub fn alignment_at(alignment: u32, offset: u64) -> u32 {
-    1 << (offset | u64::from(alignment)).trailing_zeros()
 }
 
 /// Expands a call whose arguments are a target, a source, a length and perhaps whether it is volatile.
@@ -133,7 +127,9 @@ pub fn copy<'c>(e: &Emitter<'_, 'c>, it: Transfer<'c>) {
 pub fn copy_overlapping<'c>(e: &Emitter<'_, 'c>, it: Transfer<'c>) {
     let spaces = [it.target, it.source].map(|pointer| pointer.ty().address_space().unwrap_or(0));
     let is_mixed = spaces[0] != spaces[1];
-    if is_mixed && (spaces.contains(&CONSTANT_SPACE) || !spaces.contains(&GENERIC_SPACE)) {
+    let is_global = |space: &u32| *space == GLOBAL || GLOBAL_PARTS.contains(space);
+    let may_overlap = spaces.contains(&GENERIC) && !spaces.contains(&CONSTANT) || spaces.iter().all(is_global);
+    if is_mixed && !may_overlap {
         return copy(e, it);
     }
     let unit = it.unit(e);
@@ -142,7 +138,7 @@ pub fn copy_overlapping<'c>(e: &Emitter<'_, 'c>, it: Transfer<'c>) {
         return pieces.into_iter().zip(values).for_each(|(piece, value)| it.store(e, it.index(piece), piece.1, value));
     }
     it.in_helper(e, "memmove", unit, |e, it| {
-        let common = if is_mixed { e.context().pointer(GENERIC_SPACE) } else { it.target.ty() };
+        let common = if is_mixed { e.context().pointer(GENERIC) } else { it.target.ty() };
         let [target, source] = [it.target, it.source].map(|at| e.address(e.cast(Opcode::AddrSpaceCast, at, common)));
         let (backwards, runs) = (e.icmp(Ugt, target, source), it.runs(e, unit));
         let move_one = |index, size| it.store(e, index, size, it.load(e, index, size));

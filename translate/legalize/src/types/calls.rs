@@ -49,10 +49,7 @@ fn legal_signature<'c>(types: &Types<'c>, signature: Type<'c>, is_kernel: bool) 
 
 /// Whether a function's name fixes its types.
 fn is_builtin(function: Function<'_>) -> bool {
-    let name = function.name();
-    let unmangled =
-        name.strip_prefix("_Z").map_or(&*name, |rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()));
-    function.is_declaration() && (name.starts_with("llvm.") || unmangled.starts_with("__spirv_"))
+    function.name_bytes().starts_with(b"llvm.") || analysis::is_builtin(function)
 }
 
 /// A nameless function with a legal signature to replace this one, if it needs that.

@@ -92,7 +92,7 @@ impl<'c> Rewriter<'_, 'c> {
         let base = old.operand(value.is_some().into());
         let offset = self.builder.context().int(self.index_width(base.ty())).const_int(piece.offset);
         let address = self.builder.offset(base, offset);
-        let alignment = 1 << (piece.offset | u64::from(old.alignment())).trailing_zeros().min(31);
+        let alignment = crate::edit::alignment_at(old.alignment(), piece.offset);
         let new = match value {
             Some(value) => self.builder.store(value, address, alignment),
             None => self.builder.load(piece.ty, address, alignment),

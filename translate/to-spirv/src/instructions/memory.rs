@@ -94,6 +94,9 @@ impl<'c> Writer<'_, 'c> {
             return self.operand(gep.operand(0));
         }
         let source = gep.gep_source_type();
+        // An untyped chain cannot step over pointers, but it can over integers of their size.
+        let stand_in = source.address_space().filter(|_| self.types.untyped_pointers);
+        let source = stand_in.map_or(source, |space| source.context().int(self.layout.pointer_width(space)));
         let plain = self.ty(source)?;
         let (base, source_id) = self.address(gep.operand(0), source, plain)?;
         let pointee = if source.is_pointer() { source_id } else { self.ty(gep.gep_result_type())? };
@@ -145,13 +148,11 @@ impl<'c> Writer<'_, 'c> {
         Ok(())
     }
 
-    /// The size 0 means the whole pointee, which an untyped pointer does not have.
+    /// The size 0 means the whole pointee. An untyped pointer has none, so the hint is dropped.
     pub(super) fn lifetime(&mut self, call: Value<'c>, op: Op) -> Result<()> {
-        let variable = call.operand(0);
-        if is_variable(variable) {
-            let size = if self.types.untyped_pointers { self.layout.alloc_size(variable.allocated_type()) } else { 0 };
-            let id = self.id(variable)?;
-            u32::try_from(size).into_iter().for_each(|size| self.out.code.push(op, &[id, size]));
+        if is_variable(call.operand(0)) && !self.types.untyped_pointers {
+            let variable = self.id(call.operand(0))?;
+            self.out.code.push(op, &[variable, 0]);
         }
         Ok(())
     }

@@ -158,7 +158,9 @@ impl<'c> Writer<'_, 'c> {
             return Ok(id);
         }
         let operand = self.constant(constant)?;
-        Ok(if operand.ty == ty { operand.id } else { self.special_operation(Op::Bitcast, ty, &[operand.id]).id })
+        // Validators take an untyped variable as an operand of an operation, but not as a member.
+        let is_usable = operand.ty == ty && !(self.types.untyped_pointers && constant.as_global().is_some());
+        Ok(if is_usable { operand.id } else { self.special_operation(Op::Bitcast, ty, &[operand.id]).id })
     }
 
     fn special_operation(&mut self, op: Op, ty: Id, operands: &[u32]) -> Operand {
