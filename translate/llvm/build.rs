@@ -10,6 +10,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     build.cpp(true).warnings(false).define("NDEBUG", None).flag("-fno-rtti").files([
         "shim/accessors.cpp",
+        "shim/properties.cpp",
         "shim/reshape.cpp",
         "shim/utilities.cpp",
     ]);

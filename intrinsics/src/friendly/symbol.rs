@@ -115,16 +115,11 @@ fn core_rule(op: Op) -> Rule {
     match op {
         ConvertFToS | ConvertSToF | SConvert | FConvert | ImageQuerySize | ImageQuerySizeLod | SDot | SDotAccSat
         | SubgroupImageBlockReadINTEL | SubgroupImageMediaBlockReadINTEL | CooperativeMatrixLoadKHR
-        | TaskSequenceCreateALTERA => PLAIN.giving(Suffix::Signed),
-        ConvertFToU | SatConvertSToU | ReadClockKHR => PLAIN.giving(Suffix::Unsigned),
-        ConvertUToF | SatConvertUToS | ConvertHandleToImageINTEL | ConvertHandleToSampledImageINTEL => {
-            unsigned(&[0]).giving(Suffix::Signed)
-        }
-        ConvertHandleToSamplerINTEL => unsigned(&[0]),
+        | TaskSequenceCreateALTERA | SUDot | SUDotAccSat | ConvertHandleToImageINTEL
+        | ConvertHandleToSampledImageINTEL => PLAIN.giving(Suffix::Signed),
+        ConvertFToU | SatConvertSToU | ReadClockKHR | UDot | UDotAccSat => PLAIN.giving(Suffix::Unsigned),
+        ConvertUToF | SatConvertUToS => unsigned(&[0]).giving(Suffix::Signed),
         UConvert => unsigned(&[0]).giving(Suffix::Unsigned),
-        UDot => unsigned(&[0, 1, 2]).giving(Suffix::Unsigned),
-        UDotAccSat => unsigned(&[0, 1, 2, 3]).giving(Suffix::Unsigned),
-        SUDot | SUDotAccSat => unsigned(&[1]).giving(Suffix::Signed),
 
         ImageRead | ImageSampleExplicitLod => Rule { image_mask: Some(2), ..PLAIN.giving(Suffix::Signed) },
         ImageWrite => Rule { image_mask: Some(3), ..PLAIN },

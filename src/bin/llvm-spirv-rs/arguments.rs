@@ -47,6 +47,10 @@ pub struct Arguments {
     #[arg(long)]
     preserve_ocl_kernel_arg_type_metadata_through_string: bool,
 
+    /// Carry the attributes and metadata of functions and variables through NonSemantic.AuxData
+    #[arg(long)]
+    spirv_preserve_auxdata: bool,
+
     /// Write exactly this version [default: the lowest that serves]
     #[arg(long, value_name = "VERSION", help_heading = FORWARD)]
     spirv_version: Option<Version>,
@@ -103,6 +107,10 @@ pub struct Arguments {
     #[arg(long, help_heading = REVERSE)]
     spirv_gen_kernel_arg_name_md: bool,
 
+    /// Put functions, and pointers to them, in address space 9
+    #[arg(long, help_heading = REVERSE)]
+    spirv_emit_function_ptr_addr_space: bool,
+
     /// Write something other than the translation
     #[arg(long, value_name = "WHAT", conflicts_with = "reverse", help_heading = DEBUGGING)]
     pub emit: Option<Emit>,
@@ -152,6 +160,8 @@ impl Arguments {
         options.carry_form = self.spirv_carry_form;
         options.spec_constants = spec_constants::parse(&self.spec_const.join(" "))?;
         options.kernel_arg_names = self.spirv_gen_kernel_arg_name_md;
+        options.auxiliary_data = self.spirv_preserve_auxdata;
+        options.code_address_space = self.spirv_emit_function_ptr_addr_space;
         Ok(options)
     }
 }

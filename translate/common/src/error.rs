@@ -92,6 +92,9 @@ impl Error {
     }
 
     pub fn needs_extension(what: impl fmt::Display, extension: &str) -> Self {
+        if !crate::Extensions::translates(extension) {
+            return Self::unsupported(format!("{what} needs the extension {extension}, which has no translation"));
+        }
         Self::new(ErrorKind::NeedsExtension, format!("{what} needs the extension {extension}"))
             .with_help(format!("pass --spirv-ext=+{extension} if the consumer supports it"))
     }

@@ -34,6 +34,10 @@ pub struct Options {
     pub spec_constants: Vec<SpecConstant>,
     /// Give kernels `kernel_arg_name` metadata.
     pub kernel_arg_names: bool,
+    /// Carry the attributes and metadata of functions and variables through `NonSemantic.AuxData`.
+    pub auxiliary_data: bool,
+    /// Read functions, and pointers to them, into address space 9 instead of 0.
+    pub code_address_space: bool,
 }
 
 impl Default for Options {
@@ -53,6 +57,8 @@ impl Default for Options {
             carry_form: CarryForm::default(),
             spec_constants: Vec::new(),
             kernel_arg_names: false,
+            auxiliary_data: false,
+            code_address_space: false,
         }
     }
 }

@@ -3,12 +3,14 @@
 //! - [`source`] indexes the module in one pass.
 //! - [`globals`] makes the types, constants, variables and function declarations.
 //! - [`body`] translates each function's instructions.
+//! - [`extensions`] has a file for each extension that needs more than the grammar tells.
 //! - [`metadata`] describes the kernels and the module.
 //!
 //! LLVM aborts on ill-typed construction, so every operand is checked before a builder sees it. Rules that LLVM only
 //! checks afterwards, such as dominance, are left to its verifier.
 
 mod body;
+mod extensions;
 mod globals;
 mod limits;
 mod metadata;
@@ -29,10 +31,13 @@ pub fn translate<'c>(input: &spv::Module, context: &'c llvm::Context, options: &
     let module = llvm::Module::new(context);
     let mut reader = Reader::new(&source, &module, options);
     reader.define_globals()?;
+    reader.define_alias_scopes()?;
     for function in &source.functions {
         reader.define_function(function)?;
     }
     reader.describe_module()?;
+    reader.attach_properties()?;
+    reader.attach_auxiliary_data()?;
 
     Ok(module)
 }

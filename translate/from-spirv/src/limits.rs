@@ -13,6 +13,7 @@ pub const VECTOR_LENGTH: Limit = Limit { most: 4096, what: "components in a vect
 pub const MATRIX_SIDE: Limit = Limit { most: 16, what: "rows or columns in a matrix" };
 pub const TYPE_SIZE: Limit = Limit { most: 1 << 48, what: "bytes in a type" };
 pub const GROUP_SIZE: Limit = Limit { most: 64, what: "decorations in a group" };
+pub const COPIES: Limit = Limit { most: 1 << 16, what: "members in a replicated composite" };
 pub const LOGICAL_COPY: Limit = Limit { most: 1 << 16, what: "members converted by one OpCopyLogical" };
 
 impl Limit {

@@ -7,6 +7,7 @@ use spirv::BuiltIn;
 
 use crate::{
     body::{BodyState, Callees},
+    extensions::Extensions,
     globals::{Folding, Ty},
     limits,
     source::{Id, Inst, Source},
@@ -64,6 +65,7 @@ pub struct Reader<'m, 'c> {
     /// The function being translated, once the globals are done.
     pub body: Option<BodyState<'m, 'c>>,
     pub folding: Folding,
+    pub extensions: Extensions<'c>,
     pub callees: Callees<'c>,
     /// The names that linkers and runtimes look for, which no internal symbol may take.
     pub public_names: FxHashSet<Vec<u8>>,
@@ -83,6 +85,7 @@ impl<'m, 'c> Reader<'m, 'c> {
             module,
             body: None,
             folding: Folding::default(),
+            extensions: Extensions::new(source),
             callees: Callees::default(),
             public_names: FxHashSet::default(),
             kernel_names: FxHashSet::default(),

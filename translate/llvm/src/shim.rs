@@ -50,6 +50,12 @@ unsafe extern "C" {
     pub fn ShimIndexWidth(layout: LLVMTargetDataRef, space: c_uint) -> c_uint;
     pub fn ShimConstantOffset(layout: LLVMTargetDataRef, gep: LLVMValueRef, bytes: *mut i64) -> bool;
 
+    pub fn ShimVariableAttribute(variable: LLVMValueRef, index: c_uint) -> LLVMAttributeRef;
+    pub fn ShimAddVariableAttribute(variable: LLVMValueRef, attribute: LLVMAttributeRef);
+    pub fn ShimIsFunctionFlag(kind: c_uint) -> bool;
+    pub fn ShimAttachment(of: LLVMValueRef, index: c_uint, name: *mut *const c_char, length: *mut usize) -> LLVMMetadataRef;
+    pub fn ShimConstraintsFit(signature: LLVMTypeRef, constraints: *const c_char, length: usize) -> bool;
+
     pub fn ShimBlocksFollowDominators(function: LLVMValueRef) -> bool;
     pub fn ShimInvokeToCall(invoke: LLVMValueRef) -> bool;
     pub fn ShimSetType(value: LLVMValueRef, ty: LLVMTypeRef);
@@ -110,7 +116,7 @@ pub fn borrowed_short<'c>(get: impl FnOnce(*mut c_uint) -> *const c_char) -> &'c
     bytes_at(get(&mut length), length as usize)
 }
 
-fn bytes_at<'c>(start: *const c_char, length: usize) -> &'c [u8] {
+pub fn bytes_at<'c>(start: *const c_char, length: usize) -> &'c [u8] {
     // SAFETY: LLVM gave this pointer with this length, and keeps the bytes as long as their owner is unchanged.
     if length == 0 { &[] } else { unsafe { slice::from_raw_parts(start.cast(), length) } }
 }

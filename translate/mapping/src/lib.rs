@@ -1,5 +1,9 @@
 //! What corresponds one to one between LLVM IR and SPIR-V. The writer and the reader use the same rows.
 
+pub mod loops;
+pub mod properties;
+pub mod small_numbers;
+
 use llvm::{FastMath, FloatPredicate, IntPredicate, Opcode, Ordering, RmwOp};
 use spirv::{FPFastMathMode, FunctionControl, FunctionParameterAttribute, MemorySemantics, Op, StorageClass};
 

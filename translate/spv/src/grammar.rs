@@ -8,8 +8,26 @@ use rspirv::grammar::{INSTRUCTION_TABLE, OPENCL_STD_100_INSTRUCTION_TABLE};
 use rustc_hash::FxHashMap;
 use spirv::Op;
 
+/// rspirv gives these a result, where the extension has a pipe, a pointer, a size and an alignment.
+static BLOCKING_PIPES: [Instruction<'static>; 2] = {
+    const ID: LogicalOperand = LogicalOperand { kind: OperandKind::IdRef, quantifier: OperandQuantifier::One };
+    const fn entry(opname: &'static str, opcode: Op) -> Instruction<'static> {
+        let capabilities = &[spirv::Capability::BlockingPipesALTERA];
+        Instruction { opname, opcode, capabilities, extensions: &[], operands: &[ID; 4] }
+    }
+    [
+        entry("ReadPipeBlockingALTERA", Op::ReadPipeBlockingALTERA),
+        entry("WritePipeBlockingALTERA", Op::WritePipeBlockingALTERA),
+    ]
+};
+
 /// The grammar of a core instruction.
 pub fn instruction(op: Op) -> &'static Instruction<'static> {
+    match op {
+        Op::ReadPipeBlockingALTERA => return &BLOCKING_PIPES[0],
+        Op::WritePipeBlockingALTERA => return &BLOCKING_PIPES[1],
+        _ => {}
+    }
     static BY_OPCODE: LazyLock<FxHashMap<Op, &Instruction>> =
         LazyLock::new(|| INSTRUCTION_TABLE.iter().map(|entry| (entry.opcode, entry)).collect());
     // `Op` and the table are generated from one list.

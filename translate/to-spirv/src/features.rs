@@ -107,6 +107,11 @@ impl<'o> Features<'o> {
         allowed
     }
 
+    /// Declares an extension that comes with an option or with another extension.
+    pub fn imply_extension(&mut self, name: &'static str) {
+        self.extensions.insert(name);
+    }
+
     /// Declares a capability for something that has another form, and says whether it could.
     pub fn try_capability(&mut self, capability: Capability) -> bool {
         self.need(capability, "").is_ok()

@@ -1,8 +1,10 @@
 //! Writes legal LLVM IR as SPIR-V, an instruction at a time. What is not legal is refused.
 //!
 //! `module` writes what stands outside functions, `instructions` their bodies, and `builtins` the `__spirv_*` calls.
+//! `extensions` has a file for each extension that needs more than the grammar tells.
 
 mod builtins;
+mod extensions;
 mod features;
 mod instructions;
 mod module;
@@ -23,6 +25,7 @@ pub fn translate(legal: &Legal<'_>, options: &Options) -> Result<spv::Module> {
     writer.imports()?;
     writer.global_annotations()?;
     writer.entry_points()?;
+    writer.auxiliary_data()?;
     writer.source();
     writer.finish()
 }

@@ -10,6 +10,7 @@ use spv::marker;
 
 use crate::{
     builtins::Builtins,
+    extensions::Extensions,
     features::Features,
     instructions::Body,
     module::{Constants, Functions, References, Types},
@@ -43,6 +44,7 @@ pub struct Writer<'m, 'c> {
     pub functions: Functions<'c>,
     pub references: References,
     pub builtins: Builtins<'c>,
+    pub extensions: Extensions<'c>,
     pub body: Body<'c>,
     /// Access chains that have flags other than `inbounds`.
     pub marks: Vec<(Id, marker::GepFlags)>,
@@ -66,6 +68,7 @@ impl<'m, 'c> Writer<'m, 'c> {
             functions: Functions::default(),
             references: References::default(),
             builtins: Builtins::default(),
+            extensions: Extensions::new(module, options),
             body: Body::default(),
             marks: Vec::new(),
             stated_decorations: FxHashSet::default(),

@@ -144,7 +144,7 @@ impl<'m, 'c> Reader<'m, 'c> {
         let mut arguments: SmallVec<[Value; 8]> = slot.into_iter().collect();
         for (is_id, word) in operands {
             let (parameter, argument) = match is_id {
-                true => self.argument(builder, word)?,
+                true => self.argument(builder, inst.op, word)?,
                 false => (Parameter::Literal(word), self.context.const_i32(word)),
             };
             overload.parameters.push(parameter);
@@ -227,11 +227,11 @@ impl<'m, 'c> Reader<'m, 'c> {
         ))
     }
 
-    fn argument(&mut self, builder: &Builder<'c>, id: Id) -> Result<(Parameter, Value<'c>)> {
+    fn argument(&mut self, builder: &Builder<'c>, op: Op, id: Id) -> Result<(Parameter, Value<'c>)> {
         match self.entity(id)? {
             Entity::Function(function) => {
-                let generic = self.context.pointer(GENERIC);
-                return Ok((Parameter::Function, builder.cast(Opcode::AddrSpaceCast, *function, generic)));
+                let space = if op == Op::TaskSequenceCreateALTERA { 0 } else { GENERIC };
+                return Ok((Parameter::Function, builder.cast(Opcode::AddrSpaceCast, *function, self.context.pointer(space))));
             }
             Entity::Type(_) => return Ok((Parameter::Typed(id), self.sized(id)?.poison())),
             _ => {}
@@ -267,6 +267,9 @@ impl<'m, 'c> Reader<'m, 'c> {
                 Parameter::Literal(word) => {
                     friendly::Operand { ty: mangle::Type::int(32), constant: Some(word.into()) }
                 }
+                Parameter::Function if overload.instruction == Op::TaskSequenceCreateALTERA.into() => {
+                    mangle::Type::pointer(mangle::Type::int(32), 0).into()
+                }
                 Parameter::Function => mangle::Type::pointer(mangle::Type::Void, GENERIC).into(),
                 Parameter::Typed(ty) => {
                     untyped.extend((self.ty(ty)?.shape == Shape::UntypedPointer).then_some(operands.len()));
@@ -292,7 +295,7 @@ fn is_callable(inst: Inst) -> bool {
     let is_structural =
         matches!(op, Function | FunctionParameter | Capability | MemoryModel | ExecutionMode | ExecutionModeId);
     let is_for_shaders = grammar::instruction(op).capabilities == [spirv::Capability::Shader];
-    !(declares || is_structural || is_for_shaders || matches!(op, AsmCallINTEL | ExtInstWithForwardRefsKHR))
+    !(declares || is_structural || is_for_shaders || op == ExtInstWithForwardRefsKHR)
 }
 
 /// Whether the result depends on the operands alone, provided that none is a pointer.
@@ -309,7 +312,7 @@ fn is_pure(instruction: Instruction) -> bool {
 }
 
 /// What is not pure may be a barrier or a group operation.
-pub(super) fn declare<'c>(module: &Module<'c>, name: &str, signature: Type<'c>, is_pure: bool) -> Function<'c> {
+pub fn declare<'c>(module: &Module<'c>, name: &str, signature: Type<'c>, is_pure: bool) -> Function<'c> {
     let (context, function) = (module.context(), module.import(name, signature));
     function.add_attribute(Place::Function, context.attribute("nounwind", 0));
     function.add_attribute(Place::Function, context.attribute(if is_pure { "willreturn" } else { "convergent" }, 0));

@@ -33,6 +33,10 @@ impl<'m, 'c> Reader<'m, 'c> {
             }
             require(members.len() as u64 <= ty.member_count(), "no more constituents than its type has")?;
         }
+        if let (Op::CompositeConstructReplicateEXT | Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT, &[member]) = (inst.op, &members[..]) {
+            crate::limits::COPIES.check(ty.member_count())?;
+            members.resize(ty.member_count() as usize, member);
+        }
         let fits = members.iter().zip(0..).all(|(member, index)| ty.member(index) == Some(member.ty()));
         let is_whole = (ty.is_vector() || ty.is_aggregate()) && members.len() as u64 == ty.member_count();
         require(fits && is_whole, "one constituent of the right type for each member")?;

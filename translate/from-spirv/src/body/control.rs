@@ -2,6 +2,7 @@
 
 use common::{Error, Result};
 use llvm::{Block, Builder, Metadata, Value};
+use mapping::loops::{HINTS, Operand};
 use rustc_hash::FxHashMap;
 use spirv::{LoopControl, Op};
 
@@ -106,9 +107,9 @@ impl<'m, 'c> Reader<'m, 'c> {
             let node = self.context.md_self_node(&self.loop_hints(LoopControl::from_bits_retain(control), parameters));
             let blocks = &self.state().blocks;
             let mut latches: Vec<_> = blocks[header].predecessors.iter().filter(|&&parent| parent >= header).collect();
-            if latches.is_empty() {
-                // Some producers mark the latch of a loop that tests at its end.
-                latches.push(&header);
+            if latches.is_empty() || inst.op == Op::LoopControlINTEL {
+                // That instruction marks the latch, as some producers do in a loop that tests at its end.
+                latches = vec![&header];
             }
             for branch in latches.into_iter().filter_map(|&latch| blocks[latch].llvm.terminator()) {
                 branch.set_metadata("llvm.loop", node);
@@ -118,17 +119,10 @@ impl<'m, 'c> Reader<'m, 'c> {
     }
 
     fn loop_hints(&self, control: LoopControl, parameters: &[u32]) -> Vec<Metadata<'c>> {
-        const WITH_PARAMETER: [LoopControl; 6] = [
-            LoopControl::DEPENDENCY_LENGTH,
-            LoopControl::MIN_ITERATIONS,
-            LoopControl::MAX_ITERATIONS,
-            LoopControl::ITERATION_MULTIPLE,
-            LoopControl::PEEL_COUNT,
-            LoopControl::PARTIAL_COUNT,
-        ];
-        let parameter = |wanted| {
-            let mut present = WITH_PARAMETER.into_iter().filter(|&bit| control.contains(bit)).zip(parameters);
-            present.find(|(bit, _)| *bit == wanted).map(|(_, &value)| value)
+        let parameter = |wanted: LoopControl| {
+            let earlier = spv::grammar::bits(control.bits() & (wanted.bits() - 1)).map(LoopControl::from_bits_retain);
+            let index = earlier.fold(0, |index, bit| index + parameter_count(bit, parameters.get(index)));
+            parameters.get(index).copied().filter(|_| control.contains(wanted))
         };
         let unroll = match (control.contains(LoopControl::UNROLL), parameter(LoopControl::PARTIAL_COUNT)) {
             _ if control.contains(LoopControl::DONT_UNROLL) => Some(("llvm.loop.unroll.disable", None)),
@@ -138,15 +132,34 @@ impl<'m, 'c> Reader<'m, 'c> {
             (true, _) => Some(("llvm.loop.unroll.enable", None)),
             (false, _) => None,
         };
-        let independent =
-            control.contains(LoopControl::DEPENDENCY_INFINITE).then_some(("llvm.loop.ivdep.enable", None));
-        let distance =
-            parameter(LoopControl::DEPENDENCY_LENGTH).map(|length| ("llvm.loop.ivdep.safelen", Some(length)));
+        let mut seen = LoopControl::UNROLL | LoopControl::DONT_UNROLL | LoopControl::PARTIAL_COUNT;
+        let others = HINTS.iter().filter(|row| control.contains(row.1)).filter_map(|&(name, bit, operand)| {
+            let value = match operand {
+                _ if seen.contains(bit) => return None,
+                Operand::None => None,
+                Operand::Zero => parameter(bit).filter(|value| *value == 0).map(|_| None)?,
+                Operand::Number => Some(parameter(bit)?),
+            };
+            seen |= bit;
+            Some((name, value))
+        });
         let context = self.context;
         let node = |(name, value): (&str, Option<u32>)| match value {
             Some(value) => context.md_node(&[context.md_string(name), context.md_i32(value)]),
             None => context.md_node(&[context.md_string(name)]),
         };
-        [unroll, independent, distance].into_iter().flatten().map(node).collect()
+        unroll.into_iter().chain(others).map(node).collect()
+    }
+}
+
+/// The number of words that a loop control takes, given the first of them.
+fn parameter_count(bit: LoopControl, first: Option<&u32>) -> usize {
+    match bit {
+        LoopControl::UNROLL | LoopControl::DONT_UNROLL | LoopControl::DEPENDENCY_INFINITE => 0,
+        LoopControl::NO_FUSION_ALTERA => 0,
+        LoopControl::DEPENDENCY_ARRAY_ALTERA => 1 + 2 * first.map_or(0, |pairs| *pairs as usize),
+        // Three numbers of 64 bits.
+        LoopControl::LOOP_COUNT_ALTERA => 6,
+        _ => 1,
     }
 }

@@ -35,6 +35,8 @@ pub(super) fn is_access_chain(op: Op) -> bool {
 struct Access {
     mask: MemoryAccess,
     alignment: Option<u32>,
+    /// The lists of scopes that it is in, and that it does not alias.
+    scopes: [Option<Id>; 2],
 }
 
 impl Access {
@@ -50,7 +52,11 @@ impl Access {
         let count = mask.intersection(WITH_PARAMETER).bits().count_ones() as usize;
         let (parameters, rest) = rest.split_at_checked(count).ok_or_else(|| needs("all its memory operands"))?;
         let stated = parameters.first().filter(|_| mask.contains(MemoryAccess::ALIGNED));
-        Ok((Self { mask, alignment: stated.and_then(|&bytes| alignment(bytes.into())) }, rest))
+        let scopes = mapping::properties::ALIASING.map(|(_, bit, _)| {
+            let earlier = mask.intersection(WITH_PARAMETER).bits() & (bit.bits() - 1);
+            mask.contains(bit).then(|| parameters[earlier.count_ones() as usize])
+        });
+        Ok((Self { mask, alignment: stated.and_then(|&bytes| alignment(bytes.into())), scopes }, rest))
     }
 }
 
@@ -103,6 +109,7 @@ impl<'m, 'c> Reader<'m, 'c> {
 
     fn qualify(&self, instruction: Value<'c>, access: Access, pointer: Id) -> Value<'c> {
         instruction.set_volatile(self.is_volatile(access, pointer));
+        self.attach_alias_scopes(instruction, access.scopes);
         if access.mask.contains(MemoryAccess::NONTEMPORAL) {
             instruction.set_metadata("nontemporal", self.context.md_node(&[self.context.md_i32(1)]));
         }
@@ -153,7 +160,7 @@ impl<'m, 'c> Reader<'m, 'c> {
     }
 
     /// The flags are exactly those of the opcode and of a good marker.
-    pub(super) fn access_chain(&mut self, builder: &Builder<'c>, inst: Inst) -> Result<Typed<'c>> {
+    pub fn access_chain(&mut self, builder: &Builder<'c>, inst: Inst) -> Result<Typed<'c>> {
         let (is_untyped, has_element, is_in_bounds) = chain_form(inst.op).unwrap_or_default();
         let (source_type, base, ids) = if is_untyped {
             let ([source_type, base], ids) = inst.split()?;

@@ -13,7 +13,7 @@ mod pointees;
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-pub use calls::Callees;
+pub use calls::{Callees, declare};
 use common::{Error, Result};
 use llvm::{Block, Builder, FastMath, Function, Value};
 use rustc_hash::FxHashMap;
@@ -167,6 +167,9 @@ impl<'m, 'c> Reader<'m, 'c> {
 
     /// The result of an instruction that is no terminator, if it has one.
     fn compute(&mut self, builder: &Builder<'c>, inst: Inst<'m>) -> Result<Option<Typed<'c>>> {
+        if let Some(value) = self.extension(builder, inst)? {
+            return Ok(Some(Typed::new(value, inst.ty)));
+        }
         if let Some(typed) = self.operator(builder, inst)? {
             return Ok(Some(typed));
         }
@@ -221,6 +224,7 @@ impl<'m, 'c> Reader<'m, 'c> {
         if let Some(mode) = decorations.word(Decoration::FPFastMathMode) {
             value.add_fast_math(fast_math(FPFastMathMode::from_bits_truncate(mode)));
         }
+        self.extension_decorations(value, inst.id);
         self.attach_decorations(value, inst.id)
     }
 

@@ -64,7 +64,7 @@ impl<'m, 'c> Reader<'m, 'c> {
             Op::CopyObject => return Ok(Some(Typed { ty: inst.ty, ..self.address(inst.take::<1>()?[0])? })),
             op if super::memory::is_access_chain(op) => return self.access_chain(builder, inst).map(Some),
             op if conversions::is_conversion(op) => return self.conversion(builder, inst),
-            Op::CompositeConstruct => self.construct(builder, inst)?,
+            Op::CompositeConstruct | Op::CompositeConstructReplicateEXT => self.construct(builder, inst)?,
             Op::CompositeExtract => self.extract(builder, inst)?,
             Op::CompositeInsert => self.insert(builder, inst)?,
             Op::VectorExtractDynamic | Op::VectorInsertDynamic => self.dynamic_lane(builder, inst)?,
@@ -83,7 +83,7 @@ impl<'m, 'c> Reader<'m, 'c> {
     }
 
     /// Arithmetic on opaque types, such as cooperative matrices, is left to calls.
-    pub(super) fn is_plain(&mut self, ty: Id) -> Result<bool> {
+    pub fn is_plain(&mut self, ty: Id) -> Result<bool> {
         Ok(self.ty(ty)?.shape != Shape::Handle)
     }
 

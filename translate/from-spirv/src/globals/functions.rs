@@ -2,7 +2,7 @@
 
 use common::{Error, Result};
 use llvm::{Builder, CallingConvention, Function, Linkage, MemoryAccess, Place};
-use spirv::{FunctionControl, FunctionParameterAttribute as Attribute};
+use spirv::{FunctionControl, FunctionParameterAttribute as Attribute, StorageClass};
 
 use super::Shape;
 use crate::{
@@ -32,6 +32,7 @@ impl<'m, 'c> Reader<'m, 'c> {
         let function = self.add_function(source, &name)?;
         function.set_linkage(linkage);
         if source.body.is_some() {
+            function.mutate_type(self.context.pointer(self.address_space(StorageClass::CodeSectionINTEL as u32)?));
             // Its entry marks it as defined, so that no instruction is taken for a call of it.
             function.append_block();
         }

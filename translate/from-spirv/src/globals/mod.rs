@@ -45,6 +45,7 @@ impl<'m, 'c> Reader<'m, 'c> {
         match inst.op {
             op if is_variable(op) => self.declare_variable(inst),
             Op::ConstantPipeStorage => self.pipe_storage(inst).map(Entity::Value),
+            Op::AsmTargetINTEL | Op::AsmINTEL => Ok(Entity::Deferred),
             _ if inst.ty == 0 => self.define_type(inst).map(Entity::Type),
             _ => self.define_constant(inst),
         }

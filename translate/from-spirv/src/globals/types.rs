@@ -59,12 +59,15 @@ impl<'m, 'c> Reader<'m, 'c> {
             Op::TypeFloat => (self.float_type(inst)?, Shape::Plain),
             Op::TypePointer => {
                 let [class, pointee] = inst.take()?;
+                let is_code = class == StorageClass::Function as u32
+                    && self.source.global(pointee).is_some_and(|pointee| pointee.op == Op::TypeFunction);
+                let class = if is_code { StorageClass::CodeSectionINTEL as u32 } else { class };
                 (context.pointer(self.address_space(class)?), Shape::Pointer(pointee))
             }
             Op::TypeUntypedPointerKHR => {
                 (context.pointer(self.address_space(inst.take::<1>()?[0])?), Shape::UntypedPointer)
             }
-            Op::TypeVector | Op::TypeMatrix | Op::TypeArray | Op::TypeRuntimeArray => return self.sequence_type(inst),
+            Op::TypeVector | Op::TypeVectorIdEXT | Op::TypeMatrix | Op::TypeArray | Op::TypeRuntimeArray => return self.sequence_type(inst),
             Op::TypeStruct => return self.struct_type(inst),
             Op::TypeOpaque => {
                 (context.named_struct(&String::from_utf8_lossy(&spv::read_string(inst.operands)?.0)), Shape::Plain)
@@ -87,8 +90,11 @@ impl<'m, 'c> Reader<'m, 'c> {
         Ok(Ty { llvm, shape, is_sized: llvm.is_sized(), depth: 1, parts: 1 })
     }
 
-    fn float_type(&self, inst: Inst) -> Result<Type<'c>> {
+    fn float_type(&mut self, inst: Inst) -> Result<Type<'c>> {
         let ([width], encoding) = inst.split()?;
+        if let Some(holder) = self.small_float(width, encoding.first().copied()) {
+            return Ok(holder);
+        }
         match (width, encoding.first().map(|&word| known(FPEncoding::from_u32, word)).transpose()?) {
             (_, None) => self.context.float(width),
             (16, Some(FPEncoding::BFloat16KHR)) => Some(self.context.bfloat()),
@@ -98,9 +104,10 @@ impl<'m, 'c> Reader<'m, 'c> {
     }
 
     /// In SPIR's numbering.
-    fn address_space(&self, class: u32) -> Result<u32> {
+    pub(super) fn address_space(&self, class: u32) -> Result<u32> {
         Ok(match known(StorageClass::from_u32, class)? {
-            StorageClass::Private | StorageClass::CodeSectionINTEL => 0,
+            StorageClass::Private => 0,
+            StorageClass::CodeSectionINTEL if !self.options.code_address_space => 0,
             StorageClass::Input if !self.keeps_builtin_variables() => 0,
             class => mapping::ADDRESS_SPACES
                 .llvm(class)
@@ -117,13 +124,13 @@ impl<'m, 'c> Reader<'m, 'c> {
         let (llvm, element) = (self.sized(id)?, self.ty(id)?);
         let length = match inst.op {
             Op::TypeRuntimeArray => 0,
-            Op::TypeArray => self.integer(inst.take::<2>()?[1])?,
+            Op::TypeArray | Op::TypeVectorIdEXT => self.integer(inst.take::<2>()?[1])?,
             _ => inst.take::<2>()?[1].into(),
         };
         limits::TYPE_SIZE.check(self.module.layout().alloc_size(llvm).saturating_mul(length))?;
         limits::NESTING.check(element.depth.into())?;
         let (llvm, shape) = match inst.op {
-            Op::TypeVector => {
+            Op::TypeVector | Op::TypeVectorIdEXT => {
                 require(length > 0 && (llvm.width().is_some() || llvm.is_pointer()), "one or more scalar components")?;
                 limits::VECTOR_LENGTH.check(length)?;
                 (llvm.vector(length as u32), Shape::Sequence(id))
@@ -222,7 +229,7 @@ impl<'m, 'c> Reader<'m, 'c> {
             TypeKind::Array => Mangled::Array(llvm.member_count() as u32, inner.into()),
             TypeKind::Struct => {
                 let name = llvm.name().unwrap_or_else(|| "structtype".to_owned());
-                let bare = name.strip_prefix("struct.").or(name.strip_prefix("class.")).unwrap_or(&name);
+                let bare = name.strip_prefix("struct.").unwrap_or(&name);
                 Mangled::Named(bare.to_owned())
             }
             _ => Mangled::Void,

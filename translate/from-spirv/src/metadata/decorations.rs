@@ -2,6 +2,7 @@
 
 use common::{Result, TargetEnv};
 use llvm::{Function, Linkage, Metadata, Opcode, Value};
+use mapping::properties::MEMORY_ATTRIBUTES;
 use spirv::Decoration;
 use spv::grammar::{self, OperandKind};
 
@@ -103,22 +104,6 @@ impl<'c> Reader<'_, 'c> {
         Ok(())
     }
 }
-
-/// The attributes of FPGA memories, as their annotations spell them before any operands.
-const MEMORY_ATTRIBUTES: [(Decoration, &str); 12] = [
-    (Decoration::RegisterALTERA, "register:1"),
-    (Decoration::MemoryALTERA, "memory"),
-    (Decoration::NumbanksALTERA, "numbanks"),
-    (Decoration::BankwidthALTERA, "bankwidth"),
-    (Decoration::MaxPrivateCopiesALTERA, "private_copies"),
-    (Decoration::SinglepumpALTERA, "pump:1"),
-    (Decoration::DoublepumpALTERA, "pump:2"),
-    (Decoration::MaxReplicatesALTERA, "max_replicates"),
-    (Decoration::SimpleDualPortALTERA, "simple_dual_port:1"),
-    (Decoration::MergeALTERA, "merge"),
-    (Decoration::BankBitsALTERA, "bank_bits"),
-    (Decoration::ForcePow2DepthALTERA, "force_pow2_depth"),
-];
 
 /// Each `UserSemantic` string, and one such as `{memory:MLAB}{bank_bits:2,3}` for all the memory attributes.
 fn annotations(decorations: Decorations) -> Result<Vec<Vec<u8>>> {

@@ -75,7 +75,7 @@ impl<'c> Reader<'_, 'c> {
         add("spirv.Generator", context.md_node(&halves));
     }
 
-    fn numbers(&self, words: &[u32]) -> Metadata<'c> {
+    pub fn numbers(&self, words: &[u32]) -> Metadata<'c> {
         self.context.md_node(&words.iter().map(|&word| self.context.md_i32(word)).collect::<Vec<_>>())
     }
 

@@ -17,7 +17,7 @@ pub const ROWS: &[Row] = &[
     ("expect", Hint(expect)),
     ("expect.with.probability", Hint(expect)),
     ("annotation", Dropped),
-    ("arithmetic.fence", Dropped),
+    ("arithmetic.fence", Hint(arithmetic_fence)),
     ("codeview.annotation", Dropped),
     ("dbg.*", Dropped),
     ("debugtrap", Dropped),
@@ -65,6 +65,12 @@ fn expect<'c>(e: &Emitter<'_, 'c>, arguments: &[Value<'c>]) -> Option<Value<'c>>
     let ty = arguments[0].ty();
     let is_kept = e.allows(EXPECT_ASSUME) && has_legal_length(ty) && (has_legal_ints(ty) || ty.scalar().is_bool());
     Some(if is_kept { e.builtin(Op::ExpectKHR, Modifiers::default(), ty, &arguments[..2]) } else { arguments[0] })
+}
+
+fn arithmetic_fence<'c>(e: &Emitter<'_, 'c>, arguments: &[Value<'c>]) -> Option<Value<'c>> {
+    let ty = arguments[0].ty();
+    let is_kept = e.allows("SPV_EXT_arithmetic_fence") && matches!(ty.scalar().width(), Some(32 | 64));
+    Some(if is_kept { e.builtin(Op::ArithmeticFenceEXT, Modifiers::default(), ty, arguments) } else { arguments[0] })
 }
 
 /// Remakes the calls that name the token without their operand bundles.

@@ -5,6 +5,7 @@ use llvm::{IntPredicate, Opcode, Type, Value};
 
 use super::{
     Emitter,
+    builtins::{has_legal_ints, has_legal_length, has_short_floats},
     integers::{Sign::Unsigned, add_saturating, pick},
     table::{Row, Rule::*},
     vectors::length,
@@ -14,12 +15,19 @@ use crate::edit::alignment_at;
 pub const ROWS: &[Row] = &[
     ("masked.load", General(|e, ty, a| Ok(Lanes::adjacent(e, 0, ty)?.load(e, a[1], a[2])))),
     ("masked.store", Effect(|e, a| Lanes::adjacent(e, 1, a[0].ty()).map(|lanes| lanes.store(e, a[2], a[0])))),
-    ("masked.gather", General(|e, _, a| Ok(Lanes::scattered(e, 0).load(e, a[1], a[2])))),
-    ("masked.scatter", Effect(scatter)),
+    ("masked.gather", NativeWith(GATHER_SCATTER, has_legal_data, &General(gather))),
+    ("masked.scatter", NativeWith(GATHER_SCATTER, has_legal_data, &Effect(scatter))),
     ("masked.expandload", General(|e, ty, a| Ok(Lanes::packed(e, 0, ty, a[1])?.load(e, a[1], a[2])))),
     ("masked.compressstore", Effect(|e, a| Lanes::packed(e, 1, a[0].ty(), a[2]).map(|it| it.store(e, a[2], a[0])))),
     ("experimental.vector.histogram.*", Effect(histogram)),
 ];
+
+const GATHER_SCATTER: &str = "SPV_INTEL_masked_gather_scatter";
+
+fn has_legal_data(call: Value<'_>) -> bool {
+    let data = if call.ty().is_void() { call.operand(0).ty() } else { call.ty() };
+    has_legal_length(data) && (has_legal_ints(data) || data.scalar().is_float() && !has_short_floats(data))
+}
 
 /// The address of each lane, with its alignment. Constructors take the number of the call's pointer argument.
 pub struct Lanes<'c>(Vec<(Value<'c>, u32)>);
@@ -102,6 +110,10 @@ fn store_if<'c>(e: &Emitter<'_, 'c>, active: Value<'c>, address: Value<'c>, alig
             None
         }),
     };
+}
+
+fn gather<'c>(e: &Emitter<'_, 'c>, _: Type<'c>, arguments: &[Value<'c>]) -> Result<Value<'c>> {
+    Ok(Lanes::scattered(e, 0).load(e, arguments[1], arguments[2]))
 }
 
 fn scatter<'c>(e: &Emitter<'_, 'c>, arguments: &[Value<'c>]) -> Result<()> {

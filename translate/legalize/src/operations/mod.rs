@@ -79,6 +79,11 @@ pub(crate) fn lower_chosen<'c>(
         }
         match table::find(name) {
             Rule::Native | Rule::ForPass(_) => {}
+            rule @ Rule::NativeWith(extension, is_native, _) if options.extensions.allows(extension) => {
+                for call in declaration.calls().into_iter().filter(|call| !is_native(*call)) {
+                    lower_call(&helpers, rule, call).map_err(|error| locate(error, call))?;
+                }
+            }
             Rule::Refused(_) if may_be_imported(declaration, options) => {}
             rule => {
                 for call in declaration.calls() {

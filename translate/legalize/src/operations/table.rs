@@ -24,6 +24,8 @@ pub enum Rule {
     ForPass(&'static str),
     /// Left if the call passes the test.
     NativeIf(fn(Value<'_>) -> bool, &'static Rule),
+    /// Left if the extension is allowed and the call passes the test.
+    NativeWith(&'static str, fn(Value<'_>) -> bool, &'static Rule),
     /// A hint. Its result, if it has one, is its first argument.
     Dropped,
     /// A hint that takes some work to drop, or that an extension can carry.
@@ -81,7 +83,7 @@ impl Rule {
     pub fn apply<'c>(self, e: &Emitter<'_, 'c>, ty: Type<'c>, arguments: &[Value<'c>]) -> Result<Option<Value<'c>>> {
         Ok(Some(match self {
             Self::Native | Self::ForPass(_) => unreachable!("these calls are left alone"),
-            Self::NativeIf(_, otherwise) => return otherwise.apply(e, ty, arguments),
+            Self::NativeIf(_, otherwise) | Self::NativeWith(.., otherwise) => return otherwise.apply(e, ty, arguments),
             Self::Dropped if ty.is_void() => return Ok(None),
             Self::Dropped => arguments.first().copied().filter(|first| first.ty() == ty).unwrap_or(ty.zero()),
             Self::Hint(drop) => return Ok(drop(e, arguments)),
@@ -105,6 +107,7 @@ impl Rule {
             Self::Native => "native".into(),
             Self::ForPass(pass) => format!("expanded by the pass `{pass}`"),
             Self::NativeIf(..) => "native where legal, else expanded".into(),
+            Self::NativeWith(extension, ..) => format!("native with `{extension}`, else expanded"),
             Self::Dropped | Self::Hint(_) => "dropped as a hint".into(),
             Self::Constant(answer) => format!("expanded to {answer}"),
             Self::Library(_) => "OpenCL.std".into(),

@@ -30,6 +30,7 @@ enum Class {
 pub struct Types<'c> {
     pub layout: Layout<'c>,
     any_width: bool,
+    int4: bool,
     any_length: bool,
     pointer_vectors: bool,
     bfloat: bool,
@@ -44,7 +45,8 @@ impl<'c> Types<'c> {
             layout: module.layout(),
             any_width: allows("SPV_INTEL_arbitrary_precision_integers")
                 || allows("SPV_ALTERA_arbitrary_precision_integers"),
-            any_length: allows("SPV_INTEL_vector_compute"),
+            int4: allows("SPV_INTEL_int4"),
+            any_length: allows("SPV_INTEL_vector_compute") || allows("SPV_EXT_long_vector"),
             pointer_vectors: allows("SPV_INTEL_masked_gather_scatter"),
             bfloat: allows("SPV_KHR_bfloat16"),
             classes: RefCell::default(),
@@ -67,6 +69,7 @@ impl<'c> Types<'c> {
             TypeKind::Integer => match ty.int_width() {
                 Some(8 | 16 | 32 | 64) => Class::Legal,
                 Some(1) => Class::Boolean,
+                Some(4) if self.int4 => Class::Legal,
                 _ if self.any_width => Class::Legal,
                 _ => Class::Illegal,
             },

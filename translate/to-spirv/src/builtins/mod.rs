@@ -100,6 +100,11 @@ impl<'c> Writer<'_, 'c> {
     }
 
     fn core_instruction(&mut self, op: Op, value: Value<'c>, call: &Call<'c>) -> Result<Option<Operand>> {
+        if matches!(op, Op::AccessChain | Op::UntypedAccessChainKHR)
+            && let Some(address) = self.matrix_component(value, self.declared_shape(call, 0))?
+        {
+            return Ok(Some(address));
+        }
         let op = requirements::current_form(op).ok_or_else(|| not_legal(format!("a call that stands for Op{op:?}")))?;
         let slots = grammar::instruction(op).operands;
         let has_result = slots.first().is_some_and(|slot| slot.kind == OperandKind::IdResultType);

@@ -78,7 +78,7 @@ impl<'c> Writer<'_, 'c> {
     }
 
     /// What the callee's mangled name says of an argument.
-    fn declared_shape(&self, call: &Call<'c>, index: usize) -> Option<Shape<'c>> {
+    pub(super) fn declared_shape(&self, call: &Call<'c>, index: usize) -> Option<Shape<'c>> {
         Some(self.pointees.shape(call.callee.parameter(index + call.hidden)?))
     }
 
@@ -93,7 +93,7 @@ impl<'c> Writer<'_, 'c> {
         Ok(self.types.pointer(own).and_then(|pointer| pointer.pointee))
     }
 
-    pub(super) fn pointer_to(&mut self, pointer: Value<'c>, pointee: Id) -> Result<Id> {
+    pub fn pointer_to(&mut self, pointer: Value<'c>, pointee: Id) -> Result<Id> {
         let address_space = pointer.ty().address_space().ok_or_else(|| not_legal("an address that is no pointer"))?;
         let class = self.storage_class(address_space)?;
         let ty = self.pointer_type(class, pointee);

@@ -48,6 +48,11 @@ impl<'c> Writer<'_, 'c> {
             Op::GroupNonUniformBroadcast if !call.arguments[2].is_constant() => {
                 self.features.need_version(Version::V1_5, "a broadcast from a lane that is not constant")?;
             }
+            Op::Dot if call.result.kind() == llvm::TypeKind::BFloat => {
+                self.features.need(Capability::BFloat16DotProductKHR, what)?;
+            }
+            // It adds to the answers that the query may give.
+            Op::ImageQueryFormat => _ = self.features.try_extension("SPV_EXT_image_raw10_raw12"),
             Op::ImageQueryLevels => self.features.need(Capability::ImageMipmap, what)?,
             _ if is_between(op, Op::SDot, Op::SUDotAccSat) => {
                 let ty = call.arguments[0].ty();

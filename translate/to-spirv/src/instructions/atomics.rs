@@ -40,7 +40,8 @@ impl<'c> Writer<'_, 'c> {
         use Capability::*;
         let capability = match (op, ty.scalar().width()) {
             (Op::AtomicFAddEXT, Some(16)) => {
-                self.features.try_extension("SPV_EXT_shader_atomic_float_add");
+                // The instruction itself is the older extension's.
+                self.features.imply_extension("SPV_EXT_shader_atomic_float_add");
                 AtomicFloat16AddEXT
             }
             (Op::AtomicFAddEXT, Some(32)) => AtomicFloat32AddEXT,

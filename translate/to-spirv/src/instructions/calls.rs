@@ -1,14 +1,19 @@
 //! Calls, and the intrinsics that SPIR-V has instructions for.
 
 use common::Result;
-use llvm::{Function, Value};
+use llvm::{Assembly, Function, Value};
 use spirv::{Op, StorageClass};
 
 use crate::writer::{Operand, Words, Writer, not_legal};
 
 impl<'c> Writer<'_, 'c> {
     pub(super) fn call(&mut self, call: Value<'c>) -> Result<Option<Operand>> {
-        let Some(callee) = call.called_function() else { return self.indirect_call(call).map(Some) };
+        let Some(callee) = call.called_function() else {
+            return match Assembly::of(call.callee()) {
+                Some(assembly) => self.assembly_call(call, &assembly).map(Some),
+                None => self.indirect_call(call).map(Some),
+            };
+        };
         match callee.intrinsic_name() {
             Some("llvm.memcpy") => self.copy_memory(call).map(|()| None),
             Some("llvm.lifetime.start") => self.lifetime(call, Op::LifetimeStart).map(|()| None),
@@ -20,6 +25,8 @@ impl<'c> Writer<'_, 'c> {
                 self.annotate(pointer.id, call.operand(1), call.arguments().nth(4));
                 Ok(Some(pointer))
             }
+            Some("llvm.masked.gather") => self.gather(call).map(Some),
+            Some("llvm.masked.scatter") => self.scatter(call).map(|()| None),
             Some("llvm.stacksave") => {
                 self.features.need_op(Op::SaveMemoryINTEL)?;
                 let ty = self.ty(call.ty())?;
@@ -41,6 +48,11 @@ impl<'c> Writer<'_, 'c> {
     fn direct_call(&mut self, call: Value<'c>, callee: Function<'c>) -> Result<Operand> {
         if callee.is_kernel() && !callee.is_declaration() {
             return Err(not_legal("a call of a kernel"));
+        }
+        if callee.is_declaration()
+            && let Some(result) = self.extension_call(call, callee)?
+        {
+            return Ok(result);
         }
         let signature = self.signature(callee)?;
         self.references.note(signature.id);

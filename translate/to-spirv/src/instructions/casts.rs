@@ -15,6 +15,7 @@ impl<'c> Writer<'_, 'c> {
         let (source, to) = (instruction.operand(0), instruction.ty());
         match (opcode, source.ty().scalar().is_bool(), to.scalar().is_bool()) {
             _ if source.ty() == to => self.operand(source),
+            (Opcode::AddrSpaceCast, ..) if to.is_vector() => self.cast_lanes(instruction),
             (Opcode::AddrSpaceCast, ..) => {
                 let mut operand = self.operand(source)?;
                 for (op, ty) in self.address_space_steps(operand.ty, to)? {

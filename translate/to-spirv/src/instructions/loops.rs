@@ -2,30 +2,22 @@
 
 use common::Version;
 use llvm::{Block, Function, Metadata, Opcode};
+use mapping::loops::{HINTS, Operand};
 use rustc_hash::FxHashSet;
-use spirv::{LoopControl, Op};
+use spirv::{Capability, LoopControl, Op};
 
 use crate::writer::{Words, Writer};
 
-/// A hint, its control bit, whether that takes the hint's number, and the version that has it. In the order of the bits.
-const HINTS: &[(&str, LoopControl, bool, Version)] = &[
-    ("llvm.loop.unroll.enable", LoopControl::UNROLL, false, Version::V1_0),
-    ("llvm.loop.unroll.full", LoopControl::UNROLL, false, Version::V1_0),
-    ("llvm.loop.unroll.disable", LoopControl::DONT_UNROLL, false, Version::V1_0),
-    ("llvm.loop.ivdep.enable", LoopControl::DEPENDENCY_INFINITE, false, Version::V1_1),
-    ("llvm.loop.ivdep.safelen", LoopControl::DEPENDENCY_LENGTH, true, Version::V1_1),
-    ("llvm.loop.unroll.count", LoopControl::PARTIAL_COUNT, true, Version::V1_4),
-];
-
 pub struct Merge<'c> {
-    exit: Block<'c>,
+    /// `None` for a loop that only `OpLoopControlINTEL` can mark, in its latch.
+    exit: Option<Block<'c>>,
     latch: Block<'c>,
     /// The mask and its operands.
     control: Words,
 }
 
 impl<'c> Writer<'_, 'c> {
-    /// A loop that has no exit of its own, or whose header ends in a switch, loses its hints.
+    /// A loop that has no exit of its own, or whose header ends in a switch, needs an extension to keep its hints.
     pub(super) fn plan_loops(&mut self, function: Function<'c>) {
         let mut exits = FxHashSet::default();
         for latch in function.blocks() {
@@ -36,31 +28,43 @@ impl<'c> Writer<'_, 'c> {
             let is_free = |header: &Block<'c>| {
                 !self.body.loops.contains_key(header) && header.terminator().is_some_and(|branch| branch.is(Opcode::Br))
             };
-            let Some(header) = header.filter(is_free) else { continue };
-            if !HINTS.iter().any(|row| find_hint(hints, row.0).is_some()) {
+            if header.is_none() || !HINTS.iter().any(|row| find_hint(hints, row.0).is_some()) {
                 continue;
             }
-            let Some(exit) = find_exit(header, latch, &exits) else { continue };
+            let structure = header.filter(is_free).and_then(|header| Some((header, find_exit(header, latch, &exits)?)));
+            let is_marked = header.and_then(|header| self.body.loops.get(&header)).is_some_and(|merge| {
+                merge.latch.terminator().and_then(|branch| branch.metadata("llvm.loop")) == Some(hints)
+            });
+            let (block, exit) = match structure {
+                Some((header, exit)) => (header, Some(exit)),
+                None if is_marked || !is_free(&latch) => continue,
+                None if self.features.try_capability(Capability::UnstructuredLoopControlsINTEL) => (latch, None),
+                None => continue,
+            };
             let control = self.loop_control(hints);
-            exits.insert(exit);
-            self.body.loops.insert(header, Merge { exit, latch, control });
+            exits.extend(exit);
+            self.body.loops.insert(block, Merge { exit, latch, control });
         }
     }
 
     fn loop_control(&mut self, hints: Metadata<'c>) -> Words {
         let (mut mask, mut numbers) = (LoopControl::NONE, Words::new());
-        for &(name, bit, takes_number, version) in HINTS {
+        for &(name, bit, operand) in HINTS {
             let Some(hint) = find_hint(hints, name) else { continue };
-            let number = hint.operand(1).and_then(Metadata::as_u32).filter(|_| takes_number);
+            let number = match operand {
+                Operand::None => None,
+                Operand::Zero => Some(0),
+                Operand::Number => hint.operand(1).and_then(Metadata::as_u32),
+            };
             let conflicts = match bit {
                 LoopControl::DONT_UNROLL => mask.contains(LoopControl::UNROLL),
                 LoopControl::DEPENDENCY_LENGTH => mask.contains(LoopControl::DEPENDENCY_INFINITE),
                 LoopControl::PARTIAL_COUNT => mask.contains(LoopControl::DONT_UNROLL),
-                _ => false,
+                _ => mask.contains(bit),
             };
             // `ivdep` may be limited to some arrays, which it then lists; the control would speak of all.
             let is_limited = hint.operands().any(Metadata::is_node);
-            if !conflicts && !is_limited && number.is_some() == takes_number && self.features.try_version(version) {
+            if !conflicts && !is_limited && number.is_some() == (operand != Operand::None) && self.try_control(bit) {
                 mask |= bit;
                 numbers.extend(number);
             }
@@ -68,9 +72,22 @@ impl<'c> Writer<'_, 'c> {
         [mask.bits()].into_iter().chain(numbers).collect()
     }
 
+    fn try_control(&mut self, bit: LoopControl) -> bool {
+        match bit {
+            LoopControl::UNROLL | LoopControl::DONT_UNROLL => true,
+            LoopControl::DEPENDENCY_INFINITE | LoopControl::DEPENDENCY_LENGTH => self.features.try_version(Version::V1_1),
+            LoopControl::PARTIAL_COUNT => self.features.try_version(Version::V1_4),
+            _ => self.features.try_capability(Capability::FPGALoopControlsALTERA),
+        }
+    }
+
     pub(super) fn loop_merge(&mut self, block: Block<'c>) {
-        if let Some(Merge { exit, latch, control }) = self.body.loops.get(&block) {
-            self.out.code.push_parts(Op::LoopMerge, &[self.body.labels[exit], self.body.labels[latch]], control);
+        match self.body.loops.get(&block) {
+            Some(Merge { exit: Some(exit), latch, control }) => {
+                self.out.code.push_parts(Op::LoopMerge, &[self.body.labels[exit], self.body.labels[latch]], control);
+            }
+            Some(Merge { control, .. }) => self.out.code.push(Op::LoopControlINTEL, control),
+            None => {}
         }
     }
 }

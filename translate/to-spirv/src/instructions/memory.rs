@@ -22,10 +22,6 @@ fn access_operands(is_volatile: bool, alignment: u32, is_nontemporal: bool) -> [
     [mask.bits(), alignment]
 }
 
-fn access_of(access: Value<'_>) -> [u32; 2] {
-    access_operands(access.is_volatile(), access.alignment(), access.metadata("nontemporal").is_some())
-}
-
 impl<'c> Writer<'_, 'c> {
     pub(super) fn alloca(&mut self, alloca: Value<'c>) -> Result<Operand> {
         if alloca.ty().address_space() != Some(0) {
@@ -67,14 +63,22 @@ impl<'c> Writer<'_, 'c> {
         Ok((self.id_as(pointer, ty)?, pointee))
     }
 
+    fn access_of(&mut self, access: Value<'c>) -> Words {
+        let is_nontemporal = access.metadata("nontemporal").is_some();
+        let mut operands = Words::from_slice(&access_operands(access.is_volatile(), access.alignment(), is_nontemporal));
+        self.alias_operands(access, &mut operands);
+        operands
+    }
+
     pub(super) fn load(&mut self, load: Value<'c>) -> Result<Operand> {
         let chosen = self.chosen_type(load)?;
         let (address, ty) = self.address(load.operand(0), load.ty(), chosen)?;
         if load.ordering() != Ordering::NotAtomic {
             return self.atomic_load(load, address, ty);
         }
-        let [mask, alignment] = access_of(load);
-        Ok(self.emit(Op::Load, ty, &[address, mask, alignment]))
+        let mut operands = self.access_of(load);
+        operands.insert(0, address);
+        Ok(self.emit(Op::Load, ty, &operands))
     }
 
     pub(super) fn store(&mut self, store: Value<'c>) -> Result<()> {
@@ -85,13 +89,17 @@ impl<'c> Writer<'_, 'c> {
         if store.ordering() != Ordering::NotAtomic {
             return self.atomic_store(store, address, value);
         }
-        self.out.code.push_parts(Op::Store, &[address, value], &access_of(store));
+        let access = self.access_of(store);
+        self.out.code.push_parts(Op::Store, &[address, value], &access);
         Ok(())
     }
 
     pub(super) fn access_chain(&mut self, gep: Value<'c>) -> Result<Operand> {
         if gep.operand_count() == 1 {
             return self.operand(gep.operand(0));
+        }
+        if gep.ty().is_vector() {
+            return self.offset_lanes(gep);
         }
         let source = gep.gep_source_type();
         // An untyped chain cannot step over pointers, but it can over integers of their size.

@@ -61,13 +61,13 @@ impl<'c> Writer<'_, 'c> {
             }
             for instruction in block.instructions().filter(|instruction| !is_variable(instruction)) {
                 self.line(instruction);
-                self.instruction(instruction).map_err(|error| error.at(instruction))?;
+                self.annotated_instruction(instruction).map_err(|error| error.at(instruction))?;
             }
         }
         self.complete_phis()
     }
 
-    fn instruction(&mut self, instruction: Value<'c>) -> Result<()> {
+    pub fn instruction(&mut self, instruction: Value<'c>) -> Result<()> {
         use Opcode::*;
         let first_new = self.next_id();
         let opcode = instruction.opcode().unwrap_or(UserOp1);

@@ -2,6 +2,7 @@
 
 use common::{Result, Version};
 use llvm::{Function, Opcode, Value};
+use mapping::properties::MEMORY_ATTRIBUTES;
 use spirv::Decoration;
 use spv::grammar::{self, OperandKind};
 
@@ -11,9 +12,15 @@ use crate::{
     writer::Writer,
 };
 
-/// Names that stand for a decoration without operands, as in `{register:1}`.
-const NAMED: &[(&str, Decoration)] =
-    &[("register", Decoration::RegisterALTERA), ("simple_dual_port", Decoration::SimpleDualPortALTERA)];
+/// The decorations that the bits of `{params:N}` ask for, lowest first.
+const ACCESS_PARAMETERS: [Decoration; 4] = [
+    Decoration::BurstCoalesceALTERA,
+    Decoration::CacheSizeALTERA,
+    Decoration::DontStaticallyCoalesceALTERA,
+    Decoration::PrefetchALTERA,
+];
+
+type Spelt<'c> = (u32, Vec<Stated<'c>>);
 
 /// The variable or function under casts and offsets.
 fn symbol(mut pointer: Value<'_>) -> Value<'_> {
@@ -45,18 +52,22 @@ fn text<'c>(name: Value<'c>, arguments: Option<Value<'c>>) -> Option<String> {
 }
 
 /// The decorations that the whole text spells, with their operands.
-fn spelt_decorations(text: &str) -> Option<Vec<(u32, Vec<Stated<'_>>)>> {
+fn spelt_decorations<'c>(text: &str) -> Option<Vec<Spelt<'c>>> {
     let items = text.strip_prefix('{')?.strip_suffix('}')?.split("}{");
+    if text.starts_with("{params:") {
+        return access_parameters(items);
+    }
     let decorations = items.map(|item| {
         let (name, operands) = item.split_once(':').unwrap_or((item, ""));
-        if let Some(row) = NAMED.iter().find(|row| row.0 == name) {
-            return Some((row.1 as u32, Vec::new()));
-        }
-        let number = name.parse().ok()?;
+        let (number, operands) = match MEMORY_ATTRIBUTES.iter().find(|row| row.1 == item || row.1 == name) {
+            Some(row) if row.1 == item => (row.0 as u32, String::new()),
+            Some(row) => (row.0 as u32, operands.replace(':', ",")),
+            None => (name.parse().ok()?, operands.to_owned()),
+        };
         let slots = grammar::enumerant(OperandKind::Decoration, number)?.additional_operands();
         let words = operands.split(',').map(|word| word.trim().trim_matches('"')).filter(|word| !word.is_empty());
         let operands = words.enumerate().map(|(index, word)| match slots.get(index).or(slots.last())?.kind {
-            OperandKind::LiteralString => Some(Stated::Text(word.as_bytes())),
+            OperandKind::LiteralString => Some(Stated::Text(word.as_bytes().to_vec().into())),
             _ => word.parse().ok().map(Stated::Number),
         });
         Some((number, operands.collect::<Option<_>>()?))
@@ -64,12 +75,26 @@ fn spelt_decorations(text: &str) -> Option<Vec<(u32, Vec<Stated<'_>>)>> {
     decorations.collect()
 }
 
+/// `{params:3}{cache-size:64}`
+fn access_parameters<'t, 'c>(mut items: impl Iterator<Item = &'t str>) -> Option<Vec<Spelt<'c>>> {
+    let bits: u32 = items.next()?.strip_prefix("params:")?.parse().ok()?;
+    let size = items.next().map_or(Some(0), |item| item.strip_prefix("cache-size:")?.parse().ok())?;
+    let asked = ACCESS_PARAMETERS.into_iter().zip(0..).filter(|(_, bit)| bits >> bit & 1 != 0);
+    let spelt = asked.map(|(decoration, _)| match decoration {
+        Decoration::CacheSizeALTERA => (decoration as u32, vec![Stated::Number(size)]),
+        Decoration::PrefetchALTERA => (decoration as u32, vec![Stated::Number(0)]),
+        _ => (decoration as u32, Vec::new()),
+    });
+    Some(spelt.collect()).filter(|_| (1..16).contains(&bits) && items.next().is_none())
+}
+
 impl<'c> Writer<'_, 'c> {
     /// `name` and `arguments` are the addresses that LLVM's annotation intrinsics take.
     pub fn annotate(&mut self, target: Id, name: Value<'c>, arguments: Option<Value<'c>>) {
         let Some(text) = text(name, arguments) else { return };
         let is_applied = spelt_decorations(&text).is_some_and(|decorations| {
-            decorations.iter().all(|(number, operands)| self.stated_decoration(target, *number, operands).is_ok())
+            // The last of a kind stands.
+            decorations.iter().rev().all(|(number, operands)| self.stated_decoration(target, *number, operands).is_ok())
         });
         if !is_applied {
             self.user_semantic(target, &text);

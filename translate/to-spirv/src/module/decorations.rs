@@ -1,7 +1,9 @@
 //! Decorations that the input spells out, in `spirv.Decorations` and `spirv.ParameterDecorations` metadata.
 
+use std::borrow::Cow;
+
 use common::{Error, Result, Version};
-use llvm::{Metadata, Value};
+use llvm::{Metadata, Type, Value};
 use spirv::{Decoration, Op};
 use spv::grammar::{self, OperandKind, OperandQuantifier};
 
@@ -13,12 +15,17 @@ use crate::{
 /// An operand of a decoration or of an execution mode.
 pub enum Stated<'a> {
     Number(u32),
-    Text(&'a [u8]),
+    Text(Cow<'a, [u8]>),
+    /// Metadata names a type by an undefined value of it.
+    Type(Type<'a>),
 }
 
 impl<'c> Stated<'c> {
     pub fn list(operands: impl Iterator<Item = Metadata<'c>>) -> Result<Vec<Self>> {
-        let read = |operand: Metadata<'c>| operand.as_u32().map(Self::Number).or(operand.bytes().map(Self::Text));
+        let read = |operand: Metadata<'c>| {
+            let ty = || operand.value().filter(|value| value.is_undefined()).map(|value| Self::Type(value.ty()));
+            operand.as_u32().map(Self::Number).or(operand.bytes().map(|text| Self::Text(text.into()))).or_else(ty)
+        };
         let list = operands.map(read).collect::<Option<_>>();
         list.ok_or_else(|| {
             Error::invalid("SPIR-V metadata has an operand that is neither a 32-bit number nor a string")
@@ -34,8 +41,9 @@ impl<'c> Writer<'_, 'c> {
 
     fn push_decoration(&mut self, op: Op, target: Id, decoration: Decoration, operands: &[u32]) {
         // These may be repeated with other operands. Of the rest, the first stands.
-        let repeats =
-            matches!(decoration, Decoration::FuncParamAttr | Decoration::UserSemantic) || decoration as u32 > 5000;
+        use Decoration::*;
+        let repeats = matches!(decoration, FuncParamAttr | UserSemantic | CacheControlLoadINTEL | CacheControlStoreINTEL)
+            || matches!(decoration, FunctionRoundingModeINTEL | FunctionDenormModeINTEL | FunctionFloatingPointModeINTEL);
         let head = [target, decoration as u32];
         if self.stated_decorations.insert(head.iter().chain(operands.iter().filter(|_| repeats)).copied().collect()) {
             self.out.decorations.push_parts(op, &head, operands);
@@ -53,7 +61,14 @@ impl<'c> Writer<'_, 'c> {
         })
     }
 
-    pub fn stated_decoration(&mut self, id: Id, number: u32, operands: &[Stated<'_>]) -> Result<()> {
+    pub fn stated_decoration(&mut self, id: Id, number: u32, operands: &[Stated<'c>]) -> Result<()> {
+        // Some producers give a decoration that has no operands a flag.
+        let is_bare = grammar::enumerant(OperandKind::Decoration, number).is_some_and(|it| it.additional_operands().is_empty());
+        let operands = match operands {
+            [Stated::Number(0)] if is_bare => return Ok(()),
+            [Stated::Number(_)] if is_bare => &[],
+            _ => operands,
+        };
         let (words, has_ids) = self.enumerant_operands(OperandKind::Decoration, number, operands)?;
         let Some(decoration) = Decoration::from_u32(number) else { return Ok(()) };
         let version = match decoration {
@@ -74,7 +89,7 @@ impl<'c> Writer<'_, 'c> {
         &mut self,
         kind: OperandKind,
         number: u32,
-        given: &[Stated<'_>],
+        given: &[Stated<'c>],
     ) -> Result<(Words, bool)> {
         let unknown = || Error::invalid(format!("{number} is not a value of SPIR-V's {kind:?}"));
         let enumerant = grammar::enumerant(kind, number).ok_or_else(unknown)?;
@@ -88,7 +103,11 @@ impl<'c> Writer<'_, 'c> {
         for (index, operand) in given.iter().enumerate() {
             match (slots.get(index).or(repeated).ok_or_else(wrong)?.kind, operand) {
                 (OperandKind::LiteralString, Stated::Text(text)) if is_text(text) => spv::push_string(&mut words, text),
-                (OperandKind::LiteralString, _) | (_, Stated::Text(_)) => return Err(wrong()),
+                (OperandKind::IdRef, Stated::Type(ty)) => {
+                    has_ids = true;
+                    words.push(self.ty(*ty)?);
+                }
+                (OperandKind::LiteralString, _) | (_, Stated::Text(_) | Stated::Type(_)) => return Err(wrong()),
                 (kind, Stated::Number(value)) if grammar::is_id(kind) => {
                     has_ids = true;
                     words.push(self.constant_u32(*value)?);

@@ -64,7 +64,10 @@ impl<'c> Writer<'_, 'c> {
         if let Some(hint) = kernel.metadata("vec_type_hint").and_then(vector_type_hint) {
             modes.push((ExecutionMode::VecTypeHint as u32, vec![Stated::Number(hint)]));
         }
-        if self.forbids_contraction(used) {
+        modes.extend(self.kernel_properties(kernel)?);
+        // A default for fast-math flags speaks of contraction itself, and may not stand beside the older mode.
+        let has_default = modes.iter().any(|mode| mode.0 == ExecutionMode::FPFastMathDefault as u32);
+        if self.forbids_contraction(used) && !has_default {
             modes.push((ExecutionMode::ContractionOff as u32, Vec::new()));
         }
 

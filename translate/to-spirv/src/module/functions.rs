@@ -30,6 +30,13 @@ pub struct Functions<'c> {
     pub variables: FxHashMap<Id, StorageClass>,
 }
 
+impl<'c> Functions<'c> {
+    /// The id of a function that the module has.
+    pub fn id(&self, function: Function<'c>) -> Option<Id> {
+        self.signatures.get(&function).map(|signature| signature.id)
+    }
+}
+
 impl<'c> Writer<'_, 'c> {
     pub fn signature(&mut self, function: Function<'c>) -> Result<Rc<Signature>> {
         if let Some(signature) = self.functions.signatures.get(&function) {

@@ -12,6 +12,7 @@ mod types;
 mod variables;
 
 pub use constants::{Constants, literal};
+pub use decorations::Stated;
 pub use functions::Functions;
 pub use references::References;
 pub use types::Types;

@@ -1,8 +1,9 @@
 //! The attributes of parameters and results.
 
 use common::{Result, Version};
+use intrinsics::mangle::base_name;
 use llvm::{Function, Opcode, Place, Use, Value};
-use spirv::{Capability, Decoration, FunctionParameterAttribute};
+use spirv::{Decoration, FunctionParameterAttribute};
 
 use crate::{
     output::Id,
@@ -15,11 +16,7 @@ impl<'c> Writer<'_, 'c> {
         for name in ["zeroext", "signext"].into_iter().filter(|name| function.has_attribute(Place::Result, name)) {
             self.parameter_attribute(id, mapping::PARAMETER_ATTRIBUTES.spirv(name));
         }
-        if function.has_attribute(Place::Function, "VCFunction")
-            && self.features.try_capability(Capability::VectorComputeINTEL)
-        {
-            self.decorate_once(id, Decoration::VectorComputeFunctionINTEL, &[]);
-        }
+        self.symbol_properties(*function, id)?;
         self.register_allocation_hint(function, id);
         self.stated_decorations_of(*function, id)
     }
@@ -44,6 +41,7 @@ impl<'c> Writer<'_, 'c> {
                 }
             }
         }
+        self.parameter_properties(function, index, id, is_pointer);
         if !function.has_metadata() {
             return Ok(());
         }
@@ -69,7 +67,8 @@ impl<'c> Writer<'_, 'c> {
     /// is true only of a parameter that its function accesses within those bytes, and lets go nowhere else.
     fn stays_within(&self, parameter: Value<'c>, bytes: u32) -> bool {
         let has_body = parameter.parent_function().is_some_and(|function| !function.is_declaration());
-        let is_access = |at: Use<'c>| at.user.address_index() == Some(at.index);
+        let is_direct = |at: Use<'c>| at.user.address_index() == Some(at.index) || at.index == 0 && is_atomic_call(at.user);
+        let is_access = |at: Use<'c>| is_direct(at) || at.user.is(Opcode::AddrSpaceCast) && at.user.uses().all(is_direct);
         let stays = |at: Use<'c>| match self.layout.constant_offset(at.user) {
             Some(offset) => (0..i64::from(bytes)).contains(&offset) && at.user.uses().all(is_access),
             None => is_access(at),
@@ -85,4 +84,9 @@ impl<'c> Writer<'_, 'c> {
         };
         has_body && parameter.uses().all(|at| stays(at) || is_copy(at))
     }
+}
+
+fn is_atomic_call(user: Value<'_>) -> bool {
+    let callee = user.is(Opcode::Call).then(|| user.called_function()).flatten();
+    callee.is_some_and(|callee| callee.is_declaration() && base_name(&callee.name()).starts_with("__spirv_Atomic"))
 }

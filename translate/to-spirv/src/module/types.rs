@@ -154,6 +154,7 @@ impl<'c> Writer<'_, 'c> {
             (TypeKind::Integer, 16) => (Some(Capability::Int16), Op::TypeInt, &[16, 0]),
             (TypeKind::Integer, 32) => (None, Op::TypeInt, &[32, 0]),
             (TypeKind::Integer, 64) => (Some(Capability::Int64), Op::TypeInt, &[64, 0]),
+            (TypeKind::Integer, 4) if self.features.try_capability(Capability::Int4TypeINTEL) => (None, Op::TypeInt, &[4, 0]),
             (TypeKind::Integer, width) => {
                 (Some(Capability::ArbitraryPrecisionIntegersALTERA), Op::TypeInt, &[width, 0])
             }
@@ -200,15 +201,10 @@ impl<'c> Writer<'_, 'c> {
         let (element, length) = (ty.element().unwrap_or(ty), ty.member_count());
         let element_id = self.ty(element)?;
         let id = if ty.is_vector() {
-            match length {
-                2..=4 => {}
-                8 | 16 => self.features.need(Capability::Vector16, what)?,
-                _ => self.features.need(Capability::VectorAnyINTEL, what)?,
-            }
             if element.is_pointer() {
                 self.features.need(Capability::MaskedGatherScatterINTEL, what)?;
             }
-            self.declare_type(Op::TypeVector, &[element_id, length as u32])
+            self.vector_type(element_id, length as u32)?
         } else if length == 0 {
             return Err(not_legal(what));
         } else {
@@ -217,6 +213,19 @@ impl<'c> Writer<'_, 'c> {
             self.declare_type(Op::TypeArray, &[element_id, length.id])
         };
         self.note_half(id, self.types.holds_half(element_id));
+        Ok(id)
+    }
+
+    pub fn vector_type(&mut self, element: Id, lanes: u32) -> Result<Id> {
+        let what = format_args!("a vector of {lanes} lanes");
+        match lanes {
+            2..=4 => {}
+            8 | 16 => self.features.need(Capability::Vector16, what)?,
+            _ if self.extensions.prefers_vector_any => self.features.need(Capability::VectorAnyINTEL, what)?,
+            _ => self.features.need(Capability::LongVectorEXT, what)?,
+        }
+        let id = self.declare_type(Op::TypeVector, &[element, lanes]);
+        self.note_half(id, self.types.holds_half(element));
         Ok(id)
     }
 
@@ -253,7 +262,8 @@ impl<'c> Writer<'_, 'c> {
         let name = ty.name().unwrap_or_default().replace("SignedImage", "Image");
         let op = Opaque::parse(&name).filter(|_| name.starts_with("spirv.")).ok_or_else(malformed)?.op;
         let (types, integers) = ty.target_parameters().unwrap_or_default();
-        if op == Op::TypeSampledImage {
+        if matches!(op, Op::TypeSampledImage | Op::TypeVmeImageINTEL) {
+            self.features.need_op(op)?;
             let image = self.ty(ty.context().target_type("spirv.Image", &types, &integers))?;
             return Ok(self.declare_type(op, &[image]));
         }
@@ -281,6 +291,7 @@ impl<'c> Writer<'_, 'c> {
             return Err(malformed());
         }
         self.features.need_op(op)?;
+        self.need_matrix_component(ty)?;
         if op == Op::TypeImage {
             self.need_image(&operands)?;
         }

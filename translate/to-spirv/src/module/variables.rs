@@ -54,6 +54,7 @@ impl<'c> Writer<'_, 'c> {
             self.decorate_once(variable.id, Decoration::Alignment, &[global.alignment()]);
         }
         self.stated_decorations_of(value, variable.id)?;
+        self.symbol_properties(value, variable.id)?;
         Ok(variable)
     }
 

@@ -1,5 +1,7 @@
 //! The set of SPIR-V extensions that a translation may use.
 
+mod table;
+
 use std::collections::BTreeSet;
 
 use crate::{Error, ErrorKind, Result};
@@ -19,6 +21,10 @@ impl Extensions {
             match item.split_at_checked(1) {
                 Some((sign @ ("+" | "-"), "all")) => *self = Self { all: sign == "+", exceptions: BTreeSet::new() },
                 Some((sign @ ("+" | "-"), name)) if name.starts_with("SPV_") => {
+                    if table::is_translated(name).is_none() {
+                        return Err(Error::new(ErrorKind::InvalidOption, format!("the extension {name} is unknown"))
+                            .with_help("--list-extensions shows the names"));
+                    }
                     if (sign == "+") == self.all {
                         self.exceptions.remove(name);
                     } else {
@@ -36,13 +42,18 @@ impl Extensions {
 
     /// Whether the extension of this name may be used.
     pub fn allows(&self, name: &str) -> bool {
-        self.all != self.exceptions.contains(name)
+        self.all != self.exceptions.contains(name) && Self::translates(name)
     }
 
-    /// The names that were singled out, whether to allow or to forbid them.
+    /// Whether allowing the extension of this name lets the output use it.
+    pub fn translates(name: &str) -> bool {
+        table::is_translated(name) == Some(true)
+    }
+
+    /// Every name that [`Self::apply`] takes, with what it carries, as a Markdown table.
     #[doc(hidden)]
-    pub fn named(&self) -> impl Iterator<Item = &str> {
-        self.exceptions.iter().map(String::as_str)
+    pub fn table() -> String {
+        table::markdown()
     }
 }
 
@@ -53,8 +64,16 @@ mod tests {
     #[test]
     fn later_items_win() {
         let mut set = Extensions::default();
-        set.apply("-SPV_A,+all,-SPV_B,-SPV_C,+SPV_C").unwrap();
-        assert_eq!(["SPV_A", "SPV_B", "SPV_C"].map(|name| set.allows(name)), [true, false, true]);
-        assert!(set.apply("SPV_A").is_err());
+        set.apply("-SPV_KHR_fma,+all,-SPV_EXT_float8,-SPV_INTEL_int4,+SPV_INTEL_int4").unwrap();
+        assert_eq!(["SPV_KHR_fma", "SPV_EXT_float8", "SPV_INTEL_int4"].map(|name| set.allows(name)), [true, false, true]);
+        assert!(set.apply("SPV_KHR_fma").is_err());
+    }
+
+    #[test]
+    fn only_known_names_are_taken() {
+        let mut set = Extensions::default();
+        set.apply("+SPV_INTEL_joint_matrix,+SPV_ALTERA_loop_fuse").unwrap();
+        assert!(!set.allows("SPV_INTEL_joint_matrix") && set.allows("SPV_ALTERA_loop_fuse"));
+        assert!(set.apply("+SPV_KHR_fmaa").is_err() && set.apply("-SPV_ALTERA_subgroups").is_err());
     }
 }
