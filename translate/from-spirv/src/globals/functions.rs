@@ -32,7 +32,9 @@ impl<'m, 'c> Reader<'m, 'c> {
         let function = self.add_function(source, &name)?;
         function.set_linkage(linkage);
         if source.body.is_some() {
-            function.mutate_type(self.context.pointer(self.address_space(StorageClass::CodeSectionINTEL as u32)?));
+            if self.options.code_address_space {
+                function.set_type(self.context.pointer(self.address_space(StorageClass::CodeSectionINTEL as u32)?));
+            }
             // Its entry marks it as defined, so that no instruction is taken for a call of it.
             function.append_block();
         }
