@@ -35,4 +35,8 @@ for tool in ["FileCheck", "not", "clang", "opt", "lli", "llvm-as", "llvm-dis", "
 
 for step in ["forward", "reverse", "roundtrip", "legalize", "intel", "pocl", "drivers"]:
     config.substitutions.append((rf"%{step}\b", f"{shlex.quote(str(suite / 'pipeline'))} {step}"))
+config.environment["CUDA_HOME"] = str(tools / f"cuda-{os.environ.get('CUDA_VERSION', '12.9')}")
+config.environment["GPU"] = lit_config.params.get("gpu", "")
+for step in ["typed", "opaque", "ptx", "each-ptx", "cuda-vs-opencl", "cuda"]:
+    config.substitutions.append((rf"%{step}\b", f"{shlex.quote(str(suite / 'ptx/pipeline'))} {step}"))
 config.substitutions.append((r"%clang-cl\b", "clang -x cl --target=spir64 -emit-llvm -c"))

@@ -65,9 +65,23 @@ def for_host(text: str) -> str:
     )
 
 
+def with_byval_types(text: str) -> str:
+    """LLVM no longer reads a `byval` that takes its type from the pointer before it."""
+
+    def typed(match: re.Match[str]) -> str:
+        start, depth = match.start(), 0
+        while depth or text[start - 1] not in "(,":
+            start -= 1
+            depth += (text[start] in ")]}>") - (text[start] in "([{<")
+        return f"{match[1]} byval({text[start : match.start()].strip()})"
+
+    return re.sub(r"((?: addrspace\(\d+\))?\*[a-z ]*) byval\b", typed, text)
+
+
 def build_module(nvvm_ir: Path, module: Path) -> None:
     """Writes a file for `run-kernel --cuda`. The driver must be in the same folder."""
-    text = subprocess.run(["opt", "-S", nvvm_ir], check=True, stdout=subprocess.PIPE, text=True).stdout
+    text = with_byval_types(nvvm_ir.read_text())
+    text = subprocess.run(["opt", "-S"], input=text, check=True, stdout=subprocess.PIPE, text=True).stdout
     code, library = module.with_suffix(".o"), module.with_suffix(".so").resolve()
     target = [f"-mtriple={platform.machine()}-linux-gnu", "-relocation-model=pic"]
     subprocess.run(["llc", "-O0", *target, "-filetype=obj", "-o", code], input=for_host(text), text=True, check=True)

@@ -3,17 +3,22 @@
 //! Everything here is `#[inline]`, so that this crate's own object files name none of them. Their static constructors
 //! would otherwise be linked into every program, and run at its start.
 
-use std::{ffi::c_void, mem, ptr, slice};
+use std::{
+    ffi::c_void,
+    mem::{self, ManuallyDrop},
+    ptr,
+};
 
-use inkwell::llvm_sys::LLVMDiagnosticSeverity::LLVMDSError;
+use inkwell::{
+    OptimizationLevel,
+    llvm_sys::LLVMDiagnosticSeverity::LLVMDSError,
+    passes::PassBuilderOptions,
+    targets::{CodeModel, FileType, InitializationConfig, RelocMode, Target},
+};
 
 use crate::{
     Module,
-    shim::{
-        LLVMCodeGenFileType::LLVMAssemblyFile, LLVMCodeGenOptLevel::LLVMCodeGenLevelAggressive,
-        LLVMCodeModel::LLVMCodeModelDefault, LLVMDiagnosticInfoRef, LLVMRelocMode::LLVMRelocDefault, copied, message,
-        terminated,
-    },
+    shim::{LLVMDiagnosticInfoRef, message},
 };
 
 impl<'c> Module<'c> {
@@ -23,64 +28,32 @@ impl<'c> Module<'c> {
         let raw = other.raw();
         // The linker destroys it.
         mem::forget(other);
-        self.diagnosed(|| ffi!(LLVMLinkModules2(self.raw(), raw)) == 0)
+        self.diagnosed(|| (ffi!(LLVMLinkModules2(self.raw(), raw)) == 0).then_some(()).ok_or("cannot link".into()))
     }
 
     /// Runs `passes`, given as to `opt`, and generates PTX for a processor such as `sm_80`.
     #[inline]
     pub fn to_ptx(&self, processor: &str, features: &str, passes: &str) -> Result<Vec<u8>, String> {
-        ffi!(LLVMInitializeNVPTXTargetInfo());
-        ffi!(LLVMInitializeNVPTXTarget());
-        ffi!(LLVMInitializeNVPTXTargetMC());
-        ffi!(LLVMInitializeNVPTXAsmPrinter());
-        let [triple, processor, features, passes] = [&self.triple(), processor, features, passes].map(terminated);
-        let (mut target, mut problem, mut buffer) = (ptr::null_mut(), ptr::null_mut(), ptr::null_mut());
-        if ffi!(LLVMGetTargetFromTriple(triple.as_ptr(), &mut target, &mut problem)) != 0 {
-            return Err(message(problem));
-        }
-        let machine = ffi!(LLVMCreateTargetMachine(
-            target,
-            triple.as_ptr(),
-            processor.as_ptr(),
-            features.as_ptr(),
-            LLVMCodeGenLevelAggressive,
-            LLVMRelocDefault,
-            LLVMCodeModelDefault
-        ));
-        let (options, mut failure) = (ffi!(LLVMCreatePassBuilderOptions()), None);
-        let outcome = self.diagnosed(|| {
-            let error = ffi!(LLVMRunPasses(self.raw(), passes.as_ptr(), machine, options));
-            if !error.is_null() {
-                let text = ffi!(LLVMGetErrorMessage(error));
-                failure = Some(copied(text));
-                ffi!(LLVMDisposeErrorMessage(text));
-            } else if ffi!(LLVMTargetMachineEmitToMemoryBuffer(
-                machine,
-                self.raw(),
-                LLVMAssemblyFile,
-                &mut problem,
-                &mut buffer
-            )) != 0
-            {
-                failure = Some(message(problem));
-            }
-            failure.is_none()
-        });
-        ffi!(LLVMDisposePassBuilderOptions(options));
-        ffi!(LLVMDisposeTargetMachine(machine));
-        if let Some(failure) = failure {
-            return Err(failure);
-        }
-        let (start, size) = (ffi!(LLVMGetBufferStart(buffer)), ffi!(LLVMGetBufferSize(buffer)));
-        // SAFETY: the buffer is ours, and has this start and size until it is disposed of.
-        let text = unsafe { slice::from_raw_parts(start.cast::<u8>(), size) }.to_vec();
-        ffi!(LLVMDisposeMemoryBuffer(buffer));
-        outcome.map(|()| text)
+        Target::initialize_nvptx(&InitializationConfig::default());
+        // SAFETY: the module is live, and this second owner never drops it.
+        let module = ManuallyDrop::new(unsafe { inkwell::module::Module::new(self.raw()) });
+        let triple = module.get_triple();
+        let target = Target::from_triple(&triple).map_err(|problem| problem.to_string())?;
+        let level = OptimizationLevel::Aggressive;
+        let machine =
+            target.create_target_machine(&triple, processor, features, level, RelocMode::Default, CodeModel::Default);
+        let machine = machine.ok_or_else(|| format!("there is no machine for {processor}"))?;
+        self.diagnosed(|| {
+            let optimised = module.run_passes(passes, &machine, PassBuilderOptions::create());
+            let text = optimised.and_then(|()| machine.write_to_memory_buffer(&module, FileType::Assembly));
+            let text = text.map_err(|problem| problem.to_string())?;
+            Ok(text.as_slice().iter().copied().take_while(|byte| *byte != 0).collect())
+        })
     }
 
     /// Fails if `work` does, or if LLVM reports an error meanwhile, after which it carries on with wrong code.
     #[inline]
-    fn diagnosed(&self, work: impl FnOnce() -> bool) -> Result<(), String> {
+    fn diagnosed<T>(&self, work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
         #[inline]
         extern "C" fn collect(diagnostic: LLVMDiagnosticInfoRef, errors: *mut c_void) {
             if ffi!(LLVMGetDiagInfoSeverity(diagnostic)) == LLVMDSError {
@@ -92,8 +65,8 @@ impl<'c> Module<'c> {
         let (context, mut errors) = (self.context().raw(), Vec::<String>::new());
         let former = ffi!(LLVMContextGetDiagnosticHandler(context));
         ffi!(LLVMContextSetDiagnosticHandler(context, Some(collect), ptr::from_mut(&mut errors).cast()));
-        let succeeded = work();
+        let outcome = work();
         ffi!(LLVMContextSetDiagnosticHandler(context, former, ptr::null_mut()));
-        if succeeded && errors.is_empty() { Ok(()) } else { Err(errors.join("\n")) }
+        if errors.is_empty() { outcome } else { Err(errors.join("\n")) }
     }
 }

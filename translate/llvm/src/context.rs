@@ -4,7 +4,6 @@ use std::{
     cell::UnsafeCell,
     ffi::c_void,
     marker::PhantomData,
-    mem::ManuallyDrop,
     ops::Deref,
     ptr,
     sync::atomic::{AtomicBool, Ordering},
@@ -17,7 +16,7 @@ use crate::shim::{LLVMContextRef, LLVMDiagnosticInfoRef};
 pub struct Context(UnsafeCell<[u8; 0]>, PhantomData<*mut ()>);
 
 /// The owner of a [`Context`].
-pub struct OwnedContext(Teardown<inkwell::context::Context>);
+pub struct OwnedContext(LLVMContextRef);
 
 static SKIPS_TEARDOWN: AtomicBool = AtomicBool::new(false);
 
@@ -26,28 +25,14 @@ pub fn skip_teardown() {
     SKIPS_TEARDOWN.store(true, Ordering::Relaxed);
 }
 
-/// Drops its content, unless [`skip_teardown`] was called.
-pub(crate) struct Teardown<T>(ManuallyDrop<T>);
-
-impl<T> Teardown<T> {
-    pub fn new(content: T) -> Self {
-        Self(ManuallyDrop::new(content))
-    }
+pub(crate) fn tears_down() -> bool {
+    !SKIPS_TEARDOWN.load(Ordering::Relaxed)
 }
 
-impl<T> Deref for Teardown<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
-
-impl<T> Drop for Teardown<T> {
+impl Drop for OwnedContext {
     fn drop(&mut self) {
-        if !SKIPS_TEARDOWN.load(Ordering::Relaxed) {
-            // SAFETY: the content is dropped only here, and is not used again.
-            unsafe { ManuallyDrop::drop(&mut self.0) }
+        if tears_down() {
+            ffi!(LLVMContextDispose(self.0));
         }
     }
 }
@@ -56,9 +41,9 @@ impl Context {
     pub fn create() -> OwnedContext {
         // The default handler prints, and ends the process on an error. What matters also reaches us as a result.
         extern "C" fn ignore(_: LLVMDiagnosticInfoRef, _: *mut c_void) {}
-        let owner = inkwell::context::Context::create();
-        ffi!(LLVMContextSetDiagnosticHandler(owner.raw(), Some(ignore), ptr::null_mut()));
-        OwnedContext(Teardown::new(owner))
+        let owner = ffi!(LLVMContextCreate());
+        ffi!(LLVMContextSetDiagnosticHandler(owner, Some(ignore), ptr::null_mut()));
+        OwnedContext(owner)
     }
 
     pub(crate) fn new<'c>(raw: LLVMContextRef) -> &'c Self {
@@ -75,6 +60,6 @@ impl Deref for OwnedContext {
     type Target = Context;
 
     fn deref(&self) -> &Context {
-        Context::new(self.0.raw())
+        Context::new(self.0)
     }
 }

@@ -1,7 +1,8 @@
 //! A thin view of LLVM: copyable handles that live as long as their [`Context`].
 //!
-//! inkwell owns contexts and modules. Its value and type enums cannot hold arbitrary IR, so everything else goes
-//! through the C API and a small C++ shim. Two duties fall on callers, as they do in C++:
+//! inkwell runs the optimiser and the code generator. Its value and type enums cannot hold arbitrary IR, and any call
+//! of it links in the static constructors of all LLVM's passes and targets. So everything else goes through the C API
+//! and a small C++ shim. Two duties fall on callers, as they do in C++:
 //!
 //! - A handle is not used after what it names was erased. Nor is a name after its value was renamed.
 //! - What is built is well typed. An accessor that meets the wrong kind of value returns `None` or panics.

@@ -1,15 +1,23 @@
 //! Modules: reading, verifying, writing, and their lists of globals.
 
-use std::{fmt, ptr};
+use std::{fmt, marker::PhantomData, ptr};
 
 use crate::{
     Context, Function, Global, Layout, Type, Value,
-    context::Teardown,
+    context::tears_down,
     shim::{LLVMModuleRef, UNNAMED, append, array, copied, message, terminated, walk},
 };
 
 /// An LLVM module. Like the handles into it, it is changed through shared references.
-pub struct Module<'c>(Teardown<inkwell::module::Module<'c>>);
+pub struct Module<'c>(LLVMModuleRef, PhantomData<&'c Context>);
+
+impl Drop for Module<'_> {
+    fn drop(&mut self) {
+        if tears_down() {
+            ffi!(LLVMDisposeModule(self.0));
+        }
+    }
+}
 
 /// Why LLVM could not read a module.
 #[derive(Debug)]
@@ -25,12 +33,11 @@ impl<'c> Module<'c> {
     }
 
     fn own(raw: LLVMModuleRef) -> Self {
-        // SAFETY: the module is new, and nothing else owns it.
-        Self(Teardown::new(unsafe { inkwell::module::Module::new(raw) }))
+        Self(raw, PhantomData)
     }
 
     pub(crate) fn raw(&self) -> LLVMModuleRef {
-        self.0.as_mut_ptr()
+        self.0
     }
 
     /// Reads bitcode or text. The result must pass [`Self::verify`] before anything else looks at it.

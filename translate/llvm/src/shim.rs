@@ -9,12 +9,9 @@ pub use inkwell::llvm_sys::{
     bit_writer::LLVMWriteBitcodeToMemoryBuffer,
     core::*,
     debuginfo::{LLVMInstructionGetDebugLoc, LLVMInstructionSetDebugLoc, LLVMStripModuleDebugInfo},
-    error::{LLVMDisposeErrorMessage, LLVMGetErrorMessage},
     linker::LLVMLinkModules2,
     prelude::*,
     target::*,
-    target_machine::*,
-    transforms::pass_builder::*,
 };
 
 type Sink = extern "C" fn(*mut c_void, *const c_char, usize);

@@ -19,7 +19,9 @@ pub use options::{Architecture, Backend, Dialect, Emit, Options};
 use print::Syntax;
 use toolkit::Toolkit;
 
-/// Compiles a verified module.
+/// Compiles a verified module. `#[inline]` keeps the code generator out of this crate's object files, which a
+/// program may link for other reasons.
+#[inline]
 pub fn compile(module: Module<'_>, options: &Options) -> Result<Vec<u8>> {
     let toolkit = Toolkit::find(options.toolkit.as_deref());
     let legalize = |reader| {

@@ -1,7 +1,7 @@
 //! Contraction, precision and subnormal numbers.
 
 use common::{FpContract, Options, Result};
-use llvm::{FastMath, Function, Module, Opcode, Place, TypeKind, Value};
+use llvm::{Builder, FastMath, Function, Module, Opcode, Place, TypeKind, Value};
 
 use super::Target;
 use crate::edit::called_intrinsic;
@@ -25,15 +25,22 @@ pub(super) fn apply_modes(module: &Module<'_>, target: Target, _: &Options) -> R
                 FpContract::Fast if can_be_fused(&instruction) => instruction.add_fast_math(FastMath::CONTRACT),
                 _ => {}
             }
-            if target.approximate
-                && instruction.ty().scalar().kind() == TypeKind::Float
-                && (instruction.is(Opcode::FDiv) || called_intrinsic(instruction) == Some("llvm.sqrt"))
-            {
-                instruction.add_fast_math(FastMath::AFN);
+            if target.approximate && instruction.ty().scalar().kind() == TypeKind::Float {
+                approximate(instruction, target);
             }
         }
     }
     Ok(())
+}
+
+fn approximate(instruction: Value<'_>, target: Target) {
+    if instruction.is(Opcode::FDiv) {
+        instruction.add_fast_math(FastMath::AFN);
+    } else if called_intrinsic(instruction) == Some("llvm.sqrt") {
+        // The later libNVVM heeds neither the flag nor its own option here.
+        let name = if target.flush_subnormals { "llvm.nvvm.sqrt.approx.ftz.f" } else { "llvm.nvvm.sqrt.approx.f" };
+        instruction.replace_and_erase(Builder::before(instruction).intrinsic(name, &[], &[instruction.operand(0)]));
+    }
 }
 
 /// Whether the module has arithmetic, and all of it may be fused.

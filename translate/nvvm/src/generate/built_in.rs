@@ -9,6 +9,7 @@ use crate::{Options, child, toolkit::Toolkit};
 const WHO: &str = "LLVM's NVPTX target";
 const HELP: &str = "try a later --arch, or --backend libnvvm";
 
+#[inline]
 pub fn generate(legal: &Legal<'_>, toolkit: &Toolkit, options: &Options) -> Result<Vec<u8>> {
     let (module, architecture) = (legal.module(), options.architecture);
     let libdevice = toolkit.libdevice_for(module)?;
@@ -21,6 +22,7 @@ pub fn generate(legal: &Legal<'_>, toolkit: &Toolkit, options: &Options) -> Resu
     super::check_complete(ptx.map_err(|error| error.with_help(HELP))?, WHO, HELP)
 }
 
+#[inline]
 fn link(module: &Module<'_>, bitcode: &[u8]) -> std::result::Result<(), String> {
     let library = Module::parse(module.context(), bitcode).map_err(|error| format!("libdevice: {}", error.message))?;
     library.set_triple(&module.triple());

@@ -106,10 +106,10 @@ impl<'c> Types<'c> {
         }
     }
 
-    /// With typed pointers, `byval` and `sret` take their type from the pointer.
+    /// With typed pointers, `byval` takes its type from the pointer.
     fn carried(&self, owner: Value<'c>, index: usize, ty: Type<'c>) -> Option<Text> {
         ty.is_pointer().then_some(())?;
-        let pointee = ["byval", "sret"].iter().find_map(|name| owner.attribute(Place::Parameter(index), name)?.ty())?;
+        let pointee = owner.attribute(Place::Parameter(index), "byval")?.ty()?;
         Some(self.pointer(&self.plain(pointee), ty))
     }
 

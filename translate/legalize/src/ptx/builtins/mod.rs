@@ -26,6 +26,7 @@ type Family = for<'c> fn(&Emitter<'_, 'c>, &Name, &[Value<'c>]) -> Option<Value<
 
 const FAMILIES: &[Family] = &[
     work_items::lower,
+    work_items::clock,
     maths::lower,
     integers::lower,
     conversions::lower,

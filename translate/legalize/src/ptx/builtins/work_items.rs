@@ -1,4 +1,4 @@
-//! Where a work-item is: the builtin variables.
+//! Where a work-item is: the builtin variables. And when: the clocks.
 
 use intrinsics::friendly::{Instruction, Name};
 use llvm::{
@@ -6,9 +6,12 @@ use llvm::{
     Opcode::{LShr, Shl},
     Value,
 };
-use spirv::BuiltIn::{self, *};
+use spirv::{
+    BuiltIn::{self, *},
+    Op,
+};
 
-use super::word;
+use super::{core, synchronisation::execution_scope, word};
 use crate::operations::{Emitter, pick};
 
 pub(super) const WARP: u32 = 32;
@@ -26,6 +29,13 @@ pub(super) fn lower<'c>(e: &Emitter<'_, 'c>, name: &Name, arguments: &[Value<'c>
         },
         _ => None,
     }
+}
+
+/// The cycle counter belongs to one multiprocessor, so a whole device reads the timer.
+pub(super) fn clock<'c>(e: &Emitter<'_, 'c>, name: &Name, arguments: &[Value<'c>]) -> Option<Value<'c>> {
+    let (&[scope], ty) = (arguments, e.site().ty()) else { return None };
+    (core(name)? == Op::ReadClockKHR && ty.scalar().is_int() && e.layout().bit_size(ty) == 64).then_some(())?;
+    Some(e.bitcast(register(e, if execution_scope(scope).is_some() { "clock64" } else { "globaltimer" }), ty))
 }
 
 pub(super) fn register<'c>(e: &Emitter<'_, 'c>, name: &str) -> Value<'c> {
