@@ -4,7 +4,7 @@ use common::Result;
 use intrinsics::space::{CONSTANT, GENERIC, GLOBAL, GLOBAL_PARTS};
 use llvm::{
     GepFlags,
-    IntPredicate::{Ne, Ugt},
+    IntPredicate::Ugt,
     Opcode, Place, Type, Value,
 };
 
@@ -141,19 +141,17 @@ pub fn copy_overlapping<'c>(e: &Emitter<'_, 'c>, it: Transfer<'c>) {
         let common = if is_mixed { e.context().pointer(GENERIC) } else { it.target.ty() };
         let [target, source] = [it.target, it.source].map(|at| e.address(e.cast(Opcode::AddrSpaceCast, at, common)));
         let (backwards, runs) = (e.icmp(Ugt, target, source), it.runs(e, unit));
-        let move_one = |index, size| it.store(e, index, size, it.load(e, index, size));
-        for &(start, end, size) in &runs {
-            e.for_each(start, e.select(backwards, start, end), |index| move_one(index, size));
-        }
-        e.return_unless(backwards, None);
-        for &(start, end, size) in runs.iter().rev() {
-            let step = |[after]: [Value<'c>; 1]| {
-                let index = e.by(Opcode::Sub, after, 1u32);
-                move_one(index, size);
-                [index]
-            };
-            e.repeat_while([end], |[after]| e.icmp(Ne, after, start), step);
-        }
+        // One straight run of loops. PoCL miscompiles a kernel in which a branch chooses between two.
+        let move_run = |&(start, end, size): &(Value<'c>, Value<'c>, u32), is_wanted: Option<Value<'c>>| {
+            let mirror = e.by(Opcode::Sub, e.add(start, end), 1u32);
+            e.for_each(start, is_wanted.map_or(end, |is_wanted| e.select(is_wanted, end, start)), |count| {
+                let index = e.select(backwards, e.sub(mirror, count), count);
+                it.store(e, index, size, it.load(e, index, size));
+            });
+        };
+        runs[1..].iter().for_each(|tail| move_run(tail, Some(backwards)));
+        move_run(&runs[0], None);
+        runs[1..].iter().for_each(|tail| move_run(tail, Some(e.not(backwards))));
     });
 }
 
