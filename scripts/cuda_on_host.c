@@ -66,7 +66,8 @@ int cuModuleGetFunction(void **function, void *module, const char *name) {
   return (*function = dlsym(module, launcher)) ? 0 : NOT_FOUND;
 }
 
-int cuLaunchKernel(void *function, u32 gx, u32 gy, u32 gz, u32 bx, u32 by, u32 bz, u32 shared, void *stream, void **all) {
+int cuLaunchKernel(void *function, u32 gx, u32 gy, u32 gz, u32 bx, u32 by, u32 bz, u32 shared,
+                   void *stream, void **all) {
   grid[0] = gx, grid[1] = gy, grid[2] = gz, block[0] = bx, block[1] = by, block[2] = bz;
   thread_count = bx * by * bz, kernel = function, parameters = all;
   if (!thread_count || thread_count > MOST_THREADS || shared > sizeof dynamic_shared || stream) return INVALID_VALUE;

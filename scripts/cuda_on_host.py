@@ -24,7 +24,10 @@ def launcher(name: str, parameters: str) -> str:
     """A function that calls a kernel with the values that an array points to."""
     lines, arguments = [], []
     for index, parameter in enumerate(re.findall(r" ?(.+?) %(?:[\w$.]+|\"[^\"]*\")(?:,|$)", parameters)):
-        lines += [f"%slot{index} = getelementptr ptr, ptr %all, i64 {index}", f"%at{index} = load ptr, ptr %slot{index}"]
+        lines += [
+            f"%slot{index} = getelementptr ptr, ptr %all, i64 {index}",
+            f"%at{index} = load ptr, ptr %slot{index}",
+        ]
         if "byval" in parameter:
             arguments.append(f"{parameter} %at{index}")
         else:
@@ -86,7 +89,7 @@ def build_module(nvvm_ir: Path, module: Path) -> None:
     target = [f"-mtriple={platform.machine()}-linux-gnu", "-relocation-model=pic"]
     subprocess.run(["llc", "-O0", *target, "-filetype=obj", "-o", code], input=for_host(text), text=True, check=True)
     # A kernel's own `read` or `main` must not be taken for the process's.
-    linked = ["-Wl,-Bsymbolic,--no-undefined", module.with_name("libcuda.so.1"), "-lm"]
+    linked: list[str | Path] = ["-Wl,-Bsymbolic,--no-undefined", module.with_name("libcuda.so.1"), "-lm"]
     subprocess.run(["cc", "-shared", code, "-o", library, *linked], check=True)
     module.write_text(str(library))
 

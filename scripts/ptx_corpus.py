@@ -64,7 +64,17 @@ def check(options: argparse.Namespace, folder: Path, case: Path) -> list[tuple[s
                 else:
                     # ptxas refuses a symbol that is not resolved.
                     backend, _, architecture = target.partition(":")
-                    run("llvm-ptx-rs", source, "--backend", backend, "--arch", architecture, "--emit=cubin", "-o", module)
+                    run(
+                        "llvm-ptx-rs",
+                        source,
+                        "--backend",
+                        backend,
+                        "--arch",
+                        architecture,
+                        "--emit=cubin",
+                        "-o",
+                        module,
+                    )
                     if options.gpu:
                         compare(module, case, launch_input)
                 results.append((f"{target} from .{form}", ""))
@@ -88,7 +98,9 @@ def main() -> None:
     # Each process on a GPU reserves a stack for every thread that it could run.
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2 if options.gpu else os.cpu_count()) as pool:
         cuda_on_host.build_driver(Path(folder))
-        results = [row for rows in pool.map(partial(check, options, Path(folder)), cases[:: options.every]) for row in rows]
+        results = [
+            row for rows in pool.map(partial(check, options, Path(folder)), cases[:: options.every]) for row in rows
+        ]
     passed = Counter(name for name, failure in results if not failure)
     for name, total in Counter(name for name, _ in results).items():
         print(f"{name}: {passed[name]} of {total}")

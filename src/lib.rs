@@ -92,7 +92,7 @@ pub mod ptx {
 /// assert!(String::from_utf8_lossy(&to_ptx(ir.as_bytes(), &options)?).contains(".entry answer"));
 /// # Ok::<(), llvm_spirv_rs::Error>(())
 /// ```
-// Inlining leaves LLVM's optimiser and code generator, and their static constructors, out of programs that never call it.
+// Inlining keeps LLVM's optimiser and code generator out of the programs that never call this.
 #[inline]
 pub fn to_ptx(input: &[u8], options: &ptx::Options) -> Result<Vec<u8>> {
     guarded(|context| nvvm::compile(read_either(context, input)?, options))

@@ -16,7 +16,6 @@ use llvm_spirv_rs::{Encoding, legal_ir, to_llvm, to_spirv};
 use shared::files;
 
 fn main() -> ExitCode {
-    llvm::skip_teardown();
     shared::main(|| run(&Arguments::from_command_line()))
 }
 

@@ -12,6 +12,7 @@ use llvm_spirv_rs::FpContract;
 
 /// Runs a command, and reports its error.
 pub fn main(run: impl FnOnce() -> anyhow::Result<()>) -> ExitCode {
+    llvm::skip_teardown();
     // The library reports a panic as an error, which is printed below.
     std::panic::set_hook(Box::new(|panic| {
         if std::env::var_os("RUST_BACKTRACE").is_some() {

@@ -4,7 +4,10 @@ use std::ptr;
 
 use inkwell::llvm_sys::LLVMInlineAsmDialect;
 
-use crate::{Attribute, Context, Metadata, Place, Type, TypeKind, Value, ValueKind, shim::{borrowed, bytes_at}};
+use crate::{
+    Attribute, Context, Metadata, Place, Type, TypeKind, Value, ValueKind,
+    shim::{borrowed, bytes_at},
+};
 
 impl Context {
     /// The attribute of this name, if it is one of LLVM's that a function can have and that takes no value.

@@ -50,7 +50,12 @@ unsafe extern "C" {
     pub fn ShimVariableAttribute(variable: LLVMValueRef, index: c_uint) -> LLVMAttributeRef;
     pub fn ShimAddVariableAttribute(variable: LLVMValueRef, attribute: LLVMAttributeRef);
     pub fn ShimIsFunctionFlag(kind: c_uint) -> bool;
-    pub fn ShimAttachment(of: LLVMValueRef, index: c_uint, name: *mut *const c_char, length: *mut usize) -> LLVMMetadataRef;
+    pub fn ShimAttachment(
+        of: LLVMValueRef,
+        index: c_uint,
+        name: *mut *const c_char,
+        length: *mut usize,
+    ) -> LLVMMetadataRef;
     pub fn ShimConstraintsFit(signature: LLVMTypeRef, constraints: *const c_char, length: usize) -> bool;
 
     pub fn ShimBlocksFollowDominators(function: LLVMValueRef) -> bool;

@@ -91,7 +91,9 @@ impl Gpu {
             (grid[axis], block[axis]) = ((size / threads).try_into()?, threads.try_into()?);
         }
         let (name, mut kernel) = (CString::new(name)?, ptr::null_mut());
-        call!(self, cuModuleGetFunction(&mut kernel => *mut Handle, self.module => Handle, name.as_ptr() => *const c_char))?;
+        call!(self, cuModuleGetFunction(
+            &mut kernel => *mut Handle, self.module => Handle, name.as_ptr() => *const c_char
+        ))?;
 
         let (mut values, mut buffers, mut shared) = (Vec::new(), Vec::new(), 0usize);
         for argument in arguments {

@@ -65,7 +65,10 @@ mod tests {
     fn later_items_win() {
         let mut set = Extensions::default();
         set.apply("-SPV_KHR_fma,+all,-SPV_EXT_float8,-SPV_INTEL_int4,+SPV_INTEL_int4").unwrap();
-        assert_eq!(["SPV_KHR_fma", "SPV_EXT_float8", "SPV_INTEL_int4"].map(|name| set.allows(name)), [true, false, true]);
+        assert_eq!(
+            ["SPV_KHR_fma", "SPV_EXT_float8", "SPV_INTEL_int4"].map(|name| set.allows(name)),
+            [true, false, true]
+        );
         assert!(set.apply("SPV_KHR_fma").is_err());
     }
 

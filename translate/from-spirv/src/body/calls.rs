@@ -231,7 +231,10 @@ impl<'m, 'c> Reader<'m, 'c> {
         match self.entity(id)? {
             Entity::Function(function) => {
                 let space = if op == Op::TaskSequenceCreateALTERA { 0 } else { GENERIC };
-                return Ok((Parameter::Function, builder.cast(Opcode::AddrSpaceCast, *function, self.context.pointer(space))));
+                return Ok((
+                    Parameter::Function,
+                    builder.cast(Opcode::AddrSpaceCast, *function, self.context.pointer(space)),
+                ));
             }
             Entity::Type(_) => return Ok((Parameter::Typed(id), self.sized(id)?.poison())),
             _ => {}

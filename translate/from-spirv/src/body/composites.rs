@@ -33,7 +33,13 @@ impl<'m, 'c> Reader<'m, 'c> {
             }
             require(members.len() as u64 <= ty.member_count(), "no more constituents than its type has")?;
         }
-        if let (Op::CompositeConstructReplicateEXT | Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT, &[member]) = (inst.op, &members[..]) {
+        if let (
+            Op::CompositeConstructReplicateEXT
+            | Op::ConstantCompositeReplicateEXT
+            | Op::SpecConstantCompositeReplicateEXT,
+            &[member],
+        ) = (inst.op, &members[..])
+        {
             crate::limits::COPIES.check(ty.member_count())?;
             members.resize(ty.member_count() as usize, member);
         }

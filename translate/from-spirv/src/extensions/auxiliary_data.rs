@@ -17,11 +17,15 @@ impl Reader<'_, '_> {
         for raw in source.module.instructions().take_while(|_| self.options.auxiliary_data) {
             let inst = Inst::new(raw)?;
             match inst.op {
-                Op::ExtInstImport if spv::read_string(inst.operands)?.0 == AUXILIARY_DATA.as_bytes() => set = Some(inst.id),
+                Op::ExtInstImport if spv::read_string(inst.operands)?.0 == AUXILIARY_DATA.as_bytes() => {
+                    set = Some(inst.id)
+                }
                 Op::String if set.is_some() => {
                     strings.insert(inst.id, String::from_utf8_lossy(&spv::read_string(inst.operands)?.0).into_owned());
                 }
-                Op::ExtInst | Op::ExtInstWithForwardRefsKHR if set.is_some() && inst.operands.first() == set.as_ref() => {
+                Op::ExtInst | Op::ExtInstWithForwardRefsKHR
+                    if set.is_some() && inst.operands.first() == set.as_ref() =>
+                {
                     self.attach_entry(inst, &strings).map_err(|error| source.locate(error, raw))?;
                 }
                 _ => {}

@@ -33,7 +33,8 @@ impl<'c> Reader<'_, 'c> {
 
         let op = if is_untyped { Op::UntypedAccessChainKHR } else { Op::AccessChain };
         let operands = [mangle::Type::pointer(self.mangled(matrix)?, space.unwrap_or(0)), self.mangled(index.ty)?];
-        let name = friendly::symbol(op.into(), &self.mangled(inst.ty)?, &operands.map(Into::into), Modifiers::default());
+        let name =
+            friendly::symbol(op.into(), &self.mangled(inst.ty)?, &operands.map(Into::into), Modifiers::default());
         let signature = address.ty().function(&[address.ty(), index.value.ty()], false);
         Ok(Some(builder.call(declare(self.module, &name, signature, false), &[address, index.value])))
     }

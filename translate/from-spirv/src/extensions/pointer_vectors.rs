@@ -13,7 +13,8 @@ use crate::{
 impl<'c> Reader<'_, 'c> {
     pub(super) fn masked_access(&mut self, builder: &Builder<'c>, inst: Inst) -> Result<Value<'c>> {
         let (is_gather, operands) = (inst.op == Op::MaskedGatherINTEL, inst.take::<4>()?);
-        let [addresses, stated, mask, data] = if is_gather { [0, 1, 2, 3] } else { [1, 2, 3, 0] }.map(|at| operands[at]);
+        let [addresses, stated, mask, data] =
+            if is_gather { [0, 1, 2, 3] } else { [1, 2, 3, 0] }.map(|at| operands[at]);
         let (addresses, mut data) = (self.value(addresses)?, self.value(data)?);
         let lanes = addresses.ty().lanes().filter(|_| addresses.ty().scalar().is_pointer());
         let lanes = lanes.ok_or_else(|| needs("a vector of pointers"))?;

@@ -44,14 +44,16 @@ impl<'m, 'c> Reader<'m, 'c> {
             let ([_, mode], operands) = inst.split().ok()?;
             Some((Meaning::Mode(ExecutionMode::from_u32(mode)?), operands))
         });
-        let decorations = decorations.filter_map(|it| Some((Meaning::Decoration(Decoration::from_u32(it.kind)?), it.operands)));
+        let decorations =
+            decorations.filter_map(|it| Some((Meaning::Decoration(Decoration::from_u32(it.kind)?), it.operands)));
         decorations.chain(modes).collect()
     }
 
     fn property_attribute(&self, holder: Holder, (meaning, operands): Property) -> Option<Attribute<'c>> {
         let &(name, ..) = properties::ATTRIBUTES.iter().find(|row| row.1 == holder && row.2 == meaning)?;
         let is_foreign = name.starts_with(properties::VECTOR_COMPUTE) && !self.is_vector_compute();
-        (!is_foreign).then(|| self.context.string_attribute(name, &operands.first().map(u32::to_string).unwrap_or_default()))
+        (!is_foreign)
+            .then(|| self.context.string_attribute(name, &operands.first().map(u32::to_string).unwrap_or_default()))
     }
 
     fn is_vector_compute(&self) -> bool {
@@ -60,9 +62,13 @@ impl<'m, 'c> Reader<'m, 'c> {
 
     fn symbol_properties(&self, symbol: Value<'c>, holder: Holder, all: &[Property]) {
         for &(meaning, operands) in all {
-            self.property_attribute(holder, (meaning, operands)).into_iter().for_each(|it| symbol.add_symbol_attribute(it));
+            self.property_attribute(holder, (meaning, operands))
+                .into_iter()
+                .for_each(|it| symbol.add_symbol_attribute(it));
             match (meaning, properties::METADATA.llvm(meaning)) {
-                (Meaning::Decoration(_), Some(kind)) if operands.is_empty() => symbol.set_metadata(kind, self.numbers(&[1])),
+                (Meaning::Decoration(_), Some(kind)) if operands.is_empty() => {
+                    symbol.set_metadata(kind, self.numbers(&[1]))
+                }
                 (_, Some(kind)) => symbol.set_metadata(kind, self.numbers(operands)),
                 (Meaning::Decoration(Decoration::MathOpDSPModeALTERA), _) => {
                     for (kind, operand) in properties::DSP_MODE.into_iter().zip(operands) {
@@ -73,7 +79,10 @@ impl<'m, 'c> Reader<'m, 'c> {
                 (Meaning::Mode(mode), _) => {
                     let Some(words) = properties::INTERFACES.llvm(mode) else { continue };
                     let words = words.map(|word| self.context.md_string(word));
-                    symbol.set_metadata("ip_interface", self.context.md_node(&words[..if operands == [1] { 2 } else { 1 }]));
+                    symbol.set_metadata(
+                        "ip_interface",
+                        self.context.md_node(&words[..if operands == [1] { 2 } else { 1 }]),
+                    );
                 }
                 _ => {}
             }
@@ -87,7 +96,10 @@ impl<'m, 'c> Reader<'m, 'c> {
             llvm.add_symbol_attribute(context.string_attribute(properties::FLOAT_CONTROL, &bits.to_string()));
         }
         for (index, parameter) in function.parameters.iter().enumerate() {
-            let attributes = self.properties(parameter.id).into_iter().filter_map(|it| self.property_attribute(Holder::Parameter, it));
+            let attributes = self
+                .properties(parameter.id)
+                .into_iter()
+                .filter_map(|it| self.property_attribute(Holder::Parameter, it));
             attributes.for_each(|attribute| llvm.add_attribute(Place::Parameter(index), attribute));
         }
         let decorations = || function.parameters.iter().map(|parameter| self.source.decorations(parameter.id));
@@ -96,7 +108,8 @@ impl<'m, 'c> Reader<'m, 'c> {
                 llvm.set_metadata(kind, context.md_node(&entries));
             }
         };
-        let locations = decorations().map(|it| context.md_i32(it.word(Decoration::BufferLocationALTERA).unwrap_or(u32::MAX)));
+        let locations =
+            decorations().map(|it| context.md_i32(it.word(Decoration::BufferLocationALTERA).unwrap_or(u32::MAX)));
         list(properties::BUFFER_LOCATIONS, locations.collect(), context.md_i32(u32::MAX));
         let flag = |holds| context.const_bool(holds).to_metadata();
         let aligned = decorations().map(|it| flag(it.has_attribute(FunctionParameterAttribute::RuntimeAlignedALTERA)));
@@ -109,7 +122,9 @@ fn float_control(all: &[Property]) -> Option<u32> {
     let held = properties::FLOAT_SETTINGS.iter().filter(|setting| {
         all.iter().any(|property| match *property {
             (Meaning::Mode(mode), [width]) => mode == setting.mode && setting.widths.contains(width),
-            (Meaning::Decoration(kind), [width, value]) => (kind, *value) == setting.decoration && setting.widths.contains(width),
+            (Meaning::Decoration(kind), [width, value]) => {
+                (kind, *value) == setting.decoration && setting.widths.contains(width)
+            }
             _ => false,
         })
     });

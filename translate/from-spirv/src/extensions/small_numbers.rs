@@ -50,7 +50,9 @@ impl<'c> Reader<'_, 'c> {
             && decorations.word(Decoration::FPRoundingMode).is_none_or(|mode| mode == FPRoundingMode::RTE as u32);
         let has_small_float = formats.iter().flatten().any(|format| format.is_small_float());
         let conversion = match formats[..] {
-            [Some(from), Some(to)] if from.width.max(to.width) <= 16 || has_small_float => Some(Conversion { from, to, clamps }),
+            [Some(from), Some(to)] if from.width.max(to.width) <= 16 || has_small_float => {
+                Some(Conversion { from, to, clamps })
+            }
             _ => None,
         };
         let is_named = |it: &Conversion| is_plain && it.op() == inst.op && it.from.width.min(it.to.width) <= 8;

@@ -75,7 +75,10 @@ impl<'m, 'c> Reader<'m, 'c> {
                 let default = literal(ty, inst.operands)?;
                 self.specialisation(inst.id, ty.width().as_slice())?.map_or(default, |bits| ty.const_int(bits))
             }
-            Op::ConstantComposite | Op::SpecConstantComposite | Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT => self.construct(builder, inst)?,
+            Op::ConstantComposite
+            | Op::SpecConstantComposite
+            | Op::ConstantCompositeReplicateEXT
+            | Op::SpecConstantCompositeReplicateEXT => self.construct(builder, inst)?,
             Op::SpecConstantOp => {
                 let ([op], operands) = inst.split()?;
                 let inner = Inst { op: known(Op::from_u32, op)?, operands, ..inst };

@@ -67,7 +67,9 @@ impl<'m, 'c> Reader<'m, 'c> {
             Op::TypeUntypedPointerKHR => {
                 (context.pointer(self.address_space(inst.take::<1>()?[0])?), Shape::UntypedPointer)
             }
-            Op::TypeVector | Op::TypeVectorIdEXT | Op::TypeMatrix | Op::TypeArray | Op::TypeRuntimeArray => return self.sequence_type(inst),
+            Op::TypeVector | Op::TypeVectorIdEXT | Op::TypeMatrix | Op::TypeArray | Op::TypeRuntimeArray => {
+                return self.sequence_type(inst);
+            }
             Op::TypeStruct => return self.struct_type(inst),
             Op::TypeOpaque => {
                 (context.named_struct(&String::from_utf8_lossy(&spv::read_string(inst.operands)?.0)), Shape::Plain)

@@ -3,7 +3,7 @@
 use common::{Error, Options, Result};
 use llvm::{CallingConvention, Function, Module, Opcode, Place, Value};
 
-use super::space::SHARED;
+use super::space::{GENERIC, SHARED};
 use crate::input::{Source, drop_unused};
 
 pub(super) fn check(module: &Module<'_>, _: &Options) -> Result<()> {
@@ -21,6 +21,11 @@ pub(super) fn check(module: &Module<'_>, _: &Options) -> Result<()> {
     }
     module.global("llvm.global.annotations").into_iter().for_each(|list| list.erase());
     drop_unused(module);
+    if let Some(function) = module.functions().find(|function| function.ty().address_space() != Some(GENERIC)) {
+        return Err(Error::unsupported("PTX has no address space of its own for functions")
+            .with_help("compile with functions in address space 0")
+            .in_function(function.name()));
+    }
     let mut shared = module.globals().filter(|variable| variable.address_space() == SHARED);
     match shared.find(|variable| variable.initializer().is_some_and(|value| !value.is_undefined())) {
         Some(variable) => Err(Error::unsupported("shared memory cannot have an initial value")

@@ -47,7 +47,8 @@ impl<'c> Writer<'_, 'c> {
         self.alias_declaration(Op::AliasScopeListDeclINTEL, list, |this| {
             let scope = |scope: Metadata<'c>| {
                 this.alias_declaration(Op::AliasScopeDeclINTEL, scope, |this| {
-                    let domain = this.alias_declaration(Op::AliasDomainDeclINTEL, scope.operand(1)?, |_| Some(Words::new()));
+                    let domain =
+                        this.alias_declaration(Op::AliasDomainDeclINTEL, scope.operand(1)?, |_| Some(Words::new()));
                     domain.map(|domain| Words::from_slice(&[domain]))
                 })
             };

@@ -23,7 +23,9 @@ impl<'c> Writer<'_, 'c> {
         let variables =
             self.module.globals().filter_map(|it| Some((*it, self.constants.of_llvm.get(&*it)?.id, VARIABLE_DATA)));
         for (symbol, id, numbers) in functions.chain(variables).collect::<Vec<_>>() {
-            for (number, entries) in numbers.into_iter().zip([self.metadata_entries(symbol), self.attribute_entries(symbol)]) {
+            for (number, entries) in
+                numbers.into_iter().zip([self.metadata_entries(symbol), self.attribute_entries(symbol)])
+            {
                 for entry in entries {
                     self.emit(Op::ExtInst, void, &[&[set, number, id], &entry[..]].concat());
                 }

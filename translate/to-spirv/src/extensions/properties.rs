@@ -41,11 +41,15 @@ fn of_metadata(symbol: Value<'_>) -> Vec<Property> {
         (!is_off).then_some((meaning, operands))
     });
     let [mode, propagates] = properties::DSP_MODE.map(|kind| first_number(symbol, kind));
-    let dsp = mode.map(|mode| (Meaning::Decoration(Decoration::MathOpDSPModeALTERA), vec![mode, propagates.unwrap_or(0)]));
+    let dsp =
+        mode.map(|mode| (Meaning::Decoration(Decoration::MathOpDSPModeALTERA), vec![mode, propagates.unwrap_or(0)]));
     let words: Vec<_> = symbol.metadata("ip_interface").iter().flat_map(|node| node.operands()).collect();
     let has = |word: &str| words.iter().any(|it| it.bytes() == Some(word.as_bytes()));
     let interfaces = properties::INTERFACES.0.iter().filter(|([name, _], _)| has(name));
-    listed.chain(dsp).chain(interfaces.map(|([_, option], mode)| (Meaning::Mode(*mode), vec![has(option).into()]))).collect()
+    listed
+        .chain(dsp)
+        .chain(interfaces.map(|([_, option], mode)| (Meaning::Mode(*mode), vec![has(option).into()])))
+        .collect()
 }
 
 impl<'c> Writer<'_, 'c> {
@@ -121,9 +125,8 @@ impl<'c> Writer<'_, 'c> {
                 modes.push((meaning, vec![width]));
             }
         }
-        let stated = |(meaning, operands): Property| {
-            (enumerant(meaning).1, operands.into_iter().map(Stated::Number).collect())
-        };
+        let stated =
+            |(meaning, operands): Property| (enumerant(meaning).1, operands.into_iter().map(Stated::Number).collect());
         Ok(modes.into_iter().map(stated).collect())
     }
 

@@ -25,8 +25,10 @@ impl<'c> Writer<'_, 'c> {
         });
         let lanes = source.and_then(|it| count(it.ty(), from)).filter(|lanes| count(call.ty(), to) == Some(*lanes));
         let (Some(source), Some(lanes)) = (source, lanes) else {
-            return Err(Error::unsupported(format!("the operand and the result of {conversion} differ in their lanes"))
-                .with_help("if they hold i4, pass --spirv-ext=+SPV_INTEL_int4"));
+            return Err(Error::unsupported(format!(
+                "the operand and the result of {conversion} differ in their lanes"
+            ))
+            .with_help("if they hold i4, pass --spirv-ext=+SPV_INTEL_int4"));
         };
         let (from, to) = (self.small_type(from, source.ty(), lanes)?, self.small_type(to, call.ty(), lanes)?);
         let source = self.operand(source)?;

@@ -53,7 +53,8 @@ impl<'c> Writer<'_, 'c> {
         let flags = instruction.fast_math();
         let granted = mapping::FAST_MATH.0.iter().filter(|row| flags.contains(row.0));
         let mode = granted.fold(FPFastMathMode::NONE, |mode, row| mode | row.1);
-        let extended = mapping::FAST_MATH_EXTENDED.0.iter().filter(|row| self.extensions.fast_math_mode && flags.contains(row.0));
+        let extended =
+            mapping::FAST_MATH_EXTENDED.0.iter().filter(|row| self.extensions.fast_math_mode && flags.contains(row.0));
         let extended: FPFastMathMode = extended.map(|row| row.1).collect();
         let mode = if mode.contains(FPFastMathMode::FAST) { FPFastMathMode::FAST } else { mode | extended };
         if !mode.is_empty() && self.features.try_version(since) {

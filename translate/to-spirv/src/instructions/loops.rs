@@ -75,7 +75,9 @@ impl<'c> Writer<'_, 'c> {
     fn try_control(&mut self, bit: LoopControl) -> bool {
         match bit {
             LoopControl::UNROLL | LoopControl::DONT_UNROLL => true,
-            LoopControl::DEPENDENCY_INFINITE | LoopControl::DEPENDENCY_LENGTH => self.features.try_version(Version::V1_1),
+            LoopControl::DEPENDENCY_INFINITE | LoopControl::DEPENDENCY_LENGTH => {
+                self.features.try_version(Version::V1_1)
+            }
             LoopControl::PARTIAL_COUNT => self.features.try_version(Version::V1_4),
             _ => self.features.try_capability(Capability::FPGALoopControlsALTERA),
         }

@@ -65,7 +65,8 @@ impl<'c> Writer<'_, 'c> {
 
     fn access_of(&mut self, access: Value<'c>) -> Words {
         let is_nontemporal = access.metadata("nontemporal").is_some();
-        let mut operands = Words::from_slice(&access_operands(access.is_volatile(), access.alignment(), is_nontemporal));
+        let mut operands =
+            Words::from_slice(&access_operands(access.is_volatile(), access.alignment(), is_nontemporal));
         self.alias_operands(access, &mut operands);
         operands
     }

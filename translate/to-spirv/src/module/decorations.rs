@@ -42,8 +42,12 @@ impl<'c> Writer<'_, 'c> {
     fn push_decoration(&mut self, op: Op, target: Id, decoration: Decoration, operands: &[u32]) {
         // These may be repeated with other operands. Of the rest, the first stands.
         use Decoration::*;
-        let repeats = matches!(decoration, FuncParamAttr | UserSemantic | CacheControlLoadINTEL | CacheControlStoreINTEL)
-            || matches!(decoration, FunctionRoundingModeINTEL | FunctionDenormModeINTEL | FunctionFloatingPointModeINTEL);
+        let repeats =
+            matches!(decoration, FuncParamAttr | UserSemantic | CacheControlLoadINTEL | CacheControlStoreINTEL)
+                || matches!(
+                    decoration,
+                    FunctionRoundingModeINTEL | FunctionDenormModeINTEL | FunctionFloatingPointModeINTEL
+                );
         let head = [target, decoration as u32];
         if self.stated_decorations.insert(head.iter().chain(operands.iter().filter(|_| repeats)).copied().collect()) {
             self.out.decorations.push_parts(op, &head, operands);
@@ -63,7 +67,8 @@ impl<'c> Writer<'_, 'c> {
 
     pub fn stated_decoration(&mut self, id: Id, number: u32, operands: &[Stated<'c>]) -> Result<()> {
         // Some producers give a decoration that has no operands a flag.
-        let is_bare = grammar::enumerant(OperandKind::Decoration, number).is_some_and(|it| it.additional_operands().is_empty());
+        let is_bare =
+            grammar::enumerant(OperandKind::Decoration, number).is_some_and(|it| it.additional_operands().is_empty());
         let operands = match operands {
             [Stated::Number(0)] if is_bare => return Ok(()),
             [Stated::Number(_)] if is_bare => &[],

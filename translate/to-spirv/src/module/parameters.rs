@@ -67,8 +67,10 @@ impl<'c> Writer<'_, 'c> {
     /// is true only of a parameter that its function accesses within those bytes, and lets go nowhere else.
     fn stays_within(&self, parameter: Value<'c>, bytes: u32) -> bool {
         let has_body = parameter.parent_function().is_some_and(|function| !function.is_declaration());
-        let is_direct = |at: Use<'c>| at.user.address_index() == Some(at.index) || at.index == 0 && is_atomic_call(at.user);
-        let is_access = |at: Use<'c>| is_direct(at) || at.user.is(Opcode::AddrSpaceCast) && at.user.uses().all(is_direct);
+        let is_direct =
+            |at: Use<'c>| at.user.address_index() == Some(at.index) || at.index == 0 && is_atomic_call(at.user);
+        let is_access =
+            |at: Use<'c>| is_direct(at) || at.user.is(Opcode::AddrSpaceCast) && at.user.uses().all(is_direct);
         let stays = |at: Use<'c>| match self.layout.constant_offset(at.user) {
             Some(offset) => (0..i64::from(bytes)).contains(&offset) && at.user.uses().all(is_access),
             None => is_access(at),

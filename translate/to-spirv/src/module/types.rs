@@ -154,7 +154,9 @@ impl<'c> Writer<'_, 'c> {
             (TypeKind::Integer, 16) => (Some(Capability::Int16), Op::TypeInt, &[16, 0]),
             (TypeKind::Integer, 32) => (None, Op::TypeInt, &[32, 0]),
             (TypeKind::Integer, 64) => (Some(Capability::Int64), Op::TypeInt, &[64, 0]),
-            (TypeKind::Integer, 4) if self.features.try_capability(Capability::Int4TypeINTEL) => (None, Op::TypeInt, &[4, 0]),
+            (TypeKind::Integer, 4) if self.features.try_capability(Capability::Int4TypeINTEL) => {
+                (None, Op::TypeInt, &[4, 0])
+            }
             (TypeKind::Integer, width) => {
                 (Some(Capability::ArbitraryPrecisionIntegersALTERA), Op::TypeInt, &[width, 0])
             }
