@@ -2,11 +2,7 @@
 
 use common::Result;
 use intrinsics::space::{CONSTANT, GENERIC, GLOBAL, GLOBAL_PARTS};
-use llvm::{
-    GepFlags,
-    IntPredicate::Ugt,
-    Opcode, Place, Type, Value,
-};
+use llvm::{GepFlags, IntPredicate::Ugt, Opcode, Place, Type, Value};
 
 use super::{
     Emitter,

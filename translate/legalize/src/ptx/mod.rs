@@ -3,6 +3,7 @@
 mod atomics;
 mod builtins;
 mod floats;
+mod halves;
 mod intrinsics;
 mod memory;
 mod symbols;
@@ -83,6 +84,7 @@ const PASSES: &[(&str, Pass)] = {
         ("atomic-loops", Late(|module, options| operations::lower_all_but_freeze(module, options).map(drop))),
         ("scoped-atomics", Late(atomics::lower)),
         ("nvvm-intrinsics", Own(intrinsics::lower_nvvm)),
+        ("halves", Own(halves::pass_as_bits)),
         ("floating-point", Own(floats::apply_modes)),
         ("shared-memory", Late(memory::settle_shared)),
         ("interface", Late(symbols::finish)),
