@@ -19,8 +19,8 @@ mod guard;
 mod input;
 
 pub use common::{
-    BuiltinFormat, CarryForm, Error, ErrorKind, Extensions, FpContract, Location, Options, Result, SpecConstant,
-    TargetEnv, Version,
+    BuiltinFormat, CarryForm, DebugSet, Error, ErrorKind, Extensions, FpContract, Location, Options, Result,
+    SpecConstant, TargetEnv, Version,
 };
 use guard::guarded;
 

@@ -11,6 +11,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     build.cpp(true).warnings(false).define("NDEBUG", None).flag("-fno-rtti").files([
         "shim/accessors.cpp",
         "shim/properties.cpp",
+        "shim/debug.cpp",
         "shim/reshape.cpp",
         "shim/utilities.cpp",
     ]);

@@ -7,7 +7,7 @@ use clap::{
     ArgAction, CommandFactory, Parser, ValueEnum,
     builder::{BoolishValueParser, PossibleValuesParser},
 };
-use llvm_spirv_rs::{BuiltinFormat, CarryForm, FpContract, Options, TargetEnv, Version};
+use llvm_spirv_rs::{BuiltinFormat, CarryForm, DebugSet, FpContract, Options, TargetEnv, Version};
 
 use crate::{
     shared::{FP_CONTRACT, one_of},
@@ -84,6 +84,16 @@ pub struct Arguments {
         value_parser = clap::value_parser!(u32).range(1..=1 << 30))]
     spirv_stack_size: u32,
 
+    /// The instruction set for debug info
+    #[arg(long, value_name = "SET", default_value = "ocl-100", help_heading = FORWARD, value_parser = one_of(&[
+        ("legacy", DebugSet::Legacy), ("ocl-100", DebugSet::OpenCl100),
+        ("nonsemantic-shader-100", DebugSet::Shader100), ("nonsemantic-shader-200", DebugSet::Shader200)]))]
+    spirv_debug_info_version: DebugSet,
+
+    /// Write DWARF operations that the chosen set lacks; other tools may refuse them
+    #[arg(long, help_heading = FORWARD)]
+    spirv_allow_extra_diexpressions: bool,
+
     /// How builtins are spelt: as in OpenCL C 1.2 or 2.0, or as __spirv_* calls
     #[arg(long, value_name = "ENV", default_value = "CL1.2", help_heading = REVERSE, value_parser = one_of(
         &[("CL1.2", TargetEnv::OpenCl12), ("CL2.0", TargetEnv::OpenCl20), ("SPV-IR", TargetEnv::SpirvIr)]))]
@@ -155,6 +165,8 @@ impl Arguments {
         options.unknown_intrinsic_prefixes.clone_from(&self.spirv_allow_unknown_intrinsics);
         options.kernel_arg_type_strings = self.preserve_ocl_kernel_arg_type_metadata_through_string;
         options.stack_size = self.spirv_stack_size;
+        options.debug_set = self.spirv_debug_info_version;
+        options.extra_debug_operations = self.spirv_allow_extra_diexpressions;
         options.target_env = self.spirv_target_env;
         options.builtin_format = self.spirv_builtin_format;
         options.carry_form = self.spirv_carry_form;

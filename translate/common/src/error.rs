@@ -35,10 +35,31 @@ pub struct Location {
     pub function: Option<String>,
     /// The instruction or global at fault, as text.
     pub instruction: Option<String>,
+    /// Where the instruction came from, as `file:line:column`, if the module has debug info.
+    pub source: Option<String>,
     /// The one-based line of a text input.
     pub line: Option<usize>,
     /// The zero-based word of a SPIR-V binary.
     pub word: Option<usize>,
+}
+
+/// What an error can point at.
+#[doc(hidden)]
+pub trait Culprit: fmt::Display {
+    /// See [`Location::source`].
+    fn source(&self) -> Option<String> {
+        None
+    }
+}
+
+impl Culprit for str {}
+impl Culprit for String {}
+impl Culprit for fmt::Arguments<'_> {}
+
+impl<T: Culprit + ?Sized> Culprit for &T {
+    fn source(&self) -> Option<String> {
+        T::source(self)
+    }
 }
 
 /// A refusal to translate.
@@ -109,8 +130,13 @@ impl Error {
         self
     }
 
-    pub fn at(mut self, instruction: impl fmt::Display) -> Self {
+    pub fn at(mut self, instruction: impl Culprit) -> Self {
         self.0.location.instruction.get_or_insert_with(|| excerpt(&instruction.to_string()));
+        instruction.source().into_iter().fold(self, Self::in_source)
+    }
+
+    pub fn in_source(mut self, place: impl fmt::Display) -> Self {
+        self.0.location.source.get_or_insert_with(|| place.to_string());
         self
     }
 
@@ -138,12 +164,15 @@ fn excerpt(text: &str) -> String {
 impl fmt::Display for Details {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.cause)?;
-        let Location { function, instruction, line, word } = &self.location;
+        let Location { function, instruction, source, line, word } = &self.location;
         if let Some(function) = function {
             write!(f, "\n  in function: {function}")?;
         }
         if let Some(instruction) = instruction {
             write!(f, "\n  at: {instruction}")?;
+        }
+        if let Some(source) = source {
+            write!(f, "\n  source: {source}")?;
         }
         match (line, word) {
             (Some(line), _) => write!(f, "\n  line: {line}")?,

@@ -5,7 +5,7 @@ mod extensions;
 mod options;
 mod version;
 
-pub use error::{Error, ErrorKind, Location, Result};
+pub use error::{Culprit, Error, ErrorKind, Location, Result};
 pub use extensions::Extensions;
-pub use options::{BuiltinFormat, CarryForm, FpContract, Options, SpecConstant, TargetEnv};
+pub use options::{BuiltinFormat, CarryForm, DebugSet, FpContract, Options, SpecConstant, TargetEnv};
 pub use version::Version;

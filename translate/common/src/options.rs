@@ -24,6 +24,10 @@ pub struct Options {
     pub kernel_arg_type_strings: bool,
     /// The bytes of private memory for each cycle of recursive functions, and for a function's run-time `alloca`s.
     pub stack_size: u32,
+    /// The instruction set in which debug info is written.
+    pub debug_set: DebugSet,
+    /// Write DWARF operations that only [`DebugSet::Shader200`] has in the other sets too.
+    pub extra_debug_operations: bool,
     /// How builtins are spelt in LLVM IR that is read from SPIR-V.
     pub target_env: TargetEnv,
     /// How builtin variables are spelt with [`TargetEnv::SpirvIr`].
@@ -52,6 +56,8 @@ impl Default for Options {
             unknown_intrinsic_prefixes: Vec::new(),
             kernel_arg_type_strings: false,
             stack_size: 32 << 10,
+            debug_set: DebugSet::default(),
+            extra_debug_operations: false,
             target_env: TargetEnv::default(),
             builtin_format: BuiltinFormat::default(),
             carry_form: CarryForm::default(),
@@ -74,6 +80,21 @@ pub enum FpContract {
     Off,
     /// In every kernel.
     Fast,
+}
+
+/// An extended instruction set for debug info.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DebugSet {
+    /// `SPIRV.debug`, which old releases of llvm-spirv read and SPIRV-Tools does not.
+    Legacy,
+    /// `OpenCL.DebugInfo.100`.
+    #[default]
+    OpenCl100,
+    /// `NonSemantic.Shader.DebugInfo.100`.
+    Shader100,
+    /// `NonSemantic.Shader.DebugInfo.200`, which adds what Fortran needs.
+    Shader200,
 }
 
 /// A spelling of builtins in LLVM IR.

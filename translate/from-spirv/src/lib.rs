@@ -10,6 +10,7 @@
 //! checks afterwards, such as dominance, are left to its verifier.
 
 mod body;
+mod debug;
 mod extensions;
 mod globals;
 mod limits;
@@ -31,11 +32,13 @@ pub fn translate<'c>(input: &spv::Module, context: &'c llvm::Context, options: &
     let module = llvm::Module::new(context);
     let mut reader = Reader::new(&source, &module, options);
     reader.define_globals()?;
+    reader.begin_debug_info();
     reader.define_alias_scopes()?;
     for function in &source.functions {
         reader.define_function(function)?;
     }
     reader.describe_module()?;
+    reader.debug.take().into_iter().for_each(|debug| debug.finish(&module));
     reader.attach_properties()?;
     reader.attach_auxiliary_data()?;
 

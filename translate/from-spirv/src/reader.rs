@@ -72,6 +72,7 @@ pub struct Reader<'m, 'c> {
     pub kernel_names: FxHashSet<Vec<u8>>,
     /// Each kernel, with the function that it is or wraps.
     pub kernels: Vec<(Id, Function<'c>)>,
+    pub debug: Option<Box<debug::Reader<'m, 'c>>>,
     entities: Vec<Entity<'c>>,
     depth: u64,
 }
@@ -90,6 +91,7 @@ impl<'m, 'c> Reader<'m, 'c> {
             public_names: FxHashSet::default(),
             kernel_names: FxHashSet::default(),
             kernels: Vec::new(),
+            debug: None,
             entities: Vec::new(),
             depth: 0,
         }

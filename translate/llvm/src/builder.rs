@@ -13,7 +13,7 @@ use crate::{
 /// Operations on constants are folded, so a result need not be a new instruction. It is never a new constant
 /// expression, except under [`Builder::fold`]. No flag is set that was not asked for.
 pub struct Builder<'c> {
-    raw: LLVMBuilderRef,
+    pub(crate) raw: LLVMBuilderRef,
     context: &'c Context,
     /// Under [`Builder::fold`], the instructions that did not fold.
     strays: Option<RefCell<Vec<Value<'c>>>>,

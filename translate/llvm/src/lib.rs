@@ -25,6 +25,7 @@ mod builder;
 mod codegen;
 mod constant;
 mod context;
+mod debug;
 mod enums;
 mod global;
 mod instruction;
@@ -42,6 +43,7 @@ pub use attribute::{Attribute, MemoryAccess, Place};
 pub use block::Block;
 pub use builder::Builder;
 pub use context::{Context, OwnedContext, skip_teardown};
+pub use debug::{DebugFields, DebugKind, DebugRecord};
 pub use enums::{
     CallingConvention, FastMath, FloatPredicate, GepFlags, IntPredicate, Linkage, Opcode, Ordering, RmwOp, TypeKind,
     ValueKind,

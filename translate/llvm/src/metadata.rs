@@ -138,6 +138,13 @@ impl<'c> Value<'c> {
     }
 }
 
+impl common::Culprit for Value<'_> {
+    fn source(&self) -> Option<String> {
+        let SourceLocation { file, line, column, .. } = self.location().filter(|location| location.line != 0)?;
+        Some(format!("{}:{line}:{column}", String::from_utf8_lossy(file)))
+    }
+}
+
 impl<'c> Module<'c> {
     pub fn has_named_metadata(&self, name: &str) -> bool {
         !ffi!(LLVMGetNamedMetadata(self.raw(), name.as_ptr().cast(), name.len())).is_null()

@@ -69,6 +69,16 @@ unsafe extern "C" {
     pub fn ShimSetValueType(variable: LLVMValueRef, ty: LLVMTypeRef);
     pub fn ShimCopyLayout(layout: LLVMTargetDataRef) -> LLVMTargetDataRef;
 
+    pub fn ShimDebugFields(node: LLVMMetadataRef, fields: *mut c_void);
+    pub fn ShimDebugNode(context: LLVMContextRef, fields: *const c_void) -> LLVMMetadataRef;
+    pub fn ShimCopyOperands(to: LLVMMetadataRef, from: LLVMMetadataRef);
+    pub fn ShimExpressionWords(expression: LLVMMetadataRef, count: *mut usize) -> *const u64;
+    pub fn ShimExpression(context: LLVMContextRef, words: *const u64, count: usize) -> LLVMMetadataRef;
+    pub fn ShimDebugRecords(instruction: LLVMValueRef, records: *mut c_void, room: usize) -> usize;
+    pub fn ShimAppendDebugRecord(block: LLVMBasicBlockRef, record: *const c_void);
+    pub fn ShimDebugAttachment(global: LLVMValueRef, index: usize) -> LLVMMetadataRef;
+    pub fn ShimAddDebugAttachment(global: LLVMValueRef, node: LLVMMetadataRef);
+
     pub fn ShimParse(
         context: LLVMContextRef,
         bytes: *const c_char,

@@ -112,6 +112,13 @@ impl<'o> Features<'o> {
         self.extensions.insert(name);
     }
 
+    /// To choose a non-semantic set is to allow its extension.
+    pub fn need_non_semantic_sets(&mut self) {
+        if self.version < Version::V1_6 {
+            self.extensions.insert("SPV_KHR_non_semantic_info");
+        }
+    }
+
     /// Declares a capability for something that has another form, and says whether it could.
     pub fn try_capability(&mut self, capability: Capability) -> bool {
         self.need(capability, "").is_ok()

@@ -4,6 +4,7 @@
 //! `extensions` has a file for each extension that needs more than the grammar tells.
 
 mod builtins;
+mod debug;
 mod extensions;
 mod features;
 mod instructions;
@@ -19,6 +20,7 @@ pub fn translate(legal: &Legal<'_>, options: &Options) -> Result<spv::Module> {
     let module = legal.module();
     let mut writer = writer::Writer::new(module, options)?;
     writer.variables()?;
+    writer.begin_debug_info()?;
     for function in module.definitions() {
         writer.function(function).map_err(|error| error.in_function(function.name()))?;
     }

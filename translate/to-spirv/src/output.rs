@@ -57,12 +57,13 @@ pub struct Output {
     pub decorations: Section,
     /// Types, constants and variables.
     pub globals: Section,
+    pub debug_info: Section,
     pub imports: Section,
     pub code: Section,
 }
 
 impl Output {
-    pub fn sections(&self) -> [&Section; 10] {
+    pub fn sections(&self) -> [&Section; 11] {
         [
             &self.instruction_sets,
             &self.memory_model,
@@ -72,6 +73,7 @@ impl Output {
             &self.names,
             &self.decorations,
             &self.globals,
+            &self.debug_info,
             &self.imports,
             &self.code,
         ]

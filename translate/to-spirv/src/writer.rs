@@ -51,6 +51,7 @@ pub struct Writer<'m, 'c> {
     /// The decorations that the input spells out, which may repeat one another.
     pub stated_decorations: FxHashSet<Words>,
     pub strings: FxHashMap<Vec<u8>, Id>,
+    pub debug: Option<Box<debug::Writer<'c>>>,
     bound: Id,
 }
 
@@ -73,6 +74,7 @@ impl<'m, 'c> Writer<'m, 'c> {
             marks: Vec::new(),
             stated_decorations: FxHashSet::default(),
             strings: FxHashMap::default(),
+            debug: None,
             bound: OPENCL_STD + 1,
         };
         writer.out.instruction_sets.push_text(Op::ExtInstImport, &[OPENCL_STD], b"OpenCL.std");
@@ -164,6 +166,9 @@ impl<'m, 'c> Writer<'m, 'c> {
     pub fn finish(mut self) -> Result<spv::Module> {
         if self.out.entry_points.words.is_empty() {
             self.features.need(Capability::Linkage, "a module without kernels")?;
+        }
+        if self.debug.as_ref().is_some_and(|debug| debug.is_non_semantic()) {
+            self.features.need_non_semantic_sets();
         }
         let limit =
             |cause: String| Err(Error::new(ErrorKind::Limit, cause).with_help("split the module or the object"));

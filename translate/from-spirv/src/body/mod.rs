@@ -60,6 +60,7 @@ impl<'m, 'c> Reader<'m, 'c> {
     pub fn define_function(&mut self, source: &'m source::Function<'m>) -> Result<()> {
         let function = self.function(source.header.id)?;
         let Some(start) = source.body else { return Ok(()) };
+        self.debug.iter_mut().for_each(|debug| debug.begin_function(source.header.id, function));
         self.body = Some(BodyState {
             function,
             blocks: Vec::new(),
@@ -128,9 +129,11 @@ impl<'m, 'c> Reader<'m, 'c> {
         state.current = block;
         let BlockState { llvm, label, .. } = state.blocks[block];
         builder.position_at_end(llvm);
+        self.debug.iter_mut().for_each(|debug| debug.begin_block());
         let mut is_closed = false;
         for raw in source.module.instructions_from(label.offset).skip(1) {
             let inst = Inst::new(raw)?;
+            self.debug_instruction(raw, builder);
             let step = match inst.op {
                 Op::Label | Op::FunctionEnd => break,
                 _ if source.is_droppable(inst) => Ok(()),

@@ -49,6 +49,8 @@ pub struct Source<'m> {
     /// The functions that kernels enqueue or ask about.
     pub enqueued: FxHashSet<Id>,
     pub gep_flags: FxHashMap<Id, GepFlags>,
+    /// Whether there is an `OpLine` or a set for debug info.
+    pub has_debug_info: bool,
     global_index: FxHashMap<Id, usize>,
     function_index: FxHashMap<Id, usize>,
     names: FxHashMap<Id, &'m [u32]>,
@@ -74,6 +76,7 @@ impl<'m> Source<'m> {
             called: Default::default(),
             enqueued: Default::default(),
             gep_flags: marker::read(module),
+            has_debug_info: false,
             global_index: Default::default(),
             function_index: Default::default(),
             names: Default::default(),
@@ -128,7 +131,8 @@ impl<'m> Source<'m> {
                 self.function_index.insert(function.header.id, self.functions.len());
                 self.functions.extend(open.take());
             }
-            Op::Line | Op::NoLine | Op::ExtInst => {}
+            Op::Line => self.has_debug_info = true,
+            Op::NoLine | Op::ExtInst => {}
             _ if function.body.is_none() => return Err(Error::invalid("the instruction is in no block")),
             _ => {}
         }
@@ -150,7 +154,10 @@ impl<'m> Source<'m> {
             Op::Source => self.language = Some(inst.take()?),
             Op::SourceExtension => self.source_extensions.push(text()?),
             Op::String => self.argument_strings.extend(Some(text()?).filter(|text| text.starts_with(b"kernel_arg_"))),
-            Op::ExtInstImport => self.sets.extend([(inst.id, InstructionSet::named(&text()?))]),
+            Op::ExtInstImport => {
+                self.has_debug_info |= debug::Reader::knows_set(&text()?);
+                self.sets.insert(inst.id, InstructionSet::named(&text()?));
+            }
             Op::Name => self.names.extend([inst.split().map(|([target], name)| (target, name))?]),
             Op::EntryPoint => {
                 let ([model, function], rest) = inst.split()?;
@@ -239,7 +246,18 @@ impl<'m> Source<'m> {
         if error.location().instruction.is_some() {
             return error;
         }
-        error.at(self.module.describe(raw)).at_word(raw.offset)
+        let error = error.at(self.module.describe(raw)).at_word(raw.offset);
+        self.source_position(raw.offset).into_iter().fold(error, Error::in_source)
+    }
+
+    /// The `OpLine` that holds at an offset.
+    fn source_position(&self, offset: usize) -> Option<String> {
+        let before = self.module.instructions().take_while(|raw| raw.offset < offset);
+        let last = before.clone().filter(|raw| matches!(raw.op(), Some(Op::Line | Op::NoLine | Op::Label))).last()?;
+        let &[file, line, column] = last.operands else { return None };
+        let name =
+            before.filter(|raw| raw.op() == Some(Op::String)).find_map(|raw| raw.operands.strip_prefix(&[file]))?;
+        Some(format!("{}:{line}:{column}", String::from_utf8_lossy(&spv::read_string(name).ok()?.0)))
     }
 }
 

@@ -130,6 +130,7 @@ fn reworded(error: Error) -> Error {
     let mut new = Error::new(error.kind(), error.cause().replace("SPIR-V", "NVVM IR"));
     new = error.location().function.iter().fold(new, Error::in_function);
     new = error.location().instruction.iter().fold(new, Error::at);
+    new = error.location().source.iter().fold(new, Error::in_source);
     let help = error.help().map(|help| if help.contains("--spirv-") { "use plain code instead" } else { help });
     help.into_iter().fold(new, Error::with_help)
 }

@@ -6,12 +6,12 @@ mod calls;
 mod casts;
 mod composites;
 mod control;
-mod lines;
 mod loops;
 mod memory;
 
 use common::Result;
 use llvm::{Block, Function, Opcode, Value};
+pub use memory::is_variable;
 use rustc_hash::FxHashMap;
 use spirv::Op;
 
@@ -31,7 +31,6 @@ pub struct Body<'c> {
     labels: FxHashMap<Block<'c>, Id>,
     phis: control::Phis<'c>,
     loops: FxHashMap<Block<'c>, loops::Merge<'c>>,
-    line: Option<lines::Line<'c>>,
 }
 
 impl Body<'_> {
@@ -52,16 +51,19 @@ impl<'c> Writer<'_, 'c> {
         self.plan_loops(function);
         for block in function.blocks() {
             self.out.code.push(Op::Label, &[self.body.labels[&block]]);
-            self.body.line = None;
+            self.debug.iter_mut().for_each(|debug| debug.begin_block());
             // Variables open the first block.
             let is_entry = function.entry() == Some(block);
             let is_variable = |instruction: &Value<'c>| is_entry && memory::is_variable(*instruction);
             for instruction in block.instructions().take_while(|_| is_entry).filter(is_variable) {
                 self.instruction(instruction).map_err(|error| error.at(instruction))?;
             }
-            for instruction in block.instructions().filter(|instruction| !is_variable(instruction)) {
-                self.line(instruction);
-                self.annotated_instruction(instruction).map_err(|error| error.at(instruction))?;
+            for instruction in block.instructions() {
+                let is_hoisted = is_variable(&instruction);
+                self.with_debug(|debug, host| debug.instruction(host, instruction, is_hoisted))?;
+                if !is_hoisted {
+                    self.annotated_instruction(instruction).map_err(|error| error.at(instruction))?;
+                }
             }
         }
         self.complete_phis()

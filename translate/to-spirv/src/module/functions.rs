@@ -76,6 +76,7 @@ impl<'c> Writer<'_, 'c> {
     /// Writes a definition.
     pub fn function(&mut self, function: Function<'c>) -> Result<()> {
         let outer = self.references.begin();
+        self.with_debug(|debug, host| debug.begin_function(host, function))?;
         let mut code = std::mem::take(&mut self.out.code);
         let id = self.header(function, &mut code)?;
         self.out.code = code;
