@@ -19,6 +19,7 @@ pub mod tag {
     pub const INHERITANCE: u64 = 0x1c;
     pub const POINTER_TO_MEMBER: u64 = 0x1f;
     pub const BASE_TYPE: u64 = 0x24;
+    pub const TYPE_PARAMETER: u64 = 0x2f;
     pub const VALUE_PARAMETER: u64 = 0x30;
     pub const VARIANT_PART: u64 = 0x33;
     pub const VARIABLE: u64 = 0x34;

@@ -72,7 +72,8 @@ impl<'m, 'c> Reader<'m, 'c> {
                     self.position.records.drain(..).for_each(|record| block.append_debug_record(&record));
                 }
                 // LLVM wants a location on every call that it might inline.
-                let has_location = self.position.line.is_some() || op == Some(Op::FunctionCall);
+                let has_location =
+                    self.position.line.is_some() || self.position.scope.is_some() || op == Some(Op::FunctionCall);
                 let scope = self.position.scope.or(self.position.subprogram.map(|subprogram| (subprogram, None)));
                 builder.set_debug_location(scope.filter(|_| has_location).map(|scope| self.location(scope)));
             }

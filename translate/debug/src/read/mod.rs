@@ -177,7 +177,13 @@ impl<'m, 'c> Reader<'m, 'c> {
         else {
             return None;
         };
-        Some((*id, Inst { code: Code::from_u32(*code)?, set: *self.sets.get(set)?, operands }))
+        let mut code = Code::from_u32(*code)?;
+        // llvm-spirv swaps the numbers of these two, so the operands decide.
+        if matches!(code, Code::TemplateTemplateParameter | Code::TemplateParameterPack) {
+            let names_template = self.strings.contains_key(operands.get(1)?);
+            code = if names_template { Code::TemplateTemplateParameter } else { Code::TemplateParameterPack };
+        }
+        Some((*id, Inst { code, set: *self.sets.get(set)?, operands }))
     }
 
     /// Completes the nodes, and lists the units in the module.

@@ -210,6 +210,11 @@ impl<'m, 'c> Reader<'m, 'c> {
         fields.unit = self.unit_of(id);
         let declaration = rest.first().filter(|id| self.is(**id, Code::FunctionDeclaration));
         fields.declaration = declaration.and_then(|id| self.node(*id, values));
+        // A composite that linking may merge with another holds only declarations.
+        let holder = crate::fields_of(fields.scope);
+        if fields.declaration.is_none() && holder.kind == DebugKind::Composite && holder.linkage_name.is_some() {
+            fields.scope = fields.file;
+        }
         fields.extra = rest.get(1).and_then(|id| self.text(*id));
         let node = self.shell(DebugKind::Subprogram, fields);
         self.subprograms.insert(node, node);

@@ -89,6 +89,7 @@ impl<'m, 'c> Reader<'m, 'c> {
             Code::Typedef => (fields.tag, fields.scope) = (tag::TYPEDEF, self.scope(parent, values)),
             Code::TypePtrToMember => {
                 fields.extra?;
+                fields.ty = fields.ty.or_else(|| Some(self.unknown_type()));
                 fields.tag = tag::POINTER_TO_MEMBER;
             }
             Code::TypeMember | Code::TypeInheritance => {

@@ -1,6 +1,6 @@
 //! Scopes, lines and variables' locations within a function.
 
-use common::Result;
+use common::{DebugSet, Result};
 use llvm::{DebugFields, DebugKind, DebugRecord, Function, Metadata, Opcode, Value};
 use spirv::Op;
 
@@ -139,7 +139,8 @@ impl<'c> Emitter<'_, 'c> {
         };
         let (code, value, expression) = match value.zip(expression) {
             Some((value, expression)) => (if is_declare { Code::Declare } else { Code::Value }, value, expression),
-            None if record.is_address && value.is_none() => {
+            // SPIRV-Tools refuses this in the `.100` sets.
+            None if record.is_address && matches!(self.state.set, DebugSet::Legacy | DebugSet::Shader200) => {
                 let Some(fragment) = self.expression(expressions::split_fragment(words).1)? else { return Ok(()) };
                 (Code::Declare, self.none(), fragment)
             }

@@ -210,31 +210,27 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     /// Says which arguments a composite or a function was instantiated with.
+    ///
+    /// Drivers take the instruction for a pack and that for a template argument for each other, and crash. So a pack
+    /// gives its members, and a template argument is left out.
     pub(super) fn template(&mut self, target: Id, fields: &DebugFields<'c>) -> Result<()> {
-        let parameters = self.template_parameters(fields.templates)?;
-        if !parameters.is_empty() {
-            self.declare(Code::TypeTemplate, &[&[target], &parameters[..]].concat());
+        let mut operands = vec![target];
+        for parameter in members_of(fields.templates) {
+            let pack = Some(parameter.debug_fields()).filter(|fields| fields.tag == tag::PARAMETER_PACK);
+            for parameter in members_of(pack.and_then(|pack| pack.extra)).chain([parameter]) {
+                if matches!(parameter.debug_fields().tag, tag::TYPE_PARAMETER | tag::VALUE_PARAMETER) {
+                    operands.extend(self.node(parameter)?);
+                }
+            }
+        }
+        if operands.len() > 1 {
+            self.declare(Code::TypeTemplate, &operands);
         }
         Ok(())
     }
 
-    fn template_parameters(&mut self, list: Option<Metadata<'c>>) -> Result<Vec<Id>> {
-        let is_parameter =
-            |node: &Metadata| matches!(node.debug_fields().kind, DebugKind::TypeParameter | DebugKind::ValueParameter);
-        members_of(list).filter(is_parameter).filter_map(|node| self.node(node).transpose()).collect()
-    }
-
     pub(super) fn template_parameter(&mut self, fields: DebugFields<'c>) -> Result<Id> {
-        match fields.tag {
-            tag::TEMPLATE_PARAMETER => self.emit(Code::TemplateTemplateParameter, fields, None, &[]),
-            tag::PARAMETER_PACK => {
-                let parameters = self.template_parameters(fields.extra)?;
-                self.emit(Code::TemplateParameterPack, fields, None, &parameters)
-            }
-            _ => {
-                let value = fields.extra.and_then(Metadata::value).map_or(Ok(None), |value| self.number(value))?;
-                self.emit(Code::TemplateParameter, fields, value, &[])
-            }
-        }
+        let value = fields.extra.and_then(Metadata::value).map_or(Ok(None), |value| self.number(value))?;
+        self.emit(Code::TemplateParameter, fields, value, &[])
     }
 }
