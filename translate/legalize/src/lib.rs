@@ -70,6 +70,10 @@ pub fn legalize<'c>(module: Module<'c>, options: &Options) -> Result<Legal<'c>> 
         run_verified(&module, options, None)?;
     } else {
         PASSES.iter().try_for_each(|(_, pass)| pass(&module, options))?;
+        // The writer trusts debug info, and the verifier drops any that a pass has broken.
+        if module.has_named_metadata("llvm.dbg.cu") {
+            module.verify().map_err(|problem| Error::new(ErrorKind::Internal, format!("internal error: {problem}")))?;
+        }
     }
     Ok(Legal(module))
 }

@@ -212,7 +212,9 @@ impl<'c> Emitter<'_, 'c> {
         };
         self.state.open.remove(&node);
         self.state.ids.insert(node, id);
-        if let Some(target) = id.filter(|_| is_record || fields.kind == DebugKind::Subprogram) {
+        if let Some(target) =
+            id.filter(|_| is_record || (fields.kind == DebugKind::Subprogram && self.is_scope(&fields)))
+        {
             self.template(target, &fields)?;
         }
         Ok(id)
@@ -279,7 +281,7 @@ impl<'c> Emitter<'_, 'c> {
 
     fn text(&mut self, bytes: &[u8]) -> Id {
         let text = readable(bytes);
-        self.host.string_id(text[..text.floor_char_boundary(LONGEST_STRING)].as_bytes())
+        self.host.string_id(&text.as_bytes()[..text.floor_char_boundary(LONGEST_STRING)])
     }
 
     fn word(&mut self, value: u64) -> Result<u32> {
