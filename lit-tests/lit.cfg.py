@@ -40,3 +40,5 @@ config.environment["GPU"] = lit_config.params.get("gpu", "")
 for step in ["typed", "opaque", "ptx", "each-ptx", "cuda-vs-opencl", "cuda"]:
     config.substitutions.append((rf"%{step}\b", f"{shlex.quote(str(suite / 'ptx/pipeline'))} {step}"))
 config.substitutions.append((r"%clang-cl\b", "clang -x cl --target=spir64 -emit-llvm -c"))
+config.substitutions.append(("%{translator}", shlex.quote(str(build / "llvm-spirv-rs"))))
+config.substitutions.append(("%{khronos}", shlex.quote(str(tools / "pocl/bin/llvm-spirv-19"))))

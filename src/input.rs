@@ -13,6 +13,7 @@ enum Input<'a> {
     LlvmText(Cow<'a, [u8]>),
     SpirvBinary,
     SpirvAssembly(Cow<'a, [u8]>),
+    Spt(Cow<'a, [u8]>),
 }
 
 fn recognise(input: &[u8]) -> Result<Input<'_>> {
@@ -33,6 +34,9 @@ fn recognise(input: &[u8]) -> Result<Input<'_>> {
     if text.iter().take(64).any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()) {
         return Err(Error::invalid("the input is not LLVM bitcode or SPIR-V, and not text in UTF-8 or marked UTF-16"));
     }
+    if spv::is_spt(&text) {
+        return Ok(Input::Spt(text));
+    }
     Ok(if spv::is_assembly(&text) { Input::SpirvAssembly(text) } else { Input::LlvmText(text) })
 }
 
@@ -41,7 +45,7 @@ pub fn read_llvm<'c>(context: &'c Context, input: &[u8]) -> Result<Module<'c>> {
     let bytes = match recognise(input)? {
         Input::Bitcode => input.into(),
         Input::LlvmText(text) => text,
-        Input::SpirvBinary | Input::SpirvAssembly(_) => {
+        Input::SpirvBinary | Input::SpirvAssembly(_) | Input::Spt(_) => {
             return Err(
                 Error::invalid("the input is SPIR-V, not LLVM IR").with_help("pass -r to translate it to LLVM IR")
             );
@@ -56,13 +60,14 @@ pub fn read_llvm<'c>(context: &'c Context, input: &[u8]) -> Result<Module<'c>> {
 }
 
 pub fn is_spirv(input: &[u8]) -> bool {
-    matches!(recognise(input), Ok(Input::SpirvBinary | Input::SpirvAssembly(_)))
+    matches!(recognise(input), Ok(Input::SpirvBinary | Input::SpirvAssembly(_) | Input::Spt(_)))
 }
 
 pub fn read_spirv(input: &[u8]) -> Result<spv::Module> {
     match recognise(input)? {
         Input::SpirvBinary => spv::Module::from_bytes(input),
         Input::SpirvAssembly(text) => spv::Module::assemble(&String::from_utf8_lossy(&text)),
+        Input::Spt(text) => spv::Module::from_spt(&text),
         Input::Bitcode | Input::LlvmText(_) => {
             Err(Error::invalid("the input is not SPIR-V").with_help("leave out -r to translate LLVM IR to SPIR-V"))
         }

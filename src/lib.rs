@@ -32,29 +32,45 @@ pub enum Encoding {
     Binary,
     /// SPIR-V assembly, or LLVM's text.
     Text,
+    /// The Khronos translator's own text format for SPIR-V, `.spt`. LLVM IR is written as for [`Self::Text`].
+    Spt,
 }
 
 /// Translates LLVM bitcode or text to SPIR-V.
 pub fn to_spirv(input: &[u8], encoding: Encoding, options: &Options) -> Result<Vec<u8>> {
     guarded(|context| {
         let legal = legalize::legalize(input::read_llvm(context, input)?, options)?;
-        let module = to_spirv::translate(&legal, options)?;
-        Ok(match encoding {
-            Encoding::Binary => module.to_bytes(),
-            Encoding::Text => module.disassemble()?.into_bytes(),
-        })
+        encode_spirv(&to_spirv::translate(&legal, options)?, encoding)
+    })
+}
+
+/// Writes a SPIR-V module, given in any encoding, in another.
+pub fn recode_spirv(input: &[u8], encoding: Encoding) -> Result<Vec<u8>> {
+    guarded(|_| encode_spirv(&input::read_spirv(input)?, encoding))
+}
+
+fn encode_spirv(module: &spv::Module, encoding: Encoding) -> Result<Vec<u8>> {
+    Ok(match encoding {
+        Encoding::Binary => module.to_bytes(),
+        Encoding::Text => module.disassemble()?.into_bytes(),
+        Encoding::Spt => module.to_spt()?.into_bytes(),
+    })
+}
+
+fn encode_llvm(module: &llvm::Module<'_>, encoding: Encoding) -> Vec<u8> {
+    if encoding == Encoding::Binary { module.to_bitcode() } else { module.to_string().into_bytes() }
+}
+
+/// Rewrites LLVM IR until SPIR-V can express all of it, which is the first half of [`to_spirv`].
+pub fn regularize(input: &[u8], encoding: Encoding, options: &Options) -> Result<Vec<u8>> {
+    guarded(|context| {
+        Ok(encode_llvm(legalize::legalize(input::read_llvm(context, input)?, options)?.module(), encoding))
     })
 }
 
 /// Translates a SPIR-V binary or assembly to LLVM IR, which has passed LLVM's verifier.
 pub fn to_llvm(input: &[u8], encoding: Encoding, options: &Options) -> Result<Vec<u8>> {
-    guarded(|context| {
-        let module = from_spirv(context, input, options)?;
-        Ok(match encoding {
-            Encoding::Binary => module.to_bitcode(),
-            Encoding::Text => module.to_string().into_bytes(),
-        })
-    })
+    guarded(|context| Ok(encode_llvm(&from_spirv(context, input, options)?, encoding)))
 }
 
 fn from_spirv<'c>(context: &'c llvm::Context, input: &[u8], options: &Options) -> Result<llvm::Module<'c>> {

@@ -26,7 +26,35 @@ impl From<Type> for Operand {
 ///
 /// The sizes of a two- or three-dimensional `OpBuildNDRange` are given as [`Type::Array`] and mangled as pointers.
 pub fn symbol(instruction: Instruction, result: &Type, operands: &[Operand], modifiers: Modifiers) -> String {
-    let mut rule = rule(instruction);
+    spell(rule(instruction), instruction, result, operands, modifiers)
+}
+
+/// Like [`symbol`], for a call that stands among OpenCL C's builtins. There the libraries of drivers define the
+/// instructions of some extensions with signed operands only.
+pub fn symbol_in_opencl(instruction: Instruction, result: &Type, operands: &[Operand], modifiers: Modifiers) -> String {
+    use Op::*;
+    let rule = match instruction {
+        Instruction::Core(
+            UDot
+            | UDotAccSat
+            | SUDot
+            | SUDotAccSat
+            | ConvertHandleToImageINTEL
+            | ConvertHandleToSampledImageINTEL
+            | ConvertHandleToSamplerINTEL,
+        ) => Rule { unsigned: &[], ..rule(instruction) },
+        _ => rule(instruction),
+    };
+    spell(rule, instruction, result, operands, modifiers)
+}
+
+fn spell(
+    mut rule: Rule,
+    instruction: Instruction,
+    result: &Type,
+    operands: &[Operand],
+    modifiers: Modifiers,
+) -> String {
     if let Some(mask) = rule.image_mask.and_then(|index| operands.get(index)?.constant)
         && mask & u64::from(ImageOperands::ZERO_EXTEND.bits()) != 0
     {
@@ -115,11 +143,16 @@ fn core_rule(op: Op) -> Rule {
     match op {
         ConvertFToS | ConvertSToF | SConvert | FConvert | ImageQuerySize | ImageQuerySizeLod | SDot | SDotAccSat
         | SubgroupImageBlockReadINTEL | SubgroupImageMediaBlockReadINTEL | CooperativeMatrixLoadKHR
-        | TaskSequenceCreateALTERA | SUDot | SUDotAccSat | ConvertHandleToImageINTEL
-        | ConvertHandleToSampledImageINTEL => PLAIN.giving(Suffix::Signed),
-        ConvertFToU | SatConvertSToU | ReadClockKHR | UDot | UDotAccSat => PLAIN.giving(Suffix::Unsigned),
-        ConvertUToF | SatConvertUToS => unsigned(&[0]).giving(Suffix::Signed),
+        | TaskSequenceCreateALTERA => PLAIN.giving(Suffix::Signed),
+        ConvertFToU | SatConvertSToU | ReadClockKHR => PLAIN.giving(Suffix::Unsigned),
+        ConvertUToF | SatConvertUToS | ConvertHandleToImageINTEL | ConvertHandleToSampledImageINTEL => {
+            unsigned(&[0]).giving(Suffix::Signed)
+        }
+        ConvertHandleToSamplerINTEL => unsigned(&[0]),
         UConvert => unsigned(&[0]).giving(Suffix::Unsigned),
+        UDot => unsigned(&[0, 1, 2]).giving(Suffix::Unsigned),
+        UDotAccSat => unsigned(&[0, 1, 2, 3]).giving(Suffix::Unsigned),
+        SUDot | SUDotAccSat => unsigned(&[1]).giving(Suffix::Signed),
 
         ImageRead | ImageSampleExplicitLod => Rule { image_mask: Some(2), ..PLAIN.giving(Suffix::Signed) },
         ImageWrite => Rule { image_mask: Some(3), ..PLAIN },

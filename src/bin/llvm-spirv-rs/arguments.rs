@@ -4,18 +4,20 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{
-    ArgAction, CommandFactory, Parser, ValueEnum,
+    ArgAction, CommandFactory, FromArgMatches, Parser, ValueEnum,
     builder::{BoolishValueParser, PossibleValuesParser},
+    error::ErrorKind,
 };
 use llvm_spirv_rs::{BuiltinFormat, CarryForm, DebugSet, FpContract, Options, TargetEnv, Version};
 
 use crate::{
     shared::{FP_CONTRACT, one_of},
-    spec_constants,
+    spec_constants, spelling,
 };
 
 const FORWARD: &str = "LLVM IR to SPIR-V";
 const REVERSE: &str = "SPIR-V to LLVM IR (-r)";
+const INSPECTING: &str = "Looking at SPIR-V";
 const DEBUGGING: &str = "Finding faults";
 
 /// Translates LLVM IR to SPIR-V, and back with -r.
@@ -36,8 +38,16 @@ pub struct Arguments {
     pub reverse: bool,
 
     /// Write text: SPIR-V assembly, or with -r LLVM's
-    #[arg(short = 'S')]
+    #[arg(short = 'S', long = "spirv-tools-dis")]
     pub text: bool,
+
+    /// Write SPIR-V in llvm-spirv's own text format, .spt
+    #[arg(long)]
+    pub spirv_text: bool,
+
+    /// Write the LLVM IR that the SPIR-V writer would be given [default name: NAME.regularized.bc]
+    #[arg(short = 's', conflicts_with_all = ["reverse", "emit"])]
+    pub regularize: bool,
 
     /// The latest SPIR-V version to write or to accept, from 1.0 to 1.6
     #[arg(long, value_name = "VERSION")]
@@ -78,6 +88,10 @@ pub struct Arguments {
     #[arg(long, value_name = "PREFIXES", default_missing_value = "", num_args = 0..=1, require_equals = true,
         value_delimiter = ',', help_heading = FORWARD)]
     spirv_allow_unknown_intrinsics: Vec<String>,
+
+    /// First keep local variables in registers where that is possible
+    #[arg(long, help_heading = FORWARD)]
+    spirv_mem2reg: bool,
 
     /// The private memory for recursion and for allocas of run-time size; a work-item that needs more stops
     #[arg(long, value_name = "BYTES", default_value_t = Options::default().stack_size, help_heading = FORWARD,
@@ -121,6 +135,34 @@ pub struct Arguments {
     #[arg(long, help_heading = REVERSE)]
     spirv_emit_function_ptr_addr_space: bool,
 
+    /// Convert SPIR-V to llvm-spirv's own text format
+    #[arg(long, conflicts_with_all = ["reverse", "regularize", "to_binary"], help_heading = INSPECTING)]
+    pub to_text: bool,
+
+    /// Convert SPIR-V in either text format to a binary
+    #[arg(long, conflicts_with_all = ["reverse", "regularize"], help_heading = INSPECTING)]
+    pub to_binary: bool,
+
+    /// Print the id, size and type of each specialisation constant
+    #[arg(long, help_heading = INSPECTING)]
+    pub spec_const_info: bool,
+
+    /// Print the module's version, models, capabilities, extensions and instruction sets
+    #[arg(long, help_heading = INSPECTING)]
+    pub spirv_print_report: bool,
+
+    /// Run LLVM's verifier after each pass of the legaliser
+    #[arg(long, help_heading = DEBUGGING)]
+    pub spirv_verify_regularize_passes: bool,
+
+    // Switches in llvm-spirv for what is always done here.
+    #[arg(long, hide = true)]
+    spirv_lower_const_expr: bool,
+    #[arg(long, hide = true)]
+    spirv_expand_step: bool,
+    #[arg(long, hide = true)]
+    spirv_erase_cl_md: bool,
+
     /// Write something other than the translation
     #[arg(long, value_name = "WHAT", conflicts_with = "reverse", help_heading = DEBUGGING)]
     pub emit: Option<Emit>,
@@ -133,6 +175,10 @@ pub struct Arguments {
     /// Print what becomes of each of LLVM's intrinsics, and stop
     #[arg(long, help_heading = DEBUGGING)]
     pub list_intrinsics: bool,
+
+    /// Print the extensions that --spirv-ext takes, and stop
+    #[arg(long, help_heading = DEBUGGING)]
+    pub list_extensions: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -142,16 +188,12 @@ pub enum Emit {
 }
 
 impl Arguments {
-    /// Long flags may have one dash, as in LLVM's tools.
+    /// Ends the process if the flags are at fault, or ask for help.
     pub fn from_command_line() -> Self {
-        let command = Self::command();
-        let is_long = |name: &str| {
-            ["help", "version"].contains(&name) || command.get_arguments().any(|flag| flag.get_long() == Some(name))
-        };
-        Self::parse_from(std::env::args_os().map(|word| match word.to_str().and_then(|word| word.strip_prefix('-')) {
-            Some(flag) if is_long(flag.split_once('=').map_or(flag, |(name, _)| name)) => format!("--{flag}").into(),
-            _ => word,
-        }))
+        let mut command = Self::command();
+        let words = spelling::normalise(&command, std::env::args_os())
+            .unwrap_or_else(|error| command.error(ErrorKind::InvalidValue, error).exit());
+        Self::from_arg_matches(&command.get_matches_from(words)).unwrap_or_else(|error| error.exit())
     }
 
     pub fn options(&self) -> Result<Options> {
@@ -172,6 +214,7 @@ impl Arguments {
         options.carry_form = self.spirv_carry_form;
         options.spec_constants = spec_constants::parse(&self.spec_const.join(" "))?;
         options.kernel_arg_names = self.spirv_gen_kernel_arg_name_md;
+        options.promote_allocas = self.spirv_mem2reg;
         options.auxiliary_data = self.spirv_preserve_auxdata;
         options.code_address_space = self.spirv_emit_function_ptr_addr_space;
         Ok(options)

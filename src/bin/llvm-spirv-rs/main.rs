@@ -1,9 +1,11 @@
 //! The `llvm-spirv-rs` command.
 
 mod arguments;
+mod reports;
 #[path = "../shared/mod.rs"]
 mod shared;
 mod spec_constants;
+mod spelling;
 
 use std::{
     io::{self, Write},
@@ -12,34 +14,70 @@ use std::{
 
 use anyhow::{Context, Result};
 use arguments::{Arguments, Emit};
-use llvm_spirv_rs::{Encoding, legal_ir, to_llvm, to_spirv};
+use llvm_spirv_rs::{Encoding, Extensions, legal_ir, recode_spirv, regularize, to_llvm, to_spirv};
 use shared::files;
 
 fn main() -> ExitCode {
     shared::main(|| run(&Arguments::from_command_line()))
 }
 
+fn print(text: &str) -> Result<()> {
+    Ok(io::stdout().write_all(text.as_bytes())?)
+}
+
+/// The output's encoding, and the extension of its default name.
+fn output_form(arguments: &Arguments) -> (Encoding, &'static str) {
+    match arguments {
+        Arguments { emit: Some(Emit::LegalIr), .. } => (Encoding::Text, "legal.ll"),
+        Arguments { reverse: true, text: true, .. } => (Encoding::Text, "ll"),
+        Arguments { reverse: true, .. } => (Encoding::Binary, "bc"),
+        Arguments { regularize: true, text: true, .. } => (Encoding::Text, "regularized.ll"),
+        Arguments { regularize: true, .. } => (Encoding::Binary, "regularized.bc"),
+        Arguments { to_binary: true, .. } => (Encoding::Binary, "spv"),
+        Arguments { text: true, .. } => (Encoding::Text, "spvasm"),
+        Arguments { to_text: true, .. } | Arguments { spirv_text: true, .. } => (Encoding::Spt, "spt"),
+        _ => (Encoding::Binary, "spv"),
+    }
+}
+
+fn report(arguments: &Arguments, input: &[u8]) -> Result<()> {
+    let module = spv::Module::from_bytes(&recode_spirv(input, Encoding::Binary)?)?;
+    if arguments.spec_const_info {
+        print(&reports::spec_constants(&module))?;
+    }
+    if arguments.spirv_print_report { print(&reports::module(&module)?) } else { Ok(()) }
+}
+
 fn run(arguments: &Arguments) -> Result<()> {
     if arguments.list_intrinsics {
-        return Ok(io::stdout().write_all(legalize::intrinsic_table().as_bytes())?);
+        return print(&legalize::intrinsic_table());
+    }
+    if arguments.list_extensions {
+        return print(&Extensions::table());
     }
     let options = arguments.options()?;
-    let (encoding, extension) = match (arguments.reverse, arguments.text, arguments.emit) {
-        (_, _, Some(Emit::LegalIr)) => (Encoding::Text, "legal.ll"),
-        (false, false, None) => (Encoding::Binary, "spv"),
-        (false, true, None) => (Encoding::Text, "spvasm"),
-        (true, false, None) => (Encoding::Binary, "bc"),
-        (true, true, None) => (Encoding::Text, "ll"),
-    };
+    let (encoding, extension) = output_form(arguments);
     let input = files::read(&arguments.input)?;
     let name = || files::describe(&arguments.input);
+    let recodes = arguments.to_text || arguments.to_binary;
+    if arguments.spec_const_info || arguments.spirv_print_report {
+        report(arguments, &input).with_context(name)?;
+        if !arguments.reverse && !recodes {
+            return Ok(());
+        }
+    }
     for pass in &arguments.print_after {
         let ir = legal_ir(&input, Some(pass), &options).with_context(name)?;
         write!(io::stderr(), "; IR after {pass}\n{ir}")?;
     }
+    if arguments.spirv_verify_regularize_passes && !arguments.reverse && !recodes {
+        legal_ir(&input, None, &options).with_context(name)?;
+    }
     let result = match arguments.emit {
         Some(Emit::LegalIr) => legal_ir(&input, None, &options).map(String::into_bytes),
+        None if recodes => recode_spirv(&input, encoding),
         None if arguments.reverse => to_llvm(&input, encoding, &options),
+        None if arguments.regularize => regularize(&input, encoding, &options),
         None => to_spirv(&input, encoding, &options),
     }
     .with_context(name)?;

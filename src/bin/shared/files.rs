@@ -38,7 +38,7 @@ pub fn write(path: &Path, bytes: &[u8], encoding: Encoding) -> Result<()> {
     if is_stream(path) {
         let mut out = io::stdout().lock();
         ensure!(
-            encoding == Encoding::Text || !out.is_terminal(),
+            encoding != Encoding::Binary || !out.is_terminal(),
             "the output is binary: pass -o FILE, or ask for text"
         );
         return out.write_all(bytes).and_then(|()| out.flush()).context("cannot write to standard output");

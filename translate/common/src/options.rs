@@ -38,6 +38,8 @@ pub struct Options {
     pub spec_constants: Vec<SpecConstant>,
     /// Give kernels `kernel_arg_name` metadata.
     pub kernel_arg_names: bool,
+    /// Keep local variables in registers where that is possible, as LLVM's `mem2reg` does.
+    pub promote_allocas: bool,
     /// Carry the attributes and metadata of functions and variables through `NonSemantic.AuxData`.
     pub auxiliary_data: bool,
     /// Read functions, and pointers to them, into address space 9 instead of 0.
@@ -63,6 +65,7 @@ impl Default for Options {
             carry_form: CarryForm::default(),
             spec_constants: Vec::new(),
             kernel_arg_names: false,
+            promote_allocas: false,
             auxiliary_data: false,
             code_address_space: false,
         }

@@ -23,6 +23,7 @@ type Pass = fn(&Module<'_>, &Options) -> Result<()>;
 const PASSES: &[(&str, Pass)] = &[
     // The module as a whole.
     ("target", input::check_target),
+    ("mem2reg", promote_allocas),
     ("aliases", input::resolve_aliases),
     ("constant-expressions", input::admit_bodies),
     ("block-order", control_flow::order_blocks),
@@ -54,6 +55,11 @@ const PASSES: &[(&str, Pass)] = &[
     ("aggregates", memory::settle_allocas_and_selects),
     ("control-flow", control_flow::legalize),
 ];
+
+fn promote_allocas(module: &Module<'_>, options: &Options) -> Result<()> {
+    module.definitions().take_while(|_| options.promote_allocas).for_each(llvm::Function::promote_allocas);
+    Ok(())
+}
 
 /// A module that has been through every pass.
 pub struct Legal<'c>(Module<'c>);

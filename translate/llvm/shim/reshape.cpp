@@ -5,6 +5,7 @@
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 
@@ -35,6 +36,15 @@ bool ShimInvokeToCall(InvokeInst *Invoke) {
   Invoke->getUnwindDest()->removePredecessor(Invoke->getParent(), true);
   Invoke->eraseFromParent();
   return true;
+}
+
+void ShimPromoteAllocas(Function *F) {
+  SmallVector<AllocaInst *> Allocas;
+  for (Instruction &I : F->getEntryBlock())
+    if (auto *Alloca = dyn_cast<AllocaInst>(&I); Alloca && isAllocaPromotable(Alloca))
+      Allocas.push_back(Alloca);
+  DominatorTree Tree(*F);
+  PromoteMemToReg(Allocas, Tree);
 }
 
 void ShimSetType(Value *V, Type *Ty) { V->mutateType(Ty); }

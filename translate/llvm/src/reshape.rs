@@ -5,6 +5,13 @@ use inkwell::llvm_sys::target::LLVMByteOrdering;
 use crate::{Function, Global, Layout, Module, Opcode, Type, TypeKind, Value, ValueKind};
 
 impl<'c> Function<'c> {
+    /// Keeps in registers the local variables that are only loaded and stored.
+    pub fn promote_allocas(self) {
+        if !self.is_declaration() {
+            ffi!(ShimPromoteAllocas(self.raw()));
+        }
+    }
+
     /// Whether every block is reachable and comes after its dominators.
     pub fn blocks_follow_dominators(self) -> bool {
         self.is_declaration() || ffi!(ShimBlocksFollowDominators(self.raw()))
@@ -44,10 +51,11 @@ impl<'c> Value<'c> {
         ffi!(ShimInvokeToCall(self.raw()))
     }
 
-    /// Changes the type of an instruction or an argument. The caller makes operands and users agree.
+    /// Changes the type of an instruction, an argument or a function's address. The caller makes operands and users
+    /// agree.
     #[track_caller]
     pub fn set_type(self, ty: Type<'c>) {
-        assert!(matches!(self.kind(), ValueKind::Instruction | ValueKind::Argument));
+        assert!(matches!(self.kind(), ValueKind::Instruction | ValueKind::Argument | ValueKind::Function));
         ffi!(ShimSetType(self.raw(), ty.raw()));
     }
 

@@ -59,6 +59,7 @@ unsafe extern "C" {
     pub fn ShimConstraintsFit(signature: LLVMTypeRef, constraints: *const c_char, length: usize) -> bool;
 
     pub fn ShimBlocksFollowDominators(function: LLVMValueRef) -> bool;
+    pub fn ShimPromoteAllocas(function: LLVMValueRef);
     pub fn ShimInvokeToCall(invoke: LLVMValueRef) -> bool;
     pub fn ShimSetType(value: LLVMValueRef, ty: LLVMTypeRef);
     pub fn ShimSetOperandType(instruction: LLVMValueRef, ty: LLVMTypeRef);

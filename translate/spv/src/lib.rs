@@ -8,4 +8,4 @@ mod text;
 
 pub use layout::{Decoder, Operand};
 pub use module::{Instruction, Module, is_binary, push_string, read_string};
-pub use text::is_assembly;
+pub use text::{first_name, is_assembly, is_spt};

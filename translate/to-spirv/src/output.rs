@@ -54,6 +54,7 @@ pub struct Output {
     pub execution_modes: Section,
     pub strings: Section,
     pub names: Section,
+    pub alias_scopes: Section,
     pub decorations: Section,
     /// Types, constants and variables.
     pub globals: Section,
@@ -71,6 +72,7 @@ impl Output {
             &self.execution_modes,
             &self.strings,
             &self.names,
+            &self.alias_scopes,
             &self.decorations,
             &self.globals,
             &self.debug_info,

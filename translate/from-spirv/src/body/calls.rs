@@ -1,6 +1,6 @@
 //! Calls: of the module's functions, of LLVM's intrinsics, and of `__spirv_*` for every other instruction.
 
-use common::{Error, Result};
+use common::{Error, Result, TargetEnv};
 use intrinsics::{
     friendly::{self, Instruction, Modifiers},
     mangle,
@@ -286,7 +286,9 @@ impl<'m, 'c> Reader<'m, 'c> {
                 pointer.pointee = pointee;
             }
         }
-        Ok(friendly::symbol(overload.instruction, &result, &operands, overload.modifiers))
+        let spell =
+            if self.options.target_env == TargetEnv::SpirvIr { friendly::symbol } else { friendly::symbol_in_opencl };
+        Ok(spell(overload.instruction, &result, &operands, overload.modifiers))
     }
 }
 

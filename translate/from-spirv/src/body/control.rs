@@ -107,9 +107,9 @@ impl<'m, 'c> Reader<'m, 'c> {
             let node = self.context.md_self_node(&self.loop_hints(LoopControl::from_bits_retain(control), parameters));
             let blocks = &self.state().blocks;
             let mut latches: Vec<_> = blocks[header].predecessors.iter().filter(|&&parent| parent >= header).collect();
-            if latches.is_empty() || inst.op == Op::LoopControlINTEL {
-                // That instruction marks the latch, as some producers do in a loop that tests at its end.
-                latches = vec![&header];
+            if latches.is_empty() {
+                // Some producers mark the latch of a loop that tests at its end.
+                latches.push(&header);
             }
             for branch in latches.into_iter().filter_map(|&latch| blocks[latch].llvm.terminator()) {
                 branch.set_metadata("llvm.loop", node);

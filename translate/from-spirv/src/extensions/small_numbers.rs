@@ -40,6 +40,11 @@ impl<'c> Reader<'_, 'c> {
         let count = match inst.op {
             FConvert | ConvertSToF | ConvertFToS | ConvertUToF | ConvertFToU => 1,
             CooperativeMatrixMulAddKHR => 3,
+            // A matrix of small floats and one of their bits are the same type in LLVM IR.
+            Bitcast if !self.is_plain(inst.ty)? => {
+                let (value, ty) = (self.value(inst.take::<1>()?[0])?, self.sized(inst.ty)?);
+                return Ok(Some(value).filter(|value| value.ty() == ty));
+            }
             _ => return Ok(None),
         };
         let operands = inst.operands.iter().take(count).map(|id| self.typed(*id)).collect::<Result<Vec<_>>>()?;

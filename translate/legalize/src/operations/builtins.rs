@@ -31,6 +31,7 @@ pub fn has_short_floats(ty: Type<'_>) -> bool {
 pub(crate) fn mangled(ty: Type<'_>) -> mangle::Type {
     let scalar = match ty.scalar().kind() {
         TypeKind::Void => mangle::Type::Void,
+        TypeKind::Half => mangle::Type::Half,
         TypeKind::Float => mangle::Type::Float,
         TypeKind::Double => mangle::Type::Double,
         _ if width(ty) == 1 => mangle::Type::Bool,

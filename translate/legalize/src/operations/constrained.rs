@@ -9,7 +9,7 @@ use spirv::{FPRoundingMode, Op, OpenclStd100Op as Std};
 
 use super::{
     Emitter,
-    builtins::has_short_floats,
+    builtins::{has_bfloats, has_short_floats},
     conversions::{Rounding, narrow, rounded},
     emitter::{rounded_width, width},
     table::{Row, Rule::General, compute},
@@ -25,7 +25,7 @@ fn constrained<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>, arguments: &[Value<'c>]) -
         return Ok(e.flagged(e.fcmp(float_predicate(notes[0])?, *a, *b)));
     }
     let rounding = if let [rounding, _] = notes { Rounding::named(*rounding)? } else { Rounding::Dynamic };
-    let can_round_quotient = !has_short_floats(ty) && e.allows("SPV_INTEL_rounded_divide_sqrt");
+    let can_round_quotient = !has_bfloats(ty) && e.allows("SPV_INTEL_rounded_divide_sqrt");
     Ok(match (name, rounding) {
         ("fptrunc", _) => narrow(e, operands[0], ty, rounding),
         ("sitofp" | "uitofp", Rounding::Stated(mode)) if width(operands[0].ty()) <= 64 => {

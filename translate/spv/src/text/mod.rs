@@ -4,11 +4,13 @@ mod assemble;
 pub(crate) mod debug_enumerants;
 mod disassemble;
 mod number;
+mod spt;
 #[cfg(test)]
 mod tests;
 mod tokens;
 
 pub(crate) use number::Number;
+pub use spt::{first_name, is_spt};
 
 /// Whether the text starts, after comments, as SPIR-V assembly does. LLVM IR never does.
 pub fn is_assembly(bytes: &[u8]) -> bool {

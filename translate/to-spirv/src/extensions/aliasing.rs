@@ -66,7 +66,7 @@ impl<'c> Writer<'_, 'c> {
             return Some(*id);
         }
         let (operands, id) = (operands(self)?, self.fresh());
-        self.out.globals.push_parts(op, &[id], &operands);
+        self.out.alias_scopes.push_parts(op, &[id], &operands);
         self.extensions.alias_declarations.insert(node, id);
         Some(id)
     }

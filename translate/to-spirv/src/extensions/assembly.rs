@@ -17,6 +17,8 @@ impl<'c> Writer<'_, 'c> {
             let ty = self.ty(argument.ty())?;
             operands.push(self.id_as(argument, ty)?);
         }
+        // Its arithmetic is as unknown as an import's.
+        self.body.forbids_contraction = true;
         Ok(self.emit(Op::AsmCallINTEL, ty, &operands))
     }
 

@@ -9,7 +9,7 @@ use spirv::{Capability, LoopControl, Op};
 use crate::writer::{Words, Writer};
 
 pub struct Merge<'c> {
-    /// `None` for a loop that only `OpLoopControlINTEL` can mark, in its latch.
+    /// `None` for a loop that only `OpLoopControlINTEL` can mark.
     exit: Option<Block<'c>>,
     latch: Block<'c>,
     /// The mask and its operands.
@@ -17,7 +17,8 @@ pub struct Merge<'c> {
 }
 
 impl<'c> Writer<'_, 'c> {
-    /// A loop that has no exit of its own, or whose header ends in a switch, needs an extension to keep its hints.
+    /// A loop that has no exit of its own needs an extension to keep its hints. One whose header ends in a switch
+    /// loses them.
     pub(super) fn plan_loops(&mut self, function: Function<'c>) {
         let mut exits = FxHashSet::default();
         for latch in function.blocks() {
@@ -28,22 +29,22 @@ impl<'c> Writer<'_, 'c> {
             let is_free = |header: &Block<'c>| {
                 !self.body.loops.contains_key(header) && header.terminator().is_some_and(|branch| branch.is(Opcode::Br))
             };
-            if header.is_none() || !HINTS.iter().any(|row| find_hint(hints, row.0).is_some()) {
+            let Some(header) = header.filter(is_free) else { continue };
+            if !HINTS.iter().any(|row| find_hint(hints, row.0).is_some()) {
                 continue;
             }
-            let structure = header.filter(is_free).and_then(|header| Some((header, find_exit(header, latch, &exits)?)));
-            let is_marked = header.and_then(|header| self.body.loops.get(&header)).is_some_and(|merge| {
-                merge.latch.terminator().and_then(|branch| branch.metadata("llvm.loop")) == Some(hints)
-            });
-            let (block, exit) = match structure {
-                Some((header, exit)) => (header, Some(exit)),
-                None if is_marked || !is_free(&latch) => continue,
-                None if self.features.try_capability(Capability::UnstructuredLoopControlsINTEL) => (latch, None),
-                None => continue,
-            };
+            // A loop that tests neither at its start nor at its end has no one block that it merges to.
+            let is_tested = [header, latch].iter().any(|block| block.successors().nth(1).is_some());
+            let exit = find_exit(header, latch, &exits);
+            let is_unstructured = (!is_tested || exit.is_none())
+                && self.features.try_capability(Capability::UnstructuredLoopControlsINTEL);
+            if exit.is_none() && !is_unstructured {
+                continue;
+            }
+            let exit = exit.filter(|_| !is_unstructured);
             let control = self.loop_control(hints);
             exits.extend(exit);
-            self.body.loops.insert(block, Merge { exit, latch, control });
+            self.body.loops.insert(header, Merge { exit, latch, control });
         }
     }
 

@@ -1,0 +1,79 @@
+//! Turns LLVM's spellings of flags into clap's: one dash or two, `--flag=false`, and `@FILE`.
+
+use std::{collections::VecDeque, ffi::OsString, fs};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::{Arg, Command};
+
+/// Response files may name one another, in a cycle too.
+const MOST_RESPONSE_FILES: usize = 1000;
+
+/// The starts of the names of `llvm-spirv`'s flags that are not implemented, each with the way out.
+const REFUSED: &[(&str, &str)] = &[
+    ("fnvar-", "SPV_INTEL_function_variants has no translation"),
+    ("spirv-debug", "--print-after and --emit legal-ir show the steps of a translation"),
+    ("spirv-use-llvm-backend-target", "run llc, which has LLVM's own SPIR-V back end"),
+];
+
+fn expand_response_files(words: impl Iterator<Item = OsString>) -> Result<Vec<OsString>> {
+    let (mut pending, mut expanded, mut files) = (words.collect::<VecDeque<_>>(), Vec::new(), 0);
+    while let Some(word) = pending.pop_front() {
+        // As in LLVM's tools, a word that names no file stands for itself.
+        let path = word.to_str().and_then(|word| word.strip_prefix('@'));
+        let Some((path, text)) = path.and_then(|path| Some((path, fs::read_to_string(path).ok()?))) else {
+            expanded.push(word);
+            continue;
+        };
+        files += 1;
+        ensure!(files <= MOST_RESPONSE_FILES, "the response file {path} names itself, or too many others");
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let inner = shlex::split(&text).with_context(|| format!("the response file {path} ends within quotes"))?;
+        inner.into_iter().rev().for_each(|word| pending.push_front(word.into()));
+    }
+    Ok(expanded)
+}
+
+fn find<'c>(command: &'c Command, name: &str) -> Option<(&'c Arg, String)> {
+    command.get_arguments().find_map(|flag| match flag.get_short() {
+        Some(short) if name.chars().eq([short]) => Some((flag, format!("-{name}"))),
+        _ => (flag.get_long() == Some(name)).then(|| (flag, format!("--{name}"))),
+    })
+}
+
+/// `words` start with the program's name.
+pub fn normalise(command: &Command, words: impl Iterator<Item = OsString>) -> Result<Vec<OsString>> {
+    let (mut words, mut result) = (expand_response_files(words)?.into_iter(), Vec::<OsString>::new());
+    while let Some(word) = words.next() {
+        let Some(flag) = word.to_str().and_then(|word| word.strip_prefix('-')).filter(|flag| !flag.is_empty()) else {
+            result.push(word);
+            continue;
+        };
+        if flag == "-" {
+            result.extend([word].into_iter().chain(words.by_ref()));
+            break;
+        }
+        let bare = flag.strip_prefix('-').unwrap_or(flag);
+        let (name, value) = bare.split_once('=').map_or((bare, None), |(name, value)| (name, Some(value)));
+        let Some((known, spelt)) = find(command, name) else {
+            if let Some((_, way_out)) =
+                REFUSED.iter().find(|row| name.starts_with(row.0) && !name.starts_with("spirv-debug-"))
+            {
+                bail!("--{name} is not implemented\n  help: {way_out}");
+            }
+            // `-oFILE` and `-rS` are clap's, and any other unknown word is to be refused whole.
+            let is_short = flag.starts_with('o') || flag.chars().all(|letter| "rShV".contains(letter));
+            result.push(if is_short { word } else { format!("--{bare}").into() });
+            continue;
+        };
+        match (known.get_action().takes_values(), value) {
+            (true, Some(value)) => result.push(format!("{spelt}={value}").into()),
+            (true, None) if !known.is_require_equals_set() => {
+                result.extend([spelt.into()].into_iter().chain(words.next()))
+            }
+            (_, None | Some("" | "1" | "true" | "True" | "TRUE")) => result.push(spelt.into()),
+            (_, Some("0" | "false" | "False" | "FALSE")) => result.retain(|earlier| *earlier != *spelt),
+            (_, Some(value)) => bail!("{spelt} takes true or false, not '{value}'"),
+        }
+    }
+    Ok(result)
+}
