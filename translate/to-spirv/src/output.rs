@@ -64,7 +64,7 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn sections(&self) -> [&Section; 11] {
+    pub fn sections(&self) -> [&Section; 12] {
         [
             &self.instruction_sets,
             &self.memory_model,
