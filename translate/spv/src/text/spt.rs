@@ -21,6 +21,10 @@ const AUXILIARY_NAMES: [&str; 4] = [
 const DEBUG_NAMES: [(u32, &str); 4] =
     [(36, "DebugModuleINTEL"), (200, "DebugModule"), (201, "DebugTypeSubrange"), (202, "DebugTypeArrayDynamic")];
 
+/// The grammar's names, and the format's, where no rule leads from one to the other.
+const RESPELT: [(&str, &str); 2] =
+    [("FuncParamIOKindINTEL", "FuncParamIOKind"), ("BFloat16ConversionINTEL", "Bfloat16ConversionINTEL")];
+
 /// Whether the text starts with the magic number.
 pub fn is_spt(text: &[u8]) -> bool {
     text.trim_ascii_start().starts_with(b"119734787 ")
@@ -32,8 +36,7 @@ pub fn first_name(name: &str) -> String {
     match name.strip_suffix("ALTERA") {
         Some(stem) => format!("{stem}INTEL"),
         None if is_dot_product => format!("{name}KHR"),
-        None if name == "FuncParamIOKindINTEL" => "FuncParamIOKind".to_owned(),
-        None => name.to_owned(),
+        None => RESPELT.iter().find(|row| row.0 == name).map_or(name, |row| row.1).to_owned(),
     }
 }
 
@@ -42,7 +45,7 @@ fn find<T>(name: &str, look_up: impl Fn(&str) -> Option<T>) -> Option<T> {
     look_up(name)
         .or_else(|| look_up(&format!("{}ALTERA", name.strip_suffix("INTEL")?)))
         .or_else(|| look_up(name.strip_suffix("KHR")?))
-        .or_else(|| look_up(&format!("{name}INTEL")))
+        .or_else(|| look_up(RESPELT.iter().find(|row| row.1 == name)?.0))
 }
 
 /// The kind of the operand that follows `earlier`, if it is one that the format names.
