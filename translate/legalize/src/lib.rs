@@ -84,19 +84,23 @@ pub fn legalize<'c>(module: Module<'c>, options: &Options) -> Result<Legal<'c>> 
     Ok(Legal(module))
 }
 
+/// Runs just these passes, for a compiler that must see their results before either back end does.
+pub fn run_only(module: &Module<'_>, options: &Options, names: &[&str]) -> Result<()> {
+    names.iter().try_for_each(|name| PASSES[position(name)?].1(module, options))
+}
+
+fn position(name: &str) -> Result<usize> {
+    let found = pass_names().position(|known| known == name);
+    found.ok_or_else(|| Error::new(ErrorKind::InvalidOption, format!("there is no pass named '{name}'")))
+}
+
 pub fn pass_names() -> impl Iterator<Item = &'static str> {
     PASSES.iter().map(|(name, _)| *name)
 }
 
 /// Runs the passes, as far as `stop_after`, with LLVM's verifier after each.
 pub fn run_verified(module: &Module<'_>, options: &Options, stop_after: Option<&str>) -> Result<()> {
-    let count = match stop_after {
-        None => PASSES.len(),
-        Some(last) => match pass_names().position(|name| name == last) {
-            Some(index) => index + 1,
-            None => return Err(Error::new(ErrorKind::InvalidOption, format!("there is no pass named '{last}'"))),
-        },
-    };
+    let count = stop_after.map(position).transpose()?.map_or(PASSES.len(), |index| index + 1);
     PASSES[..count].iter().try_for_each(|(name, pass)| {
         pass(module, options)?;
         module.verify().map_err(|problem| {

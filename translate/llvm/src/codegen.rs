@@ -13,7 +13,8 @@ use inkwell::{
     OptimizationLevel,
     llvm_sys::LLVMDiagnosticSeverity::LLVMDSError,
     passes::PassBuilderOptions,
-    targets::{CodeModel, FileType, InitializationConfig, RelocMode, Target},
+    support::LLVMString,
+    targets::{CodeModel, FileType, InitializationConfig, RelocMode, Target, TargetMachine},
 };
 
 use crate::{
@@ -31,9 +32,29 @@ impl<'c> Module<'c> {
         self.diagnosed(|| (ffi!(LLVMLinkModules2(self.raw(), raw)) == 0).then_some(()).ok_or("cannot link".into()))
     }
 
-    /// Runs `passes`, given as to `opt`, and generates PTX for a processor such as `sm_80`.
+    /// Runs `passes`, given as to `opt`, with the costs of a processor such as `sm_80`.
+    #[inline]
+    pub fn optimize(&self, processor: &str, passes: &str) -> Result<(), String> {
+        self.optimized(processor, "", passes, |_, _| Ok(()))
+    }
+
+    /// Runs `passes`, and generates PTX.
     #[inline]
     pub fn to_ptx(&self, processor: &str, features: &str, passes: &str) -> Result<Vec<u8>, String> {
+        self.optimized(processor, features, passes, |machine, module| {
+            let text = machine.write_to_memory_buffer(module, FileType::Assembly)?;
+            Ok(text.as_slice().iter().copied().take_while(|byte| *byte != 0).collect())
+        })
+    }
+
+    #[inline]
+    fn optimized<T>(
+        &self,
+        processor: &str,
+        features: &str,
+        passes: &str,
+        then: impl FnOnce(&TargetMachine, &inkwell::module::Module<'c>) -> Result<T, LLVMString>,
+    ) -> Result<T, String> {
         Target::initialize_nvptx(&InitializationConfig::default());
         // SAFETY: the module is live, and this second owner never drops it.
         let module = ManuallyDrop::new(unsafe { inkwell::module::Module::new(self.raw()) });
@@ -45,9 +66,7 @@ impl<'c> Module<'c> {
         let machine = machine.ok_or_else(|| format!("there is no machine for {processor}"))?;
         self.diagnosed(|| {
             let optimised = module.run_passes(passes, &machine, PassBuilderOptions::create());
-            let text = optimised.and_then(|()| machine.write_to_memory_buffer(&module, FileType::Assembly));
-            let text = text.map_err(|problem| problem.to_string())?;
-            Ok(text.as_slice().iter().copied().take_while(|byte| *byte != 0).collect())
+            optimised.and_then(|()| then(&machine, &module)).map_err(|problem| problem.to_string())
         })
     }
 

@@ -1,0 +1,107 @@
+//! From rustc's unoptimised module to the one that both back ends read.
+
+mod atomics;
+mod barriers;
+mod block_sizes;
+mod entries;
+mod panics;
+mod prepare;
+mod refusals;
+
+use std::thread;
+
+use analysis::with_callers;
+use anyhow::{Context as _, Result, anyhow};
+use kernels_device::report::{kernels_take_panic, kernels_take_text};
+use kernels_host::bundle::{Entry, MAY_PANIC, PRINTS, USES_WARPS};
+use llvm::{CallingConvention, Context, Function, Linkage, Module, Place, Value};
+
+use crate::toolchain::PROCESSOR;
+
+/// LLVM recurses over nested constants and deep expressions.
+const STACK_BYTES: usize = 256 << 20;
+
+pub struct Compiled {
+    pub bitcode: Vec<u8>,
+    pub kernels: Vec<Entry>,
+}
+
+/// `None` if the module has no kernel.
+pub fn compile(bitcode: &[u8]) -> Result<Option<Compiled>> {
+    thread::scope(|scope| {
+        let worker = thread::Builder::new().stack_size(STACK_BYTES);
+        let outcome = worker.spawn_scoped(scope, || compile_in(&Context::create(), bitcode))?.join();
+        outcome.map_err(|_| anyhow!("internal error; please report this as a bug"))?
+    })
+}
+
+fn compile_in(context: &Context, bitcode: &[u8]) -> Result<Option<Compiled>> {
+    let read = || -> Result<_> {
+        let module = parse(context, bitcode).context("cannot read rustc's output")?;
+        let kernels = entries::define(&module)?;
+        prepare::prepare(&module)?;
+        Ok((module, kernels))
+    };
+    let (module, mut kernels) = read()?;
+    let collectors = [("__kernels_record", MAY_PANIC, kernels_take_panic.name()), ("__kernels_print", PRINTS, kernels_take_text.name())];
+    if kernels.iter().all(|kernel| collectors.iter().any(|row| row.2 == kernel.name)) {
+        return Ok(None);
+    }
+    block_sizes::apply(&module, &kernels)?;
+    optimize(&module, "globaldce,default<O3>")?;
+    refusals::check(&module, || Ok(read()?.0))?;
+    atomics::lower(&module)?;
+    panics::stop_threads(&module)?;
+
+    for (marker, flag, collector) in collectors {
+        if !flag_callers(module.function(marker), flag, &mut kernels) {
+            kernels.retain(|kernel| kernel.name != collector);
+            module.function(collector).into_iter().for_each(|function| function.erase());
+        }
+    }
+    flag_callers(module.functions().filter(|function| barriers::is_warp_operation(*function)), USES_WARPS, &mut kernels);
+    for function in module.definitions().filter(|function| !is_kernel(*function)) {
+        function.set_linkage(Linkage::Internal);
+    }
+    module.verify().map_err(|problem| anyhow!("internal error; please report this as a bug: {problem}"))?;
+    optimize(&module, "globaldce")?;
+    Ok(Some(Compiled { bitcode: module.to_bitcode(), kernels }))
+}
+
+fn parse<'c>(context: &'c Context, input: &[u8]) -> Result<Module<'c>> {
+    let module = Module::parse(context, input).map_err(|error| anyhow!(error.message))?;
+    module.verify().map_err(|problem| anyhow!(problem))?;
+    Ok(module)
+}
+
+fn optimize(module: &Module<'_>, passes: &str) -> Result<()> {
+    module.optimize(PROCESSOR, passes).map_err(|problem| anyhow!("LLVM's optimiser failed: {problem}"))
+}
+
+/// Gives a flag to the kernels that reach any of these functions, and says whether there were any.
+fn flag_callers<'c>(callees: impl IntoIterator<Item = Function<'c>>, flag: u64, kernels: &mut [Entry]) -> bool {
+    let callers = with_callers(callees, |_| true).into_iter().filter(|function| is_kernel(*function));
+    let names: rustc_hash::FxHashSet<_> = callers.map(|function| function.name()).collect();
+    kernels.iter_mut().filter(|kernel| names.contains(&*kernel.name)).for_each(|kernel| kernel.flags |= flag);
+    !names.is_empty()
+}
+
+fn is_kernel(function: Function<'_>) -> bool {
+    function.calling_convention() == CallingConvention::PTX_KERNEL
+}
+
+fn add_attribute(owner: Value<'_>, name: &str) {
+    owner.add_attribute(Place::Function, owner.context().attribute(name, 0));
+}
+
+fn always_inline(function: Function<'_>) {
+    for owner in function.calls().into_iter().chain([*function]) {
+        ["noinline", "optnone"].into_iter().for_each(|name| owner.remove_attribute(Place::Function, name));
+    }
+    add_attribute(*function, "alwaysinline");
+}
+
+/// A function as its author named it.
+fn rust_name(symbol: Value<'_>) -> String {
+    format!("{:#}", rustc_demangle::demangle(&symbol.name())).replace("::_::", "::")
+}

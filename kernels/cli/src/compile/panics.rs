@@ -1,0 +1,34 @@
+//! A thread that panics has recorded why. It then returns from each function up to its kernel, since a trap would end
+//! the process on a CPU driver, and spoil the context on a GPU.
+
+use anyhow::{Context, Result};
+use llvm::{Builder, Function, Module, Opcode};
+use rustc_hash::FxHashSet;
+
+use super::{barriers, is_kernel, optimize};
+
+pub fn stop_threads(module: &Module<'_>) -> Result<()> {
+    let legalize = |passes: &[&str]| legalize::run_only(module, &Default::default(), passes);
+    // Afterwards every call is direct, and running out of stack is a trap.
+    legalize(&["aliases", "constant-expressions", "block-order", "function-pointers", "recursion"])?;
+    if barriers::inline_into_kernels(module) {
+        optimize(module, "always-inline,globaldce")?;
+    }
+
+    let abort = module.function("__kernels_abort").context("kernels-device is incomplete")?;
+    let calls = |name| module.function(name).into_iter().flat_map(Function::calls);
+    for trap in calls("llvm.trap") {
+        Builder::before(trap).call(abort, &[]);
+    }
+    calls("__kernels_stop").for_each(|stop| stop.retarget(module.intrinsic("llvm.trap", &[])));
+
+    // The returns that are there now are those of threads that finish.
+    let kernels: Vec<_> = module.definitions().filter(|function| is_kernel(*function)).collect();
+    let terminators = kernels.iter().flat_map(|kernel| kernel.blocks()).filter_map(|block| block.terminator());
+    let finishes: FxHashSet<_> = terminators.filter(|terminator| terminator.is(Opcode::Ret)).collect();
+    legalize(&["traps"])?;
+    if kernels.into_iter().fold(false, |any, kernel| barriers::stop_together(kernel, &finishes) || any) {
+        optimize(module, "function(sroa<preserve-cfg>,instsimplify,simplifycfg)")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,73 @@
+//! Code that cannot run on a device. It is looked for after optimisation, so that dead code does no harm, and then
+//! traced in the module as rustc wrote it, where every call is still there.
+
+use std::collections::VecDeque;
+
+use anyhow::{Result, bail};
+use llvm::{Module, Value, ValueKind};
+use rustc_hash::FxHashMap;
+
+use super::{is_kernel, rust_name};
+
+/// What a later step, a back end or libdevice supplies.
+const SUPPLIED_FAMILIES: [&str; 3] = ["llvm.", "__nv_", "__kernels_"];
+const SUPPLIED: [&str; 7] = ["rust_eh_personality", "memcpy", "memmove", "memset", "memcmp", "bcmp", "strlen"];
+
+/// What is wrong with using a value, and the way out.
+fn objection(value: Value<'_>) -> Option<(String, &'static str)> {
+    match value.kind() {
+        ValueKind::InlineAsm => Some(("uses inline assembly".into(), "use plain Rust, or a function of kernels_device")),
+        ValueKind::Function | ValueKind::Variable if value.is_declaration() => {
+            let name = rust_name(value);
+            if name == "__kernels_heap" || name.contains("__rust_") && name.contains("alloc") {
+                Some(("allocates on the heap".into(), "use an array, or a collection of fixed capacity such as heapless's"))
+            } else if SUPPLIED.contains(&&*name) || SUPPLIED_FAMILIES.iter().any(|start| name.starts_with(start)) {
+                None
+            } else {
+                Some((format!("uses the external symbol `{name}`"), "a kernel can link only with Rust crates"))
+            }
+        }
+        _ => None,
+    }
+}
+
+/// The shortest chain of uses from any of `roots` to a value that `is_sought`, both included.
+fn trace<'c>(roots: impl Iterator<Item = Value<'c>>, is_sought: impl Fn(Value<'c>) -> bool) -> Option<Vec<Value<'c>>> {
+    let mut pending: VecDeque<_> = roots.collect();
+    let mut user: FxHashMap<_, _> = pending.iter().map(|root| (*root, None)).collect();
+    while let Some(value) = pending.pop_front() {
+        if is_sought(value) {
+            let mut chain: Vec<_> = std::iter::successors(Some(value), |at| user[at]).collect();
+            chain.reverse();
+            return Some(chain);
+        }
+        let body = value.as_function().into_iter().flat_map(|function| function.instructions());
+        for operand in body.chain([value]).flat_map(Value::operands) {
+            if (operand.is_constant() || operand.kind() == ValueKind::InlineAsm) && !user.contains_key(&operand) {
+                user.insert(operand, Some(value));
+                pending.push_back(operand);
+            }
+        }
+    }
+    None
+}
+
+pub fn check<'c>(module: &Module<'c>, original: impl FnOnce() -> Result<Module<'c>>) -> Result<()> {
+    let kernels = module.definitions().filter(|function| is_kernel(*function)).map(|function| *function);
+    let Some(chain) = trace(kernels, |value| objection(value).is_some()) else { return Ok(()) };
+    let (kernel, found) = (chain[0].name(), chain.last().and_then(|last| objection(*last)));
+    let original = original()?;
+    let root = original.function(&*kernel).map(|function| *function);
+    let chain = trace(root.into_iter(), |value| objection(value) == found).unwrap_or(chain);
+
+    let definitions = chain[1..].iter().filter(|at| at.as_function().is_some() && !at.is_declaration());
+    let mut names: Vec<_> = definitions.map(|at| rust_name(*at)).filter(|name| !name.contains("__kernels_")).collect();
+    // The culprit is the last function outside Rust's own library, and one call into that shows what it did.
+    let is_library = |name: &str| ["core::", "alloc::", "__rustc::", "kernels_device::"].iter().any(|start| name.trim_start_matches('<').starts_with(start));
+    let culprit = names.iter().rposition(|name| !is_library(name) && !name.contains(" as alloc::") );
+    names.truncate(culprit.map_or(1, |index| index + 2));
+    let (what, help) = found.unwrap_or_default();
+    let calls: String = names.iter().map(|name| format!("\n    calls `{name}`")).collect();
+    let culprit = culprit.map_or(&*kernel, |index| &names[index]);
+    bail!("`{culprit}` {what}, which a device cannot do\n  kernel `{kernel}`{calls}\n  help: {help}")
+}

@@ -1,0 +1,66 @@
+//! `cargo kernels`. docs/rust-kernels.md is the manual.
+
+mod build;
+mod cargo;
+mod compile;
+mod doctor;
+mod new;
+mod run;
+mod toolchain;
+
+use std::{
+    env,
+    fmt::Display,
+    io::{IsTerminal, stderr},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use anyhow::Result;
+use clap::Parser;
+
+/// Compiles Rust kernels to SPIR-V and PTX, and runs them
+#[derive(Parser)]
+#[command(name = "cargo-kernels", bin_name = "cargo kernels", version)]
+enum Command {
+    /// Make a project that runs
+    New { path: PathBuf },
+    /// Compile a library's kernels into target/kernels
+    Build(build::Options),
+    /// Compile the kernels, then build and run the host program
+    Run(run::Options),
+    /// Check the toolchain, toolkits, drivers and devices
+    Doctor,
+    /// List the devices
+    Devices,
+    /// Print the sysroot that has `core` for the GPU target, after building it if need be
+    Sysroot,
+}
+
+/// A line as cargo writes them.
+fn progress(verb: &str, what: impl Display) {
+    let is_coloured = stderr().is_terminal() && env::var_os("NO_COLOR").is_none();
+    let (on, off) = if is_coloured { ("\x1b[1;92m", "\x1b[0m") } else { ("", "") };
+    eprintln!("{on}{verb:>12}{off} {what}");
+}
+
+fn execute(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::New { path } => new::create(&path)?,
+        Command::Build(options) => build::command(&options)?,
+        Command::Run(options) => return run::command(&options),
+        Command::Doctor => return doctor::command(),
+        Command::Devices => kernels_host::devices().iter().for_each(|device| println!("{device}")),
+        Command::Sysroot => println!("{}", toolchain::Toolchain::find()?.gpu_sysroot()?.display()),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn main() -> ExitCode {
+    // Cargo passes a subcommand its own name.
+    let arguments = env::args_os().enumerate().filter(|(index, word)| *index != 1 || word != "kernels");
+    execute(Command::parse_from(arguments.map(|(_, word)| word))).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}

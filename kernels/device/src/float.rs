@@ -1,0 +1,62 @@
+macro_rules! functions {
+    ($($name:ident($($parameter:ident: $ty:ty),*) = $symbol:literal;)*) => {
+        /// The methods of `f32` and `f64` that `core` lacks. On the host they are `std`'s; on a device they are its
+        /// maths library's, whose last digits may differ.
+        pub trait Float: Sized {
+            $(fn $name(self $(, $parameter: $ty)*) -> Self;)*
+        }
+        functions!(@impl f32 "f" $($name($($parameter: $ty),*) = $symbol;)*);
+        functions!(@impl f64 "" $($name($($parameter: $ty),*) = $symbol;)*);
+    };
+    (@impl $float:ident $suffix:literal $($name:ident($($parameter:ident: $ty:ty),*) = $symbol:literal;)*) => {
+        impl Float for $float {$(
+            #[cfg(target_arch = "nvptx64")]
+            #[inline(always)]
+            fn $name(self $(, $parameter: $ty)*) -> Self {
+                unsafe extern "C" {
+                    #[link_name = concat!("__nv_", $symbol, $suffix)]
+                    safe fn function(x: $float $(, $parameter: $float)*) -> $float;
+                }
+                function(self $(, $parameter)*)
+            }
+
+            #[cfg(not(target_arch = "nvptx64"))]
+            fn $name(self $(, $parameter: $ty)*) -> Self {
+                <$float>::$name(self $(, $parameter)*)
+            }
+        )*}
+    };
+}
+
+functions! {
+    sqrt() = "sqrt";
+    cbrt() = "cbrt";
+    floor() = "floor";
+    ceil() = "ceil";
+    trunc() = "trunc";
+    round() = "round";
+    round_ties_even() = "rint";
+    mul_add(factor: Self, term: Self) = "fma";
+    hypot(other: Self) = "hypot";
+    powf(exponent: Self) = "pow";
+    exp() = "exp";
+    exp2() = "exp2";
+    exp_m1() = "expm1";
+    ln() = "log";
+    ln_1p() = "log1p";
+    log2() = "log2";
+    log10() = "log10";
+    sin() = "sin";
+    cos() = "cos";
+    tan() = "tan";
+    asin() = "asin";
+    acos() = "acos";
+    atan() = "atan";
+    atan2(x: Self) = "atan2";
+    sinh() = "sinh";
+    cosh() = "cosh";
+    tanh() = "tanh";
+    asinh() = "asinh";
+    acosh() = "acosh";
+    atanh() = "atanh";
+}

@@ -1,0 +1,172 @@
+//! The device's primary context and its default stream, so that other CUDA libraries in the process can share them.
+
+use std::{
+    collections::HashMap,
+    ffi::{CString, c_void},
+    mem::MaybeUninit,
+    ptr,
+    rc::Rc,
+};
+
+use cudarc::driver::{
+    DriverError,
+    result::{self, ctx, device, function, module, primary_ctx, stream},
+    sys::{self, CUdevice_attribute::*, CUfunction_attribute_enum::*, CUjit_option::*},
+};
+
+use super::{Driver, Memory, Program};
+use crate::{Api, DeviceInfo, Error, Grid, Result, bundle::Bundle};
+
+fn failed(action: &str) -> impl FnOnce(DriverError) -> Error {
+    move |error| Error::Driver(format!("CUDA cannot {action}: {:?}", error.0))
+}
+
+/// cudarc panics at any other call if the library is missing.
+fn start() -> bool {
+    // SAFETY: this only loads NVIDIA's library.
+    let is_present = unsafe { sys::is_culib_present() };
+    is_present && result::init().is_ok()
+}
+
+/// 90 for compute capability 9.0.
+fn architecture(handle: sys::CUdevice) -> std::result::Result<u64, DriverError> {
+    // SAFETY: the handle came from the driver.
+    let get = |attribute| unsafe { device::get_attribute(handle, attribute) };
+    let major = get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?;
+    Ok((major * 10 + get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?) as u64)
+}
+
+pub fn devices() -> Vec<DeviceInfo> {
+    let describe = |index: i32| {
+        let handle = device::get(index).ok()?;
+        let (name, driver) = (device::get_name(handle).ok()?, format!("sm_{}", architecture(handle).ok()?));
+        Some(DeviceInfo { api: Api::Cuda, index: index as usize, name, driver, is_gpu: true })
+    };
+    let count = if start() { device::get_count().unwrap_or(0) } else { 0 };
+    (0..count).filter_map(describe).collect()
+}
+
+struct Context {
+    device: sys::CUdevice,
+    handle: sys::CUcontext,
+}
+
+pub fn open(index: usize) -> Result<Rc<dyn Driver>> {
+    if !start() {
+        return Err(Error::NoDevice("there is no CUDA driver".into()));
+    }
+    let device = device::get(index as i32).map_err(failed("find the device"))?;
+    // SAFETY: the handle came from the driver.
+    let handle = unsafe { primary_ctx::retain(device) }.map_err(failed("open the device"))?;
+    Ok(Rc::new(Rc::new(Context { device, handle })))
+}
+
+impl Context {
+    /// Every call acts on the thread's current context, which another device may have changed.
+    fn with<T>(&self, action: &str, call: impl FnOnce() -> std::result::Result<T, DriverError>) -> Result<T> {
+        // SAFETY: the context is retained while `self` lives.
+        unsafe { ctx::set_current(self.handle) }.and_then(|()| call()).map_err(failed(action))
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        // SAFETY: this undoes the one `retain`, after all that used the context is gone.
+        let _ = unsafe { primary_ctx::release(self.device) };
+    }
+}
+
+impl Driver for Rc<Context> {
+    fn allocate(&self, bytes: usize) -> Result<Box<dyn Memory>> {
+        // SAFETY: `Buffer` writes the memory before anything reads it.
+        let address = self.with(&format!("allocate {bytes} bytes"), || unsafe { result::malloc_sync(bytes) })?;
+        Ok(Box::new(Allocation(address, self.clone())))
+    }
+
+    fn load(&self, bundle: &Bundle) -> Result<Box<dyn Program>> {
+        let own = architecture(self.device).map_err(failed("describe the device"))?;
+        // The driver compiles PTX for any later architecture.
+        let best = bundle.ptx.iter().filter(|ptx| ptx.0 <= own).max_by_key(|ptx| ptx.0).ok_or_else(|| {
+            Error::Bundle(format!("the bundle has no PTX for this GPU: build it with `--target ptx --arch sm_{own}`"))
+        })?;
+        let (text, mut log) = ([best.1, b"\0"].concat(), vec![0u8; 8192]);
+        let mut options = [CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
+        let mut values: [*mut c_void; 2] = [log.as_mut_ptr().cast(), ptr::without_provenance_mut(log.len())];
+        let mut handle = ptr::null_mut();
+        // SAFETY: the text ends in NUL, and each option has its value.
+        let load = || unsafe {
+            sys::cuModuleLoadDataEx(&mut handle, text.as_ptr().cast(), 2, options.as_mut_ptr(), values.as_mut_ptr())
+                .result()
+        };
+        if let Err(error) = self.with("build the PTX", load) {
+            return Err(Error::Driver(format!("{error}\n{}", String::from_utf8_lossy(&log).trim_end_matches('\0'))));
+        }
+        let mut loaded = Loaded { handle, functions: HashMap::new(), context: self.clone() };
+        for name in bundle.kernels.iter().map(|entry| &entry.name) {
+            let symbol = CString::new(&**name).unwrap_or_default();
+            // SAFETY: the module is loaded.
+            let function = self.with(&format!("find `{name}`"), || unsafe { module::get_function(handle, symbol) })?;
+            loaded.functions.insert(name.clone(), function);
+        }
+        Ok(Box::new(loaded))
+    }
+
+    fn finish(&self) -> Result<()> {
+        self.with("finish a kernel", ctx::synchronize)
+    }
+}
+
+struct Allocation(sys::CUdeviceptr, Rc<Context>);
+
+impl Memory for Allocation {
+    fn handle(&self) -> u64 {
+        self.0
+    }
+
+    unsafe fn write(&self, from: *const u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise, and the source has been read when the call returns.
+        self.1.with("write a buffer", || unsafe { sys::cuMemcpyHtoD_v2(self.0, from.cast(), bytes).result() })
+    }
+
+    unsafe fn read(&self, to: *mut u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise, and the copy blocks.
+        self.1.with("read a buffer", || unsafe { sys::cuMemcpyDtoH_v2(to.cast(), self.0, bytes).result() })
+    }
+}
+
+impl Drop for Allocation {
+    fn drop(&mut self) {
+        // SAFETY: the memory is ours, and every launch that used it is over.
+        let _ = self.1.with("free a buffer", || unsafe { result::free_sync(self.0) });
+    }
+}
+
+struct Loaded {
+    handle: sys::CUmodule,
+    functions: HashMap<String, sys::CUfunction>,
+    context: Rc<Context>,
+}
+
+impl Program for Loaded {
+    unsafe fn launch(&self, name: &str, grid: Grid, words: &mut [MaybeUninit<u64>], shared_bytes: usize) -> Result<()> {
+        let (function, sizes) = (self.functions[name], |[x, y, z]: [usize; 3]| (x as u32, y as u32, z as u32));
+        let mut parameters: Vec<_> = words.iter_mut().map(|word| word.as_mut_ptr().cast()).collect();
+        // SAFETY: the caller's promise. Each parameter takes 8 bytes.
+        self.context.with(&format!("launch `{name}`"), || unsafe {
+            // Without this, a kernel gets no more than 48 KiB.
+            if shared_bytes > 0 {
+                let limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+                function::set_function_attribute(function, limit, shared_bytes as i32)?;
+            }
+            let (blocks, block) = (sizes(grid.blocks), sizes(grid.block));
+            result::launch_kernel(function, blocks, block, shared_bytes as u32, stream::null(), &mut parameters)
+        })
+    }
+}
+
+impl Drop for Loaded {
+    fn drop(&mut self) {
+        // SAFETY: the module is ours, and every launch from it is over.
+        let _ = self.context.with("unload a module", || unsafe { module::unload(self.handle) });
+    }
+}

@@ -1,0 +1,137 @@
+use std::{collections::HashMap, mem::MaybeUninit, ptr, rc::Rc};
+
+use opencl3::{
+    command_queue::{CommandQueue, enqueue_read_buffer, enqueue_write_buffer},
+    context::Context,
+    device::{CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_GPU, Device},
+    error_codes::ClError,
+    event::Event,
+    kernel::{Kernel, set_kernel_arg},
+    memory::{Buffer, CL_MEM_READ_WRITE, ClMem},
+    platform::{Platform, get_platforms},
+    program,
+    types::CL_BLOCKING,
+};
+
+use super::{Driver, Memory, Program};
+use crate::{Api, DeviceInfo, Error, Grid, Result, bundle::Bundle};
+
+fn failed<E: Into<ClError>>(action: &str) -> impl FnOnce(E) -> Error {
+    move |error| Error::Driver(format!("OpenCL cannot {action}: {}", error.into()))
+}
+
+fn all_devices() -> impl Iterator<Item = Device> {
+    let platforms = get_platforms().unwrap_or_default().into_iter();
+    platforms.flat_map(|platform| platform.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default()).map(Device::new)
+}
+
+pub fn devices() -> Vec<DeviceInfo> {
+    let describe = |(index, device): (usize, Device)| {
+        let (name, driver) = (device.name().ok()?, Platform::new(device.platform().ok()?).name().ok()?);
+        let is_gpu = device.dev_type().ok()? & CL_DEVICE_TYPE_GPU != 0;
+        let fits = device.il_version().ok()?.contains("SPIR-V") && device.address_bits().ok()? == 64;
+        fits.then(|| DeviceInfo { api: Api::OpenCl, index, name: name.trim().into(), driver, is_gpu })
+    };
+    all_devices().enumerate().filter_map(describe).collect()
+}
+
+struct Shared {
+    queue: CommandQueue,
+    context: Context,
+    device: Device,
+}
+
+pub fn open(index: usize) -> Result<Rc<dyn Driver>> {
+    let device = all_devices().nth(index).ok_or_else(|| Error::NoDevice(format!("there is no opencl:{index}")))?;
+    let context = Context::from_device(&device).map_err(failed("open the device"))?;
+    let queue = CommandQueue::create_default_with_properties(&context, 0, 0).map_err(failed("make a queue"))?;
+    Ok(Rc::new(Rc::new(Shared { queue, context, device })))
+}
+
+impl Driver for Rc<Shared> {
+    fn allocate(&self, bytes: usize) -> Result<Box<dyn Memory>> {
+        // SAFETY: no host memory is named.
+        let buffer = unsafe { Buffer::create(&self.context, CL_MEM_READ_WRITE, bytes, ptr::null_mut()) };
+        Ok(Box::new(Allocation(buffer.map_err(failed(&format!("allocate {bytes} bytes")))?, self.clone())))
+    }
+
+    fn load(&self, bundle: &Bundle) -> Result<Box<dyn Program>> {
+        let absent = || Error::Bundle("the bundle has no SPIR-V: build it with `--target spirv`".into());
+        let (spirv, device) = (bundle.spirv.ok_or_else(absent)?, self.device.id());
+        let mut program = program::Program::create_from_il(&self.context, spirv).map_err(failed("read the SPIR-V"))?;
+        program.build(&[device], "-cl-std=CL3.0").map_err(|error| {
+            let log = program.get_build_log(device).unwrap_or_default();
+            Error::Driver(format!("OpenCL cannot build the SPIR-V: {error}\n{log}"))
+        })?;
+        let mut kernels = HashMap::new();
+        for entry in &bundle.kernels {
+            let kernel = Kernel::create(&program, &entry.name).map_err(failed(&format!("find `{}`", entry.name)))?;
+            let parameters = kernel.num_args().map_err(failed("describe a kernel"))?;
+            let used = kernel.get_local_mem_size(device).map_err(failed("describe a kernel"))?;
+            let spare_bytes = self.device.local_mem_size().map_err(failed("describe the device"))?.saturating_sub(used);
+            kernels.insert(entry.name.clone(), Prepared { kernel, parameters, spare_bytes });
+        }
+        Ok(Box::new(Loaded { kernels, shared: self.clone() }))
+    }
+
+    fn finish(&self) -> Result<()> {
+        self.queue.finish().map_err(failed("finish a kernel"))
+    }
+}
+
+struct Allocation(Buffer<u8>, Rc<Shared>);
+
+impl Memory for Allocation {
+    fn handle(&self) -> u64 {
+        self.0.get() as u64
+    }
+
+    unsafe fn write(&self, from: *const u8, bytes: usize) -> Result<()> {
+        let (queue, memory) = (self.1.queue.get(), self.0.get());
+        // SAFETY: the caller's promise, and the copy blocks.
+        let event = unsafe { enqueue_write_buffer(queue, memory, CL_BLOCKING, 0, bytes, from.cast(), 0, ptr::null()) };
+        event.map(|event| drop(Event::new(event))).map_err(failed("write a buffer"))
+    }
+
+    unsafe fn read(&self, to: *mut u8, bytes: usize) -> Result<()> {
+        let (queue, memory) = (self.1.queue.get(), self.0.get());
+        // SAFETY: the caller's promise, and the copy blocks.
+        let event = unsafe { enqueue_read_buffer(queue, memory, CL_BLOCKING, 0, bytes, to.cast(), 0, ptr::null()) };
+        event.map(|event| drop(Event::new(event))).map_err(failed("read a buffer"))
+    }
+}
+
+struct Prepared {
+    kernel: Kernel,
+    parameters: u32,
+    /// The shared memory that its own arrays leave. A CPU driver may end the process if asked for more.
+    spare_bytes: u64,
+}
+
+struct Loaded {
+    kernels: HashMap<String, Prepared>,
+    shared: Rc<Shared>,
+}
+
+impl Program for Loaded {
+    unsafe fn launch(&self, name: &str, grid: Grid, words: &mut [MaybeUninit<u64>], shared_bytes: usize) -> Result<()> {
+        let Prepared { kernel, parameters, spare_bytes } = &self.kernels[name];
+        if shared_bytes as u64 > *spare_bytes {
+            return Err(Error::Usage(format!("`{name}` can have {spare_bytes} shared bytes here, not {shared_bytes}")));
+        }
+        let global: [usize; 3] = std::array::from_fn(|axis| grid.blocks[axis] * grid.block[axis]);
+        // SAFETY: the caller's promise. Each word is a buffer's handle or a number, and both take 8 bytes.
+        let run = || unsafe {
+            for (index, word) in (0..).zip(&*words) {
+                set_kernel_arg(kernel.get(), index, 8, word.as_ptr().cast())?;
+            }
+            // A kernel that uses dynamic shared memory has one more parameter, which must not be empty.
+            if *parameters as usize > words.len() {
+                kernel.set_arg_local_buffer(parameters - 1, shared_bytes.max(1))?;
+            }
+            let queue = &self.shared.queue;
+            queue.enqueue_nd_range_kernel(kernel.get(), 3, ptr::null(), global.as_ptr(), grid.block.as_ptr(), &[])
+        };
+        run().map(drop).map_err(|error| failed(&format!("launch `{name}`"))(error))
+    }
+}

@@ -1,0 +1,78 @@
+use std::fmt;
+
+use kernels_device::report::{Report, Text};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Its `Debug` form is its message, since that is what `main` prints.
+#[non_exhaustive]
+pub enum Error {
+    /// No device was found, or none that fits the request.
+    NoDevice(String),
+    /// The bundle is damaged, or has nothing for this device or this kernel.
+    Bundle(String),
+    /// A grid or an argument was refused before anything ran.
+    Usage(String),
+    Driver(String),
+    /// A thread panicked. The module and the buffers can still be used.
+    Panic(Box<Panic>),
+}
+
+/// The first panic of a launch.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Panic {
+    pub kernel: &'static str,
+    /// The thread's position in the grid.
+    pub thread: [usize; 3],
+    /// Empty after an abort, which has no place.
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+    /// Empty if it had to be formatted at run time.
+    pub message: String,
+    /// The number of threads that panicked.
+    pub count: u32,
+}
+
+impl Panic {
+    pub(crate) fn new(kernel: &'static str, report: &Report) -> Self {
+        let text = |text: &Text| String::from_utf8_lossy(text.bytes.get(..text.len).unwrap_or_default()).into_owned();
+        let mut message = text(&report.message);
+        if message.starts_with("index out of bounds") {
+            report.numbers.iter().for_each(|number| message = message.replacen("{}", &number.to_string(), 1));
+        }
+        let Report { count, thread, line, column, .. } = *report;
+        Self { kernel, thread: [thread.x, thread.y, thread.z], file: text(&report.file), line, column, message, count }
+    }
+}
+
+impl fmt::Display for Panic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "thread {:?} of kernel `{}` panicked", self.thread, self.kernel)?;
+        if !self.file.is_empty() {
+            write!(f, " at {}:{}:{}", self.file, self.line, self.column)?;
+        }
+        if !self.message.is_empty() {
+            write!(f, ": {}", self.message)?;
+        }
+        if self.count > 1 { write!(f, " (the first of {})", self.count) } else { Ok(()) }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoDevice(text) | Self::Bundle(text) | Self::Usage(text) | Self::Driver(text) => f.write_str(text),
+            Self::Panic(panic) => fmt::Display::fmt(panic, f),
+        }
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}

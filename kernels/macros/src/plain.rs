@@ -1,0 +1,33 @@
+use proc_macro::TokenStream;
+use quote::quote;
+use syn::{Data, DeriveInput, Error, Field, Result, parse_quote};
+
+pub fn expand(mut item: DeriveInput) -> Result<TokenStream> {
+    let (fields, places): (Vec<&Field>, Vec<_>) = match &item.data {
+        Data::Struct(data) => {
+            let offsets = data.fields.members().map(|member| quote!(::core::mem::offset_of!(Self, #member) as u64));
+            (data.fields.iter().collect(), offsets.collect())
+        }
+        // Stable Rust gives no offsets within a variant.
+        Data::Enum(data) => {
+            let counts = data.variants.iter().map(|variant| variant.fields.len() as u64).map(|count| quote!(#count));
+            (data.variants.iter().flat_map(|variant| &variant.fields).collect(), counts.collect())
+        }
+        Data::Union(data) => return Err(Error::new_spanned(data.union_token, "a union cannot be `Plain`")),
+    };
+    let types = fields.iter().map(|field| &field.ty);
+    for parameter in item.generics.type_params_mut() {
+        parameter.bounds.push(parse_quote!(::kernels_device::Plain));
+    }
+    let (name, (generics, arguments, conditions)) = (&item.ident, item.generics.split_for_impl());
+    Ok(quote! {
+        // SAFETY: every field is `Plain`, and the layout covers each.
+        unsafe impl #generics ::kernels_device::Plain for #name #arguments #conditions {
+            const LAYOUT: u64 = ::kernels_device::abi::layout::<Self>(
+                "",
+                &[#(#places,)* #(<#types as ::kernels_device::Plain>::LAYOUT),*],
+            );
+        }
+    }
+    .into())
+}

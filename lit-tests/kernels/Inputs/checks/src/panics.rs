@@ -1,0 +1,56 @@
+use kernels_device::prelude::*;
+
+#[kernel]
+pub fn index(values: &[u32], mut out: Output<u32>) {
+    let value = values[grid::thread().x];
+    out.own().into_iter().for_each(|out| *out = value);
+}
+
+#[inline(never)]
+fn halve(value: usize) -> usize {
+    value.is_multiple_of(2).then_some(value / 2).unwrap()
+}
+
+#[inline(never)]
+fn refuse(value: usize) -> usize {
+    assert!(value < 100, "{value} is too large");
+    value
+}
+
+#[inline(never)]
+fn depth(n: usize) -> usize {
+    if n == 0 { 0 } else { depth(n - 1) * 3 % 1000 + 1 }
+}
+
+/// Panics below calls, a function pointer and recursion.
+#[kernel]
+pub fn nested(which: usize, values: &[usize], mut out: Output<usize>) {
+    let value = [halve, refuse, depth][which](values[grid::thread().x]);
+    out.own().into_iter().for_each(|out| *out = value);
+}
+
+/// One thread panics in some round, while the others go on to one of several barriers, or to the end.
+#[kernel]
+pub fn rounds(count: usize, culprit: usize, round: usize, mut out: Output<u32>) {
+    let (cells, t) = (shared![u32; 64], block::thread().x);
+    let mut sum = 0;
+    for now in 0..count {
+        cells.set(t, (t + now) as u32);
+        block::sync();
+        sum += cells.get((t + 1) % 64);
+        if now % 2 == 0 {
+            block::sync();
+            assert!(grid::thread().x != culprit || now != round, "in an even round");
+        } else {
+            assert!(grid::thread().x != culprit || now != round, "in an odd round");
+            block::sync();
+        }
+    }
+    out.own().into_iter().for_each(|out| *out = sum);
+}
+
+#[kernel]
+pub fn before_shuffle(values: &[u32], mut out: Output<u32>) {
+    let sum = warp::sum(values[grid::thread().x]);
+    out.own().into_iter().for_each(|out| *out = sum);
+}

@@ -1,0 +1,52 @@
+//! Each feature adds something that a device cannot do. Without any, that code is there but no kernel reaches it.
+
+#![cfg_attr(not(feature = "std"), no_std)]
+#![cfg_attr(feature = "assembly", feature(asm_experimental_arch))]
+
+extern crate alloc;
+
+use kernels_device::prelude::*;
+
+unsafe extern "C" {
+    safe fn getpid() -> u32;
+}
+
+fn gather(count: u32) -> u32 {
+    let mut squares: alloc::vec::Vec<_> = (0..count).map(|n| n.wrapping_mul(n)).collect();
+    squares.sort_unstable();
+    squares[0]
+}
+
+fn pause() -> u32 {
+    #[cfg(feature = "assembly")]
+    // SAFETY: it is never run.
+    unsafe {
+        core::arch::asm!("pmevent 1;")
+    };
+    0
+}
+
+fn helper(count: u32) -> u32 {
+    match () {
+        () if cfg!(feature = "heap") => gather(count),
+        () if cfg!(feature = "external") => getpid(),
+        () => pause(),
+    }
+}
+
+#[kernel]
+pub fn work(count: u32, mut out: Output<u32>) {
+    out.own().into_iter().for_each(|out| *out = helper(count));
+}
+
+#[cfg(feature = "large")]
+#[kernel]
+pub fn large(_: [u8; 2000]) {}
+
+#[cfg(feature = "signature")]
+#[kernel]
+pub fn aliased(_: &mut [u32]) {}
+
+#[cfg(feature = "signature")]
+#[kernel]
+pub fn generic<T>(_: T) {}
