@@ -1,12 +1,20 @@
 //! Keeps a panic from leaving a block's other threads at a barrier.
 //!
 //! A *meeting* is a barrier or a warp operation. A thread that is bound to panic first goes to the meeting that it
-//! would have reached next. There all threads vote, and if any is panicking, all leave. Where the next meeting is one of
-//! several, or may be the kernel's end, these share one vote: a *hub*. Other meetings cost nothing more than before.
+//! would have reached next. There all threads vote, and if any is panicking, all leave. Other meetings stay as they are.
+//!
+//! That next meeting may be one of several, or lie past the head of a loop that has meetings, where CPU drivers put
+//! barriers of their own. Then the kernel becomes one loop that runs from meeting to meeting, with one vote for all.
+
+use std::collections::BTreeMap;
 
 use analysis::with_callers;
 use llvm::{Block, Builder, Function, IntPredicate, Module, Opcode, Value};
-use petgraph::unionfind::UnionFind;
+use petgraph::{
+    graph::DiGraph,
+    unionfind::UnionFind,
+    visit::{DfsPostOrder, Walker},
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{always_inline, is_kernel};
@@ -42,12 +50,25 @@ where
     seen
 }
 
+fn reverse_post_order(kernel: Function<'_>) -> impl Iterator<Item = Block<'_>> {
+    let blocks: Vec<_> = kernel.blocks().collect();
+    let number: FxHashMap<_, u32> = blocks.iter().copied().zip(0..).collect();
+    let edges = blocks.iter().flat_map(|from| from.successors().map(|to| (number[from], number[&to])));
+    let graph = DiGraph::<(), ()>::from_edges(edges);
+    let order: Vec<_> = DfsPostOrder::new(&graph, 0.into()).iter(&graph).collect();
+    order.into_iter().rev().map(move |node| blocks[node.index()])
+}
+
+/// A block, and the number of one of its successors.
+type Edge<'c> = (Block<'c>, usize);
+
+/// One vote.
 #[derive(Default)]
 struct Hub<'c> {
     /// Blocks that start with a meeting, or with the return of a thread that finishes.
     goals: Vec<Block<'c>>,
     /// The edges on which a thread becomes bound to panic.
-    failures: Vec<(Block<'c>, usize)>,
+    failures: Vec<Edge<'c>>,
 }
 
 /// `finishes` are the returns that no panic leads to. If this returns true, it has left variables for `sroa`.
@@ -58,19 +79,25 @@ pub fn stop_together<'c>(kernel: Function<'c>, finishes: &FxHashSet<Value<'c>>) 
     if stops.is_empty() || goals.iter().all(|goal| goal.is(Opcode::Ret)) {
         return false;
     }
+    let start = set_variables_apart(kernel);
     let goals: Vec<_> = goals.into_iter().rev().map(Value::split_block_before).collect();
-    let hubs = plan(kernel, goals, stops.into_iter().map(Value::block).collect());
-    if !hubs.is_empty() {
-        demote(kernel);
-        hubs.iter().for_each(|hub| build(kernel, hub));
+    let (failures, hubs) = plan(kernel, &goals, stops.into_iter().map(Value::block).collect());
+    if hubs.as_ref().is_some_and(Vec::is_empty) {
+        return false;
+    }
+    demote(kernel);
+    match hubs {
+        Some(hubs) => hubs.iter().for_each(|hub| build(kernel, hub, None)),
+        None => build(kernel, &Hub { goals, failures }, Some(start)),
     }
     true
 }
 
-fn plan<'c>(kernel: Function<'c>, goals: Vec<Block<'c>>, stops: Vec<Block<'c>>) -> Vec<Hub<'c>> {
-    let (is_goal, stopping) = (goals.iter().copied().collect::<FxHashSet<_>>(), closure(stops, Block::predecessors));
-    let live = closure(goals.clone(), Block::predecessors);
-    let blocks: Vec<_> = kernel.blocks().filter(|block| live.contains(block)).collect();
+/// All failures, and a hub for each meeting that follows one, unless the kernel must become a loop.
+fn plan<'c>(kernel: Function<'c>, goals: &[Block<'c>], stops: Vec<Block<'c>>) -> (Vec<Edge<'c>>, Option<Vec<Hub<'c>>>) {
+    let is_goal: FxHashSet<_> = goals.iter().copied().collect();
+    let (stopping, live) = (closure(stops, Block::predecessors), closure(goals.to_vec(), Block::predecessors));
+    let blocks: Vec<_> = reverse_post_order(kernel).filter(|block| live.contains(block)).collect();
     let mut failures = Vec::new();
     for &block in &blocks {
         let doomed = block.successors().enumerate().filter(|(_, to)| stopping.contains(to) && !live.contains(to));
@@ -80,24 +107,37 @@ fn plan<'c>(kernel: Function<'c>, goals: Vec<Block<'c>>, stops: Vec<Block<'c>>) 
     // Each block has a node for its end. A goal has another for its start, and nothing joins the two.
     let number: FxHashMap<_, _> = blocks.iter().copied().zip(0..).collect();
     let start = |block: Block<'c>| number[&block] + if is_goal.contains(&block) { blocks.len() } else { 0 };
-    let mut sets = UnionFind::new(2 * blocks.len());
+    let (mut sets, mut passed) = (UnionFind::new(2 * blocks.len()), FxHashSet::default());
     let onward = |block: Block<'c>| block.successors().filter(|to| live.contains(to));
     let sources = failures.iter().map(|failure| failure.0).collect();
     for block in closure(sources, |block| onward(block).filter(|to| !is_goal.contains(to))) {
-        onward(block).for_each(|to| _ = sets.union(number[&block], start(to)));
+        passed.extend(onward(block).inspect(|to| _ = sets.union(number[&block], start(*to))));
     }
+    // In this order, only the edge to a loop's head leads backwards.
+    let heads_meetings = |head: Block<'c>| {
+        let latches = head.predecessors().filter(|from| number.get(from) >= number.get(&head)).collect();
+        let body = closure(latches, |block| block.predecessors().filter(move |_| block != head));
+        body.iter().any(|block| is_goal.contains(block))
+    };
 
-    let (mut hubs, mut place) = (Vec::<Hub>::new(), FxHashMap::default());
-    for failure in failures {
-        let index = *place.entry(sets.find(number[&failure.0])).or_insert(hubs.len());
-        hubs.resize_with(hubs.len().max(index + 1), Hub::default);
-        hubs[index].failures.push(failure);
-    }
-    for goal in goals {
-        place.get(&sets.find(start(goal))).into_iter().for_each(|index| hubs[*index].goals.push(goal));
-    }
-    hubs.retain(|hub| hub.goals.iter().any(|goal| goal.instructions().next().is_some_and(|at| !at.is(Opcode::Ret))));
-    hubs
+    let mut hubs: BTreeMap<usize, Hub> = BTreeMap::new();
+    let leaders: FxHashMap<_, _> = goals.iter().map(|goal| (sets.find(start(*goal)), start(*goal))).collect();
+    let leader = |node| leaders.get(&sets.find(node)).copied().unwrap_or_default();
+    goals.iter().for_each(|goal| hubs.entry(leader(start(*goal))).or_default().goals.push(*goal));
+    failures.iter().for_each(|failure| hubs.entry(leader(number[&failure.0])).or_default().failures.push(*failure));
+    let meets = |goal: &Block<'c>| goal.instructions().next().is_some_and(|first| !first.is(Opcode::Ret));
+    let hubs: Vec<_> = hubs.into_values().filter(|hub| !hub.failures.is_empty() && hub.goals.iter().any(meets)).collect();
+    let is_simple = hubs.iter().all(|hub| hub.goals.len() == 1) && !passed.into_iter().any(heads_meetings);
+    (failures, is_simple.then_some(hubs))
+}
+
+/// Leaves only variables in the entry block, and returns the rest of it.
+fn set_variables_apart(kernel: Function<'_>) -> Block<'_> {
+    let entry = kernel.entry().expect("a kernel has a body");
+    let rest = entry.instructions().next().expect("a block has a terminator").split_block_before();
+    let end = entry.terminator().expect("splitting leaves a branch");
+    rest.instructions().filter(|at| at.is(Opcode::Alloca)).for_each(|variable| variable.move_before(end));
+    rest
 }
 
 /// Moves each phi, and each value that is used outside its block, to a variable, so that edges can be redirected.
@@ -136,7 +176,8 @@ fn variable<'c>(kernel: Function<'c>, ty: llvm::Type<'c>) -> Value<'c> {
     place
 }
 
-fn build<'c>(kernel: Function<'c>, hub: &Hub<'c>) {
+/// With `start`, the kernel's first code is reached through the hub too, which makes the hub a loop with one latch.
+fn build<'c>(kernel: Function<'c>, hub: &Hub<'c>, start: Option<Block<'c>>) {
     let (context, [vote, onward, leave, exit]) = (kernel.context(), [(); 4].map(|()| kernel.append_block()));
     // Where each thread was going: to a goal, numbered from 0, or to a failure, numbered after the goals.
     let (builder, goal_count) = (Builder::at_end(vote), hub.goals.len() as u32);
@@ -152,7 +193,23 @@ fn build<'c>(kernel: Function<'c>, hub: &Hub<'c>) {
     };
 
     let entrances: Vec<_> = hub.goals.iter().map(|goal| goal.predecessors().filter_map(Block::terminator).collect::<Vec<_>>()).collect();
-    let to_goal = Builder::at_end(onward).switch(errand, hub.goals[0]);
+    let to_goal = match start {
+        None => Builder::at_end(onward).switch(errand, hub.goals[0]),
+        Some(start) => {
+            // It is volatile so that no optimiser finds a short cut from the entry, and makes two loops of one.
+            let (state, beginning) = (variable(kernel, context.int(32)), context.const_i32(u32::MAX));
+            let entry = kernel.entry().and_then(Block::terminator).expect("a kernel has a body");
+            entry.set_successor(0, onward);
+            Builder::before(entry).store(beginning, state, 4).set_volatile(true);
+            Builder::before(is_failing).store(errand, state, 4).set_volatile(true);
+            let builder = Builder::at_end(onward);
+            let next = builder.load(context.int(32), state, 4);
+            next.set_volatile(true);
+            let switch = builder.switch(next, hub.goals[0]);
+            switch.add_case(beginning, start);
+            switch
+        }
+    };
     for ((&goal, entrances), number) in hub.goals.iter().zip(entrances).zip(0..) {
         // Splitting has left a goal with one plain branch to it.
         entrances.into_iter().for_each(|branch| branch.set_successor(0, detour(number)));

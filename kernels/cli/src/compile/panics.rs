@@ -26,7 +26,7 @@ pub fn stop_threads(module: &Module<'_>) -> Result<()> {
     let kernels: Vec<_> = module.definitions().filter(|function| is_kernel(*function)).collect();
     let terminators = kernels.iter().flat_map(|kernel| kernel.blocks()).filter_map(|block| block.terminator());
     let finishes: FxHashSet<_> = terminators.filter(|terminator| terminator.is(Opcode::Ret)).collect();
-    legalize(&["traps"])?;
+    legalize(&["traps", "block-order"])?;
     if kernels.into_iter().fold(false, |any, kernel| barriers::stop_together(kernel, &finishes) || any) {
         optimize(module, "function(sroa<preserve-cfg>,instsimplify,simplifycfg)")?;
     }

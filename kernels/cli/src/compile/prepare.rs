@@ -3,6 +3,7 @@
 use analysis::space;
 use anyhow::{Result, anyhow};
 use llvm::{Builder, Function, Global, Linkage, Module, Opcode, Place};
+use rustc_hash::FxHashSet;
 
 use super::{add_attribute, always_inline, barriers, is_kernel, parse, rust_name};
 
@@ -27,6 +28,7 @@ pub fn prepare(module: &Module<'_>) -> Result<()> {
     module.globals().filter(is_shared).collect::<Vec<_>>().into_iter().for_each(|variable| share(module, variable));
     module.functions().filter(|at| at.is_declaration()).collect::<Vec<_>>().into_iter().for_each(|at| supply(module, at));
     report_bounds(module);
+    module.functions().filter(|at| rust_name(**at).ends_with("::rust_begin_unwind")).for_each(inline_whole);
 
     for function in module.definitions() {
         if !is_kernel(function) && !KEPT.contains(&&*function.name()) {
@@ -83,5 +85,16 @@ fn report_bounds(module: &Module<'_>) {
         && (theirs.signature(), theirs.calling_convention()) == (ours.signature(), ours.calling_convention())
     {
         theirs.replace_uses_with(*ours);
+    }
+}
+
+/// LLVM inlines little on a path that ends in a panic, but what the handler reads must be seen to be constant.
+fn inline_whole(handler: Function<'_>) {
+    let (mut pending, mut seen) = (vec![handler], FxHashSet::default());
+    while let Some(function) = pending.pop() {
+        if !function.is_declaration() && !KEPT.contains(&&*function.name()) && seen.insert(function) {
+            always_inline(function);
+            pending.extend(function.instructions().filter_map(llvm::Value::called_function));
+        }
     }
 }

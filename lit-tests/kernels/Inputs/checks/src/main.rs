@@ -138,6 +138,8 @@ impl Bench {
             if round < 5 { show(outcome) } else { outcome? }
         }
         let mut out = self.filled(0, 128)?;
+        show(self.module.launch(tiles, Grid::new(2, 64), (3, &self.filled(1, 383)?, &mut out)));
+        assert_eq!(out.to_vec()?, [[3; 64], [0; 64]].concat());
         show(self.module.launch(before_shuffle, Grid::new(2, 64), (&self.filled(1, 127)?, &mut out)));
         assert_eq!(out.to_vec()?, [[32; 64], [0; 64]].concat());
         Ok(())

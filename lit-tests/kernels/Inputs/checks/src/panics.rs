@@ -49,6 +49,20 @@ pub fn rounds(count: usize, culprit: usize, round: usize, mut out: Output<u32>) 
     out.own().into_iter().for_each(|out| *out = sum);
 }
 
+/// Each check has one next barrier, in the same round.
+#[kernel(block = 64)]
+pub fn tiles(count: usize, values: &[u32], mut out: Output<u32>) {
+    let (tile, t) = (shared![u32; 64], block::thread().x);
+    let mut sum = 0;
+    for round in 0..count {
+        tile.set(t, values[round * grid::size().x + grid::thread().x]);
+        block::sync();
+        sum += tile.get(63 - t);
+        block::sync();
+    }
+    out.own().into_iter().for_each(|out| *out = sum);
+}
+
 #[kernel]
 pub fn before_shuffle(values: &[u32], mut out: Output<u32>) {
     let sum = warp::sum(values[grid::thread().x]);
