@@ -40,6 +40,8 @@ static void *run_thread(void *index) {
 NOTHING_TO_DO(cuInit)
 NOTHING_TO_DO(cuDeviceGet)
 NOTHING_TO_DO(cuDevicePrimaryCtxRetain)
+NOTHING_TO_DO(cuDevicePrimaryCtxRelease_v2)
+NOTHING_TO_DO(cuFuncSetAttribute)
 NOTHING_TO_DO(cuCtxSetCurrent)
 NOTHING_TO_DO(cuCtxSetLimit)
 NOTHING_TO_DO(cuCtxSynchronize)
@@ -49,6 +51,8 @@ int cuDeviceGetCount(int *count) { return *count = 1, 0; }
 int cuDeviceGetName(char *name, int size) { return snprintf(name, size, "The host"), 0; }
 int cuDeviceGetAttribute(int *value, int attribute) { return *value = attribute == 75 ? 7 : 5, 0; }
 int cuMemAlloc_v2(void **address, size_t size) { return posix_memalign(address, 256, size); }
+int cuMemFree_v2(void *address) { return free(address), 0; }
+int cuModuleUnload(void *module) { return dlclose(module); }
 int cuMemcpyHtoD_v2(void *to, void *from, size_t size) { return memcpy(to, from, size), 0; }
 int cuMemcpyDtoH_v2(void *to, void *from, size_t size) { return memcpy(to, from, size), 0; }
 
@@ -143,6 +147,16 @@ u32 nvvm_shfl_sync_idx_i32(u32 members, u32 value, u32 lane) { return meet(membe
 u32 nvvm_shfl_sync_bfly_i32(u32 members, u32 value, u32 bits) { return meet(members, value)[(LANE ^ bits) % WARP]; }
 void nvvm_bar_warp_sync(u32 members) { meet(members, 0); }
 void nvvm_barrier_cta_sync_aligned_all(void) { pthread_barrier_wait(&block_barrier); }
+
+u32 ptx_bar_red_or_pred(u32 barrier, u32 truth) {
+  static u32 votes[MOST_THREADS];
+  u32 any = 0;
+  votes[thread_index] = truth & 1;
+  pthread_barrier_wait(&block_barrier);
+  for (u32 index = 0; index < thread_count; index++) any |= votes[index];
+  pthread_barrier_wait(&block_barrier);
+  return any;
+}
 
 // Memory.
 

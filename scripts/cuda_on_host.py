@@ -50,7 +50,7 @@ def for_host(text: str) -> str:
 
     text = re.sub(r"^(target |declare .*@llvm\.nvvm\.).*", "", text, flags=re.MULTILINE)
     text = re.sub(r"@llvm\.(nvvm\.[\w.]+)", lambda match: stub(match[1].replace(".", "_")), text)
-    text = re.sub(r'asm sideeffect "([\w.]+)[^"]*", "[^"]*"', instruction, text)
+    text = re.sub(r'asm sideeffect "(?:\{[^"]*?; (?=bar\.))?([\w.]+)[^"]*", "[^"]*"', instruction, text)
     text = re.sub(r"@__nv_(?:fast_)?(\w+)", lambda m: ("@nv_" if m[1].startswith(OWN_MATHS) else "@") + m[1], text)
     for line, name in re.findall(r"^((@\S+) = external addrspace\(3\).*)", text, flags=re.MULTILINE):
         text = re.sub(re.escape(name) + r"(?![\w$.])", "@dynamic_shared", text.replace(line, ""))

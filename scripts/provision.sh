@@ -111,24 +111,16 @@ need_cuda_toolkit() {
   export CUDA_HOME=$LLVM_SPIRV_TOOLS/cuda-$1
 }
 
-# `core` for the GPU target: rustup's, or else built once from conda-forge's copy of the source.
+# `core` for the GPU target: rustup's, or else its source, which `cargo kernels` compiles once.
 need_gpu_core() {
-  local version library libraries target=nvptx64-nvidia-cuda
-  GPU_SYSROOT=$(rustc --print sysroot)
-  if [[ ! -d $GPU_SYSROOT/lib/rustlib/$target ]]; then
-    version=$(rustc --version | cut -d' ' -f2)
-    GPU_SYSROOT=$LLVM_SPIRV_TOOLS/rust-sysroot-$version
-    library=$LLVM_SPIRV_TOOLS/rust-src/lib/rustlib/src/rust/library libraries=$GPU_SYSROOT/lib/rustlib/$target/lib
-    if [[ ! -e $libraries/libcompiler_builtins.rlib ]]; then
-      need_conda_packages rust-src "rust-src=$version"
-      say "building core for $target"
-      local compile=(env RUSTC_BOOTSTRAP=1 rustc --edition=2024 --crate-type=rlib --target="$target" -O
-        -Zforce-unstable-if-unmarked --cap-lints=allow --sysroot="$GPU_SYSROOT" --out-dir="$libraries")
-      "${compile[@]}" --crate-name=core "$library/core/src/lib.rs"
-      "${compile[@]}" --crate-name=compiler_builtins - <<<'#![feature(compiler_builtins)] #![compiler_builtins] #![no_std]'
-    fi
-  fi
-  export GPU_SYSROOT
+  local version libraries
+  version=$(rustc --version | cut -d' ' -f2) libraries=$(rustc --print sysroot)/lib/rustlib
+  [[ -d $libraries/nvptx64-nvidia-cuda || -d $libraries/src ]] || need_conda_packages "rust-src-$version" "rust-src=$version"
+}
+
+need_pocl() {
+  need_packages ocl-icd-libopencl1
+  need_conda_packages pocl pocl-cpu=7.1
 }
 
 need_test_tools() {
@@ -138,11 +130,11 @@ need_test_tools() {
     [[ -x $LLVM_SYS_221_PREFIX/bin/$tool ]] || need_llvm_packages llvm-22-tools llvm-22 clang-22
   done
   export PATH=$LLVM_SYS_221_PREFIX/bin:/usr/lib/llvm-22/bin:$PATH
-  need_packages ocl-icd-libopencl1 csmith libcsmith-dev
+  need_packages csmith libcsmith-dev
   need_libclc
   need_gpu_core
   need_conda_packages intel intel-opencl-rt=2026.2 spirv-tools=2026.4
-  need_conda_packages pocl pocl-cpu=7.1
+  need_pocl
   need_cuda_toolkit "${CUDA_VERSION:-12.9}"
 }
 

@@ -13,7 +13,13 @@ use std::{env, process};
 /// Compiles the kernels in this package's library, with the features that it is being built with.
 pub fn build() {
     let features = env::var("CARGO_CFG_FEATURE").unwrap_or_default();
-    run(&["--package", &env::var("CARGO_PKG_NAME").unwrap_or_default(), "--no-default-features", "--features", &features]);
+    run(&[
+        "--package",
+        &env::var("CARGO_PKG_NAME").unwrap_or_default(),
+        "--no-default-features",
+        "--features",
+        &features,
+    ]);
 }
 
 /// Compiles kernels with these arguments for `cargo kernels build`, such as `["--package", "my-kernels"]`.

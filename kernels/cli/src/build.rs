@@ -83,7 +83,10 @@ pub fn command(options: &Options) -> Result<()> {
             tell_cargo(&workspace, &built)?;
         }
     }
-    ensure!(any, "there are no kernels\n  help: put a `#[kernel]` function in a library that depends on kernels-device");
+    ensure!(
+        any,
+        "there are no kernels\n  help: put a `#[kernel]` function in a library that depends on kernels-device"
+    );
     Ok(())
 }
 
@@ -152,11 +155,16 @@ fn translate(module: &compile::Compiled, options: &Common) -> Result<Vec<(String
     let mut texts = Vec::new();
     for &architecture in architectures.iter().filter(|_| wants(Target::Ptx)) {
         if architecture.to_string() != format!("sm_{}", architecture.number()) {
-            bail!("{architecture} runs on no later GPU, and kernels gain nothing from it: use sm_{}", architecture.number());
+            bail!(
+                "{architecture} runs on no later GPU, and kernels gain nothing from it: use sm_{}",
+                architecture.number()
+            );
         }
         match to_ptx(&module.bitcode, &ptx::Options::new(architecture)) {
             Ok(text) => texts.push((architecture, text)),
-            Err(error) if error.kind() == ErrorKind::Toolkit && options.target.is_empty() && options.arch.is_empty() => {
+            Err(error)
+                if error.kind() == ErrorKind::Toolkit && options.target.is_empty() && options.arch.is_empty() =>
+            {
                 eprintln!("warning: no PTX was written, so these kernels will not run through CUDA: {error}");
             }
             Err(error) => return Err(error).context("cannot compile to PTX"),

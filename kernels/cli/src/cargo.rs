@@ -100,7 +100,8 @@ pub fn compile(package: &Package, flags: &Flags, sysroot: &Path, folder: &Path) 
     for variable in ["RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER"] {
         command.env_remove(variable);
     }
-    let mut child = command.env("CARGO_BUILD_BUILD_DIR", folder).stdout(Stdio::piped()).spawn().context("cannot run cargo")?;
+    let mut child =
+        command.env("CARGO_BUILD_BUILD_DIR", folder).stdout(Stdio::piped()).spawn().context("cannot run cargo")?;
     let (mut archive, mut help) = (None, None);
     for message in child.stdout.take().into_iter().flat_map(|out| Message::parse_stream(BufReader::new(out))) {
         match message? {
@@ -144,7 +145,8 @@ fn whole_module(archive: &Path) -> Result<Vec<u8>> {
     let prefix = format!("{}-", stem.strip_prefix("lib").unwrap_or(&stem));
     let (mut members, mut largest) = (ar::Archive::new(fs::File::open(archive)?), Vec::new());
     while let Some(mut member) = members.next_entry().transpose()? {
-        if member.header().identifier().starts_with(prefix.as_bytes()) && member.header().size() > largest.len() as u64 {
+        if member.header().identifier().starts_with(prefix.as_bytes()) && member.header().size() > largest.len() as u64
+        {
             largest.clear();
             member.read_to_end(&mut largest)?;
         }

@@ -29,7 +29,10 @@ fn devices() -> Result<String> {
          help: if OCL_ICD_VENDORS is set, only the drivers in that folder are seen"
     );
     let note = fallback.map(|folder| {
-        format!("\n  `cargo kernels run` finds this by itself; other commands need OCL_ICD_VENDORS={}", folder.display())
+        format!(
+            "\n  `cargo kernels run` finds this by itself; other commands need OCL_ICD_VENDORS={}",
+            folder.display()
+        )
     });
     Ok(format!("\n  {}{}", list.replace('\n', "\n  "), note.unwrap_or_default()))
 }

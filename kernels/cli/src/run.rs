@@ -46,7 +46,7 @@ pub fn devices(vendors: Option<&PathBuf>) -> Result<String> {
 
 /// The CPU driver that `scripts/install-kernels` installed, unless the user has chosen drivers or the system has some.
 pub fn fallback_driver() -> Result<Option<PathBuf>> {
-    let vendors = ["intel", "pocl"].map(|driver| tools_folder().join(driver).join("etc/OpenCL/vendors"));
+    let vendors = ["pocl", "intel"].map(|driver| tools_folder().join(driver).join("etc/OpenCL/vendors"));
     match vendors.into_iter().find(|folder| folder.is_dir()) {
         Some(folder) if env::var_os("OCL_ICD_VENDORS").is_none() && devices(None)?.is_empty() => Ok(Some(folder)),
         _ => Ok(None),

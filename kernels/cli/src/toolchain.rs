@@ -102,7 +102,9 @@ impl Toolchain {
             let mut command = rustc();
             command.env("RUSTC_BOOTSTRAP", "1").arg(source).args(["--crate-name", name, "--target", TARGET]);
             command.args(["--edition=2024", "--crate-type=rlib", "-O", "--cap-lints=allow"]);
-            command.arg("-Zforce-unstable-if-unmarked").arg(format!("--remap-path-prefix={}=library", library.display()));
+            command
+                .arg("-Zforce-unstable-if-unmarked")
+                .arg(format!("--remap-path-prefix={}=library", library.display()));
             command.arg("--sysroot").arg(work.path()).arg("--out-dir").arg(libraries(work.path()));
             output(&mut command).with_context(|| format!("cannot build `{name}` from {}", library.display()))?;
         }

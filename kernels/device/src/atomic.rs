@@ -16,7 +16,6 @@ pub enum Scope {
     System,
 }
 
-
 #[inline(always)]
 fn number(ordering: Ordering) -> u32 {
     match ordering {

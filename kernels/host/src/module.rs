@@ -59,7 +59,8 @@ impl Module {
     /// Starts a kernel after all earlier ones, and returns its flags.
     fn enqueue<P: Parameters>(&self, kernel: Kernel<P>, grid: Grid, arguments: impl Arguments<P>) -> Result<u64> {
         let name = kernel.name();
-        let entry = self.entries.get(name).ok_or_else(|| Error::Bundle(format!("the bundle has no kernel `{name}`")))?;
+        let entry =
+            self.entries.get(name).ok_or_else(|| Error::Bundle(format!("the bundle has no kernel `{name}`")))?;
         let layouts: Vec<_> = P::SHAPES.iter().map(|shape| shape.layout).collect();
         let differs = |at: &usize| layouts.get(*at) != entry.layouts.get(*at);
         if let Some(index) = (0..=layouts.len()).find(differs) {

@@ -43,7 +43,8 @@ pub fn lower(module: &Module<'_>) -> Result<()> {
     }
     for function in module.functions() {
         let name = function.name();
-        let Some((width, operation)) = name.strip_prefix("__kernels_atomic_").and_then(|rest| rest.split_once('_')) else {
+        let Some((width, operation)) = name.strip_prefix("__kernels_atomic_").and_then(|rest| rest.split_once('_'))
+        else {
             continue;
         };
         for call in function.calls() {
@@ -57,7 +58,8 @@ pub fn lower(module: &Module<'_>) -> Result<()> {
 fn build<'c>(call: Value<'c>, width: u32, operation: &str) -> Option<Value<'c>> {
     let [address, value, expected, ordering, scope] = call.arguments().collect::<Vec<_>>()[..] else { return None };
     let (builder, ty) = (Builder::before(call), call.context().int(width));
-    let (value, ordering, scope) = (builder.resize(value, ty, false), choose(&ORDERINGS, ordering), choose(&SCOPES, scope));
+    let (value, ordering, scope) =
+        (builder.resize(value, ty, false), choose(&ORDERINGS, ordering), choose(&SCOPES, scope));
     Some(match operation {
         "LOAD" => {
             let load = builder.load(ty, address, width / 8);

@@ -23,10 +23,12 @@ const BARRIER: &str = "llvm.nvvm.barrier.cta.sync.aligned.all";
 const VOTING_BARRIER: &str = "llvm.nvvm.barrier.cta.red.or.aligned.all";
 
 pub fn is_warp_operation(function: Function<'_>) -> bool {
-    function.intrinsic_name().is_some_and(|name| name.starts_with("llvm.nvvm.shfl") || name.starts_with("llvm.nvvm.vote"))
+    function
+        .intrinsic_name()
+        .is_some_and(|name| name.starts_with("llvm.nvvm.shfl") || name.starts_with("llvm.nvvm.vote"))
 }
 
-fn is_meeting(function: Function<'_>) -> bool {
+pub fn is_meeting(function: Function<'_>) -> bool {
     function.intrinsic_name() == Some(BARRIER) || is_warp_operation(function)
 }
 
@@ -126,7 +128,8 @@ fn plan<'c>(kernel: Function<'c>, goals: &[Block<'c>], stops: Vec<Block<'c>>) ->
     goals.iter().for_each(|goal| hubs.entry(leader(start(*goal))).or_default().goals.push(*goal));
     failures.iter().for_each(|failure| hubs.entry(leader(number[&failure.0])).or_default().failures.push(*failure));
     let meets = |goal: &Block<'c>| goal.instructions().next().is_some_and(|first| !first.is(Opcode::Ret));
-    let hubs: Vec<_> = hubs.into_values().filter(|hub| !hub.failures.is_empty() && hub.goals.iter().any(meets)).collect();
+    let hubs: Vec<_> =
+        hubs.into_values().filter(|hub| !hub.failures.is_empty() && hub.goals.iter().any(meets)).collect();
     let is_simple = hubs.iter().all(|hub| hub.goals.len() == 1) && !passed.into_iter().any(heads_meetings);
     (failures, is_simple.then_some(hubs))
 }
@@ -192,7 +195,8 @@ fn build<'c>(kernel: Function<'c>, hub: &Hub<'c>, start: Option<Block<'c>>) {
         block
     };
 
-    let entrances: Vec<_> = hub.goals.iter().map(|goal| goal.predecessors().filter_map(Block::terminator).collect::<Vec<_>>()).collect();
+    let entrances: Vec<_> =
+        hub.goals.iter().map(|goal| goal.predecessors().filter_map(Block::terminator).collect::<Vec<_>>()).collect();
     let to_goal = match start {
         None => Builder::at_end(onward).switch(errand, hub.goals[0]),
         Some(start) => {

@@ -6,6 +6,7 @@ mod block_sizes;
 mod entries;
 mod panics;
 mod prepare;
+mod recompute;
 mod refusals;
 
 use std::thread;
@@ -43,7 +44,10 @@ fn compile_in(context: &Context, bitcode: &[u8]) -> Result<Option<Compiled>> {
         Ok((module, kernels))
     };
     let (module, mut kernels) = read()?;
-    let collectors = [("__kernels_record", MAY_PANIC, kernels_take_panic.name()), ("__kernels_print", PRINTS, kernels_take_text.name())];
+    let collectors = [
+        ("__kernels_record", MAY_PANIC, kernels_take_panic.name()),
+        ("__kernels_print", PRINTS, kernels_take_text.name()),
+    ];
     if kernels.iter().all(|kernel| collectors.iter().any(|row| row.2 == kernel.name)) {
         return Ok(None);
     }
@@ -51,6 +55,8 @@ fn compile_in(context: &Context, bitcode: &[u8]) -> Result<Option<Compiled>> {
     optimize(&module, "globaldce,default<O3>")?;
     refusals::check(&module, || Ok(read()?.0))?;
     atomics::lower(&module)?;
+    panics::make_calls_direct(&module)?;
+    module.definitions().filter(|function| is_kernel(*function)).for_each(recompute::recompute);
     panics::stop_threads(&module)?;
 
     for (marker, flag, collector) in collectors {
@@ -59,12 +65,16 @@ fn compile_in(context: &Context, bitcode: &[u8]) -> Result<Option<Compiled>> {
             module.function(collector).into_iter().for_each(|function| function.erase());
         }
     }
-    flag_callers(module.functions().filter(|function| barriers::is_warp_operation(*function)), USES_WARPS, &mut kernels);
+    flag_callers(
+        module.functions().filter(|function| barriers::is_warp_operation(*function)),
+        USES_WARPS,
+        &mut kernels,
+    );
     for function in module.definitions().filter(|function| !is_kernel(*function)) {
         function.set_linkage(Linkage::Internal);
     }
     module.verify().map_err(|problem| anyhow!("internal error; please report this as a bug: {problem}"))?;
-    optimize(&module, "globaldce")?;
+    optimize(&module, "function(dce),globaldce")?;
     Ok(Some(Compiled { bitcode: module.to_bitcode(), kernels }))
 }
 

@@ -7,14 +7,20 @@ use rustc_hash::FxHashSet;
 
 use super::{barriers, is_kernel, optimize};
 
-pub fn stop_threads(module: &Module<'_>) -> Result<()> {
-    let legalize = |passes: &[&str]| legalize::run_only(module, &Default::default(), passes);
-    // Afterwards every call is direct, and running out of stack is a trap.
-    legalize(&["aliases", "constant-expressions", "block-order", "function-pointers", "recursion"])?;
+fn legalize(module: &Module<'_>, passes: &[&str]) -> Result<()> {
+    Ok(legalize::run_only(module, &Default::default(), passes)?)
+}
+
+/// Afterwards no call is through a pointer or recursive, running out of stack is a trap, and only kernels have barriers.
+pub fn make_calls_direct(module: &Module<'_>) -> Result<()> {
+    legalize(module, &["aliases", "constant-expressions", "block-order", "function-pointers", "recursion"])?;
     if barriers::inline_into_kernels(module) {
         optimize(module, "always-inline,globaldce")?;
     }
+    Ok(())
+}
 
+pub fn stop_threads(module: &Module<'_>) -> Result<()> {
     let abort = module.function("__kernels_abort").context("kernels-device is incomplete")?;
     let calls = |name| module.function(name).into_iter().flat_map(Function::calls);
     for trap in calls("llvm.trap") {
@@ -26,7 +32,7 @@ pub fn stop_threads(module: &Module<'_>) -> Result<()> {
     let kernels: Vec<_> = module.definitions().filter(|function| is_kernel(*function)).collect();
     let terminators = kernels.iter().flat_map(|kernel| kernel.blocks()).filter_map(|block| block.terminator());
     let finishes: FxHashSet<_> = terminators.filter(|terminator| terminator.is(Opcode::Ret)).collect();
-    legalize(&["traps", "block-order"])?;
+    legalize(module, &["traps"])?;
     if kernels.into_iter().fold(false, |any, kernel| barriers::stop_together(kernel, &finishes) || any) {
         optimize(module, "function(sroa<preserve-cfg>,instsimplify,simplifycfg)")?;
     }

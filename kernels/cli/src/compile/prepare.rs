@@ -26,7 +26,12 @@ pub fn prepare(module: &Module<'_>) -> Result<()> {
     module.link(parse(module.context(), include_bytes!("runtime.ll"))?).map_err(|problem| anyhow!(problem))?;
     let is_shared = |variable: &Global<'_>| variable.section() == ".kernels.shared";
     module.globals().filter(is_shared).collect::<Vec<_>>().into_iter().for_each(|variable| share(module, variable));
-    module.functions().filter(|at| at.is_declaration()).collect::<Vec<_>>().into_iter().for_each(|at| supply(module, at));
+    module
+        .functions()
+        .filter(|at| at.is_declaration())
+        .collect::<Vec<_>>()
+        .into_iter()
+        .for_each(|at| supply(module, at));
     report_bounds(module);
     module.functions().filter(|at| rust_name(**at).ends_with("::rust_begin_unwind")).for_each(inline_whole);
 

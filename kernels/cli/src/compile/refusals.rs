@@ -16,11 +16,16 @@ const SUPPLIED: [&str; 7] = ["rust_eh_personality", "memcpy", "memmove", "memset
 /// What is wrong with using a value, and the way out.
 fn objection(value: Value<'_>) -> Option<(String, &'static str)> {
     match value.kind() {
-        ValueKind::InlineAsm => Some(("uses inline assembly".into(), "use plain Rust, or a function of kernels_device")),
+        ValueKind::InlineAsm => {
+            Some(("uses inline assembly".into(), "use plain Rust, or a function of kernels_device"))
+        }
         ValueKind::Function | ValueKind::Variable if value.is_declaration() => {
             let name = rust_name(value);
             if name == "__kernels_heap" || name.contains("__rust_") && name.contains("alloc") {
-                Some(("allocates on the heap".into(), "use an array, or a collection of fixed capacity such as heapless's"))
+                Some((
+                    "allocates on the heap".into(),
+                    "use an array, or a collection of fixed capacity such as heapless's",
+                ))
             } else if SUPPLIED.contains(&&*name) || SUPPLIED_FAMILIES.iter().any(|start| name.starts_with(start)) {
                 None
             } else {
@@ -63,8 +68,12 @@ pub fn check<'c>(module: &Module<'c>, original: impl FnOnce() -> Result<Module<'
     let definitions = chain[1..].iter().filter(|at| at.as_function().is_some() && !at.is_declaration());
     let mut names: Vec<_> = definitions.map(|at| rust_name(*at)).filter(|name| !name.contains("__kernels_")).collect();
     // The culprit is the last function outside Rust's own library, and one call into that shows what it did.
-    let is_library = |name: &str| ["core::", "alloc::", "__rustc::", "kernels_device::"].iter().any(|start| name.trim_start_matches('<').starts_with(start));
-    let culprit = names.iter().rposition(|name| !is_library(name) && !name.contains(" as alloc::") );
+    let is_library = |name: &str| {
+        ["core::", "alloc::", "__rustc::", "kernels_device::"]
+            .iter()
+            .any(|start| name.trim_start_matches('<').starts_with(start))
+    };
+    let culprit = names.iter().rposition(|name| !is_library(name) && !name.contains(" as alloc::"));
     names.truncate(culprit.map_or(1, |index| index + 2));
     let (what, help) = found.unwrap_or_default();
     let calls: String = names.iter().map(|name| format!("\n    calls `{name}`")).collect();

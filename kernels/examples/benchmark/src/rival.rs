@@ -29,12 +29,17 @@ pub struct Launch<'a> {
 }
 
 /// Lends `race` a way to run the kernel once, and returns the output.
-pub fn run(device: &DeviceInfo, launch: &Launch, race: impl FnOnce(&dyn Fn() -> Result<()>) -> Result<()>) -> Result<Vec<u32>> {
+pub fn run(
+    device: &DeviceInfo,
+    launch: &Launch,
+    race: impl FnOnce(&dyn Fn() -> Result<()>) -> Result<()>,
+) -> Result<Vec<u32>> {
     if device.api == Api::Cuda { cuda(device.index, launch, race) } else { opencl(device.index, launch, race) }
 }
 
 fn opencl(index: usize, launch: &Launch, race: impl FnOnce(&dyn Fn() -> Result<()>) -> Result<()>) -> Result<Vec<u32>> {
-    let mut devices = get_platforms()?.into_iter().flat_map(|at| at.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default());
+    let mut devices =
+        get_platforms()?.into_iter().flat_map(|at| at.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default());
     let context = Context::from_device(&devices.nth(index).ok_or("the device has gone")?.into())?;
     let queue = CommandQueue::create_default_with_properties(&context, 0, 0)?;
     let kernel = Kernel::create(&Program::create_and_build_from_source(&context, SOURCE, "")?, launch.name)?;
