@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import os
 
 import rattler
 
@@ -17,3 +18,5 @@ if __name__ == "__main__":
     parser.add_argument("specs", nargs="+", metavar="NAME=VERSION")
     arguments = parser.parse_args()
     asyncio.run(install(arguments.prefix, arguments.specs))
+    # rattler's threads outlive the call, and can crash an interpreter that is shutting down.
+    os._exit(0)
