@@ -19,6 +19,16 @@ define ptx_kernel void @strict(ptr %out, float %a, float %b, float %c) {
   ret void
 }
 
+; STRICT-LABEL: .entry strict_product(
+; STRICT: mul.rn.f32
+; STRICT: add{{(.rn)?}}.f32
+define ptx_kernel void @strict_product(ptr %out, float %a, float %b, float %c) {
+  %product = fmul float %a, %b
+  %sum = fadd contract reassoc float %product, %c
+  store float %sum, ptr %out
+  ret void
+}
+
 ; ALLOWED-LABEL: .entry allowed(
 ; ALLOWED-COUNT-2: fma.rn.f32
 ; FORBIDDEN-LABEL: .entry allowed(
@@ -45,3 +55,12 @@ define ptx_kernel void @precision(ptr %out, float %a, float %b) {
   ret void
 }
 declare float @__nv_sqrtf(float)
+
+; FLUSHED-LABEL: .entry renamed(
+; FLUSHED: ex2.approx.ftz.f32
+define ptx_kernel void @renamed(ptr %out, float %a) {
+  %size = call float @llvm.nvvm.fabs.ftz.f32(float %a)
+  %power = call float @llvm.nvvm.ex2.approx.ftz.f32(float %size)
+  store float %power, ptr %out
+  ret void
+}

@@ -4,7 +4,7 @@
 ; CHECK: .entry sine(
 ; CHECK-NOT: {{\.extern|\.visible \.func}}
 
-; RUN: not llvm-ptx-rs %s --arch sm_80 --toolkit %t.none -o %t 2>&1 | FileCheck %s --check-prefix=MISSING
+; RUN: not llvm-ptx-rs %s --arch sm_80 --backend llvm --toolkit %t.none -o %t 2>&1 | FileCheck %s --check-prefix=MISSING
 ; MISSING: cannot find libdevice in {{.*}}.none
 ; MISSING-NEXT: in function: sine
 ; MISSING-NEXT: at: a call of __nv_

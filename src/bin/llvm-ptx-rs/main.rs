@@ -68,7 +68,7 @@ struct Arguments {
     #[arg(long, value_name = "FOLDER", global = true)]
     toolkit: Option<PathBuf>,
 
-    /// How long the code generator may run; 0 is no limit [default: 600]
+    /// How long the code generator or ptxas may run; 0 is no limit [default: 600]
     #[arg(long, value_name = "SECONDS")]
     time_limit: Option<u64>,
 }

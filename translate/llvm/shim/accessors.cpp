@@ -94,11 +94,6 @@ MDNode *ShimDistinctSelfNode(LLVMContext *C, Metadata **Operands, size_t Count) 
   return Node;
 }
 
-void ShimEraseNamedMetadata(Module *M, const char *Name, size_t Length) {
-  if (NamedMDNode *Node = M->getNamedMetadata(StringRef(Name, Length)))
-    M->eraseNamedMetadata(Node);
-}
-
 void ShimSetIncomingBlock(PHINode *Phi, unsigned Index, BasicBlock *Block) { Phi->setIncomingBlock(Index, Block); }
 void ShimRemoveIncoming(PHINode *Phi, unsigned Index) { Phi->removeIncomingValue(Index, false); }
 

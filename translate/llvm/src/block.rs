@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::{
-    Function, Opcode, Value, ValueKind,
+    Function, Opcode, Value,
     shim::{handle, walk},
 };
 
@@ -69,12 +69,6 @@ impl<'c> Block<'c> {
         }
         blocks.iter().for_each(|block| ffi!(ShimDropReferences(block.raw())));
         blocks.iter().for_each(|block| ffi!(LLVMDeleteBasicBlock(block.raw())));
-    }
-}
-
-impl<'c> Value<'c> {
-    pub fn as_block(self) -> Option<Block<'c>> {
-        (self.kind() == ValueKind::Block).then(|| Block::new(ffi!(LLVMValueAsBasicBlock(self.raw()))))
     }
 }
 

@@ -168,8 +168,4 @@ impl<'c> Module<'c> {
             ffi!(LLVMAddNamedMetadataOperand(self.raw(), name.as_ptr(), node.to_argument(self.context()).raw()));
         }
     }
-
-    pub fn erase_named_metadata(&self, name: &str) {
-        ffi!(ShimEraseNamedMetadata(self.raw(), name.as_ptr().cast(), name.len()));
-    }
 }

@@ -40,7 +40,6 @@ unsafe extern "C" {
     pub fn ShimMetadataString(metadata: LLVMMetadataRef, length: *mut usize) -> *const c_char;
     pub fn ShimMetadataValue(metadata: LLVMMetadataRef) -> LLVMValueRef;
     pub fn ShimDistinctSelfNode(context: LLVMContextRef, all: *mut LLVMMetadataRef, count: usize) -> LLVMMetadataRef;
-    pub fn ShimEraseNamedMetadata(module: LLVMModuleRef, name: *const c_char, length: usize);
     pub fn ShimSetIncomingBlock(phi: LLVMValueRef, index: c_uint, block: LLVMBasicBlockRef);
     pub fn ShimRemoveIncoming(phi: LLVMValueRef, index: c_uint);
     pub fn ShimGepResultType(gep: LLVMValueRef) -> LLVMTypeRef;

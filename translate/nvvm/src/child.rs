@@ -13,7 +13,8 @@ use std::{
     os::{fd::AsRawFd, unix::process::ExitStatusExt},
     panic::{AssertUnwindSafe, catch_unwind},
     process::ExitStatus,
-    time::Duration,
+    thread,
+    time::{Duration, Instant},
 };
 
 use common::{Error, ErrorKind, Result};
@@ -26,6 +27,13 @@ const FAILED: u8 = 2;
 /// So that a log that holds a whole module does not bury its first lines.
 const LONGEST_LOG: usize = 4000;
 
+enum Fate {
+    Ended(ExitStatus),
+    TimedOut,
+    /// A program that ignores `SIGCHLD` waits all the same, but gets no status.
+    Unknown,
+}
+
 /// Gives what `work` gives in a child. If that fails or dies, the error names `who` and has all that it printed.
 pub fn run(who: &str, limit: Duration, work: impl FnOnce() -> std::result::Result<Vec<u8>, String>) -> Result<Vec<u8>> {
     let (status, answer, log) = fork(limit, work)
@@ -33,11 +41,11 @@ pub fn run(who: &str, limit: Duration, work: impl FnOnce() -> std::result::Resul
     let (kind, what, message) = match (answer.split_first(), status) {
         (Some((&SUCCEEDED, result)), _) => return Ok(result.to_vec()),
         (Some((&FAILED, message)), _) => (ErrorKind::Toolkit, "failed".to_owned(), message),
-        (_, Some(status)) if status.signal() == Some(libc::SIGALRM) => {
-            (ErrorKind::Limit, format!("ran past the time limit of {} s", limit.as_secs()), &[][..])
+        (_, Fate::TimedOut) => {
+            (ErrorKind::Limit, format!("ran past the time limit of {} s", limit.as_secs_f64()), &[][..])
         }
-        (_, Some(status)) => (ErrorKind::Toolkit, format!("crashed ({status})"), &[][..]),
-        (_, None) => (ErrorKind::Toolkit, "crashed".to_owned(), &[][..]),
+        (_, Fate::Ended(status)) => (ErrorKind::Toolkit, format!("crashed ({status})"), &[][..]),
+        (_, Fate::Unknown) => (ErrorKind::Toolkit, "crashed".to_owned(), &[][..]),
     };
     Err(Error::new(kind, format!("{who} {what}{}", indented(&[message, b"\n", &log].concat()))))
 }
@@ -52,7 +60,7 @@ pub fn indented(log: &[u8]) -> String {
 fn fork(
     limit: Duration,
     work: impl FnOnce() -> std::result::Result<Vec<u8>, String>,
-) -> io::Result<(Option<ExitStatus>, Vec<u8>, Vec<u8>)> {
+) -> io::Result<(Fate, Vec<u8>, Vec<u8>)> {
     let (mut answer, log) = (tempfile::tempfile()?, tempfile::tempfile()?);
     // SAFETY: the child runs only `work`, on its copy of memory, and ends without returning.
     let child = unsafe { libc::fork() };
@@ -60,7 +68,7 @@ fn fork(
         return Err(io::Error::last_os_error());
     }
     if child == 0 {
-        detach(&log, limit);
+        detach(&answer, &log, limit);
         let (mark, bytes) = match catch_unwind(AssertUnwindSafe(work)) {
             Ok(Ok(result)) => (SUCCEEDED, result),
             Ok(Err(message)) => (FAILED, message.into_bytes()),
@@ -71,17 +79,38 @@ fn fork(
         let _ = written.and_then(|()| answer.rewind()).and_then(|()| answer.write_all(&[mark]));
         end();
     }
-    let mut raw = 0;
-    // A program that ignores SIGCHLD waits all the same, but gets no status.
-    let status = loop {
+    Ok((wait(child, limit), contents(answer)?, contents(log)?))
+}
+
+/// Asks until there is an answer, or until a limit other than zero has passed.
+pub fn poll<T>(limit: Duration, mut ask: impl FnMut() -> Option<T>) -> Option<T> {
+    let start = Instant::now();
+    loop {
+        let answer = ask();
+        if answer.is_some() || !limit.is_zero() && start.elapsed() > limit {
+            return answer;
+        }
+        thread::sleep((start.elapsed() / 32).clamp(Duration::from_micros(200), Duration::from_millis(50)));
+    }
+}
+
+/// The parent keeps the time, since the child may be stuck from its first step.
+fn wait(child: libc::pid_t, limit: Duration) -> Fate {
+    let reap = || {
+        let mut raw = 0;
         // SAFETY: `raw` is a live integer.
-        match unsafe { libc::waitpid(child, &mut raw, 0) } {
-            -1 if io::Error::last_os_error().kind() == io::ErrorKind::Interrupted => {}
-            -1 => break None,
-            _ => break Some(ExitStatus::from_raw(raw)),
+        match unsafe { libc::waitpid(child, &mut raw, libc::WNOHANG) } {
+            0 => None,
+            -1 => Some(Fate::Unknown),
+            _ => Some(Fate::Ended(ExitStatus::from_raw(raw))),
         }
     };
-    Ok((status, contents(answer)?, contents(log)?))
+    poll(limit, reap).unwrap_or_else(|| {
+        // SAFETY: the child has not been reaped, so this id is still its own.
+        unsafe { libc::kill(child, libc::SIGKILL) };
+        poll(Duration::ZERO, reap);
+        Fate::TimedOut
+    })
 }
 
 extern "C" fn end() {
@@ -89,13 +118,16 @@ extern "C" fn end() {
     unsafe { libc::_exit(1) }
 }
 
-/// Keeps the child from the caller's output, signal handlers and exit handlers, and from leaving a core file.
-fn detach(log: &File, limit: Duration) {
+/// Keeps the child from the caller's files, signal handlers and exit handlers, and from leaving a core file.
+fn detach(answer: &File, log: &File, limit: Duration) {
+    let kept = answer.as_raw_fd() as libc::c_uint;
     // SAFETY: these change the state of this process alone, and each pointer is to a live local.
     unsafe {
         libc::dup2(log.as_raw_fd(), libc::STDOUT_FILENO);
         libc::dup2(log.as_raw_fd(), libc::STDERR_FILENO);
-        libc::atexit(end);
+        for (first, last) in [(3, kept.saturating_sub(1)), (3.max(kept + 1), libc::c_uint::MAX)] {
+            libc::syscall(libc::SYS_close_range, first, last, 0);
+        }
         libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
         for signal in
             [libc::SIGALRM, libc::SIGABRT, libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGINT, libc::SIGTERM]
@@ -105,7 +137,11 @@ fn detach(log: &File, limit: Duration) {
         let mut none = std::mem::zeroed();
         libc::sigemptyset(&mut none);
         libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
-        libc::alarm(limit.as_secs().try_into().unwrap_or(0));
+        if !limit.is_zero() {
+            // For a child that outlives its parent.
+            libc::alarm(limit.as_secs().saturating_add(2).try_into().unwrap_or(0));
+        }
+        libc::atexit(end);
     }
 }
 

@@ -29,7 +29,7 @@ pub fn compile(module: Module<'_>, options: &Options) -> Result<Vec<u8>> {
         legalize::ptx::legalize(module, Target { reader, contraction, approximate, flush_subnormals })
     };
     let backend = options.backend.unwrap_or(match toolkit.libnvvm() {
-        Err(_) if options.dialect.is_none() => Backend::Llvm,
+        Err(_) if options.dialect.is_none() && options.toolkit.is_none() => Backend::Llvm,
         _ => Backend::LibNvvm,
     });
     let ptx = if options.emit == Emit::NvvmIr {

@@ -12,7 +12,7 @@ pub struct Options {
     pub architecture: Architecture,
     /// What to give back.
     pub emit: Emit,
-    /// The code generator. The default is libNVVM if a toolkit has it.
+    /// The code generator. The default is libNVVM if a toolkit has it, or if `toolkit` names one.
     pub backend: Option<Backend>,
     /// The dialect of NVVM IR. The default is the architecture's.
     pub dialect: Option<Dialect>,
@@ -24,7 +24,7 @@ pub struct Options {
     pub flush_subnormals: bool,
     /// The folder of a CUDA toolkit. The default is `CUDA_HOME`, `CUDA_PATH`, or one of the usual places.
     pub toolkit: Option<PathBuf>,
-    /// How long a code generator may run, in whole seconds. Zero is no limit.
+    /// How long a code generator or `ptxas` may run. Zero is no limit.
     pub time_limit: Duration,
 }
 

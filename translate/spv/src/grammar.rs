@@ -48,13 +48,6 @@ pub fn opencl_std(number: u32) -> Option<&'static ExtendedInstruction<'static>> 
     BY_NUMBER.get(&number).copied()
 }
 
-/// The OpenCL.std instruction with this name.
-pub fn opencl_std_named(name: &str) -> Option<&'static ExtendedInstruction<'static>> {
-    static BY_NAME: LazyLock<FxHashMap<&str, &ExtendedInstruction>> =
-        LazyLock::new(|| OPENCL_STD_100_INSTRUCTION_TABLE.iter().map(|entry| (entry.opname, entry)).collect());
-    BY_NAME.get(name).copied()
-}
-
 /// Whether an operand of this kind is an id.
 pub fn is_id(kind: OperandKind) -> bool {
     use OperandKind::*;

@@ -26,6 +26,8 @@ pub fn legalize_kernel_parameters(module: &Module<'_>, _: &Options) -> Result<()
             continue;
         }
         let held: Vec<_> = kernel.parameters().map(|at| passed_as(at.ty()).map(|_| detach(kernel, at))).collect();
+        let asked = |index| kernel.attribute(Place::Parameter(index), "alignstack").and_then(|at| at.int());
+        let alignments: Vec<_> = (0..old.len()).map(|index| asked(index).unwrap_or(1) as u32).collect();
         let new: Vec<_> = old.iter().map(|ty| passed_as(*ty).unwrap_or(*ty)).collect();
         let kernel = set_signature(module, kernel, kernel.signature().result().function(&new, false));
         for (index, (parameter, held)) in kernel.parameters().zip(held).enumerate() {
@@ -37,7 +39,7 @@ pub fn legalize_kernel_parameters(module: &Module<'_>, _: &Options) -> Result<()
             }
             // Drivers know a struct by value, and no array.
             let object = if ty.is_struct() { ty } else { context.structure(&[ty], false) };
-            let alignment = module.layout().alignment(ty);
+            let alignment = module.layout().alignment(ty).max(alignments[index]);
             kernel.add_attribute(Place::Parameter(index), context.type_attribute("byval", object));
             kernel.add_attribute(Place::Parameter(index), context.attribute("align", alignment.into()));
             kernel.remove_attribute(Place::Function, "memory");

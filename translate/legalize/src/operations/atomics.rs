@@ -19,7 +19,7 @@ use super::{
 };
 
 /// Replaces the emitter's site, unless the writer takes it.
-pub fn lower(e: &Emitter<'_, '_>) -> Result<()> {
+pub fn lower(e: &Emitter<'_, '_>, private: Option<u32>) -> Result<()> {
     let site = e.site();
     let (Some(ty), Some(address)) = (site.accessed_type(), site.address_index().map(|at| site.operand(at))) else {
         return Ok(());
@@ -32,7 +32,7 @@ pub fn lower(e: &Emitter<'_, '_>) -> Result<()> {
     if is_native(e, ty) {
         return Ok(());
     }
-    if address.ty().address_space() == Some(0) {
+    if address.ty().address_space() == private {
         e.finish(access_privately(e, address, ty));
         return Ok(());
     }

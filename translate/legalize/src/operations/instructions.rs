@@ -61,18 +61,23 @@ fn survey<'c>(module: &Module<'c>, options: &Options) -> Result<Survey<'c>> {
 
 /// Replaces `freeze`, `frem`, arithmetic on `bfloat`, and the atomic operations that SPIR-V or OpenCL lacks.
 pub fn lower_instructions(module: &Module<'_>, options: &Options) -> Result<()> {
-    lower_all_but_freeze(module, options).map(|freezes| freeze::remove_all(&freezes))
+    lower_all_but_freeze(module, options, Some(0)).map(|freezes| freeze::remove_all(&freezes))
 }
 
-/// Returns the `freeze` instructions.
-pub fn lower_all_but_freeze<'c>(module: &Module<'c>, options: &Options) -> Result<Vec<Value<'c>>> {
+/// Returns the `freeze` instructions. `private` is the address space that no other thread can reach, if there is one.
+pub fn lower_all_but_freeze<'c>(
+    module: &Module<'c>,
+    options: &Options,
+    private: Option<u32>,
+) -> Result<Vec<Value<'c>>> {
     let (helpers, mut found) = (Helpers::new(module, options), survey(module, options)?);
     for kind in [Work::Atomic, Work::Remainder, Work::Bfloat, Work::HalfVectorCast] {
         let mut makes_work = false;
         for &(_, instruction) in found.work.iter().filter(|(work, _)| *work == kind) {
             // Only short floats do, so most modules are walked once.
             makes_work |= kind < Work::Bfloat && has_short_floats(instruction.ty());
-            lower(&Emitter::replacing(&helpers, instruction), kind).map_err(|error| locate(error, instruction))?;
+            lower(&Emitter::replacing(&helpers, instruction), kind, private)
+                .map_err(|error| locate(error, instruction))?;
         }
         if makes_work {
             found = survey(module, options)?;
@@ -81,10 +86,10 @@ pub fn lower_all_but_freeze<'c>(module: &Module<'c>, options: &Options) -> Resul
     Ok(found.freezes)
 }
 
-fn lower(e: &Emitter<'_, '_>, kind: Work) -> Result<()> {
+fn lower(e: &Emitter<'_, '_>, kind: Work, private: Option<u32>) -> Result<()> {
     let (site, ty) = (e.site(), e.site().ty());
     match kind {
-        Work::Atomic => atomics::lower(e)?,
+        Work::Atomic => atomics::lower(e, private)?,
         Work::Remainder => e.finish(Some(e.maths(Std::fmod, ty, &[site.operand(0), site.operand(1)])?)),
         Work::Bfloat => bfloat::lower(e),
         Work::HalfVectorCast => {

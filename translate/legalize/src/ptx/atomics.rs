@@ -98,15 +98,22 @@ fn known_space(mut address: Value<'_>) -> Option<u32> {
 }
 
 fn plain<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>, address: Value<'c>, operands: &[Value<'c>]) -> Option<Value<'c>> {
-    let alignment = width(ty) / 8;
-    let old = (!e.site().is(Opcode::Store)).then(|| e.load(ty, address, alignment));
+    // A word may stand for a byte in a smaller object, which an optimiser must not see.
+    let (alignment, is_hidden) = (width(ty) / 8, ty.int_width() == Some(32));
+    let old = (!e.site().is(Opcode::Store)).then(|| match is_hidden {
+        true => assembly(e, "ld.b32 $0, [$1];", ty, &[e.address(address)]),
+        false => e.load(ty, address, alignment),
+    });
     let new = match (old, operands) {
         (None, &[new]) => new,
         (Some(old), &[operand]) => atomic_result(e, e.site().rmw_op(), old, operand),
         (Some(old), &[expected, new]) => e.select(e.icmp(IntPredicate::Eq, old, expected), new, old),
         _ => return old,
     };
-    e.store(new, address, alignment);
+    match is_hidden {
+        true => assembly(e, "st.b32 [$0], $1;", e.context().void(), &[e.address(address), new]),
+        false => e.store(new, address, alignment),
+    };
     old
 }
 

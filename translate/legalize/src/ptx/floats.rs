@@ -3,7 +3,7 @@
 use common::{FpContract, Options, Result};
 use llvm::{Builder, FastMath, Function, Module, Opcode, Place, TypeKind, Value};
 
-use super::Target;
+use super::{Reader, Target};
 use crate::edit::called_intrinsic;
 
 const SUBNORMAL_MODE: &str = "denormal-fp-math-f32";
@@ -30,7 +30,35 @@ pub(super) fn apply_modes(module: &Module<'_>, target: Target, _: &Options) -> R
             }
         }
     }
+    if target.reader == Reader::Typed {
+        protect_strict_products(module);
+    }
     Ok(())
+}
+
+/// LLVM 7 fuses a product whenever the sum allows it. So where any product forbids that, we fuse and no sum allows it.
+fn protect_strict_products(module: &Module<'_>) {
+    let may_fuse = |at: Value<'_>| at.fast_math().contains(FastMath::CONTRACT);
+    let arithmetic = module.definitions().flat_map(Function::instructions).filter(can_be_fused);
+    let (products, sums): (Vec<_>, Vec<_>) = arithmetic.partition(|at| at.is(Opcode::FMul));
+    if products.into_iter().all(may_fuse) {
+        return;
+    }
+    for sum in sums {
+        let is_product = |side: &usize| sum.operand(*side).is(Opcode::FMul) && may_fuse(sum.operand(*side));
+        let has_fma = matches!(sum.ty().kind(), TypeKind::Float | TypeKind::Double);
+        let Some(side) = (0..2).find(is_product).filter(|_| has_fma && may_fuse(sum)) else {
+            sum.remove_fast_math(FastMath::CONTRACT | FastMath::REASSOC);
+            continue;
+        };
+        let (builder, product) = (Builder::before(sum), sum.operand(side));
+        let mut terms = [product.operand(0), product.operand(1), sum.operand(1 - side)];
+        if sum.is(Opcode::FSub) {
+            let subtracted = if side == 0 { 2 } else { 0 };
+            terms[subtracted] = builder.fneg(terms[subtracted]);
+        }
+        sum.replace_and_erase(builder.intrinsic("llvm.fma", &[sum.ty()], &terms));
+    }
 }
 
 fn approximate(instruction: Value<'_>, target: Target) {

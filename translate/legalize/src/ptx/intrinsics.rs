@@ -1,7 +1,7 @@
 //! Which intrinsics each reader has, and NVVM's own under the names that libNVVM knows.
 
 use common::{Error, Options, Result};
-use llvm::{Builder, Function, InlineAssembly, Module, Opcode, Place, Type, TypeKind, Value};
+use llvm::{Builder, InlineAssembly, Module, Opcode, Place, Type, TypeKind, Value};
 
 use super::{Reader, Target};
 use crate::operations::{locate, lower_chosen, width};
@@ -26,15 +26,6 @@ const RANGES: &[(&[&str], u32, u32)] = &[
     (&["nctaid.y", "nctaid.z"], 1, 0xffff),
     (&["laneid"], 0, 31),
     (&["warpsize"], 32, 32),
-];
-
-/// Intrinsics that LLVM has renamed since libNVVM's.
-const RENAMED: &[(&str, &str)] = &[
-    ("fabs.f32", "fabs.f"),
-    ("fabs.ftz.f32", "fabs.ftz.f"),
-    ("fabs.f64", "fabs.d"),
-    ("ex2.approx.f32", "ex2.approx.f"),
-    ("ex2.approx.ftz.f32", "ex2.approx.ftz.f"),
 ];
 
 /// The PTX for intrinsics that some libNVVM lacks.
@@ -119,17 +110,11 @@ pub(super) fn lower_nvvm(module: &Module<'_>, target: Target, _: &Options) -> Re
 fn respell<'c>(module: &Module<'c>, name: &str, call: Value<'c>) {
     let (builder, context) = (Builder::before(call), module.context());
     let arguments: Vec<_> = call.arguments().collect();
-    let former = |name: &str, signature| -> Function<'c> {
-        let function = module.declare(&format!("llvm.nvvm.{name}"), signature);
-        function.set_calling_convention(llvm::CallingConvention::C);
-        function
-    };
     if name == "barrier.cta.sync.aligned.all" && arguments[0].is_zero() {
-        let barrier = former("barrier0", context.void().function(&[], false));
+        let barrier = module.declare("llvm.nvvm.barrier0", context.void().function(&[], false));
+        barrier.set_calling_convention(llvm::CallingConvention::C);
         barrier.add_attribute(Place::Function, context.attribute("convergent", 0));
         call.replace_and_erase(builder.call(barrier, &[]));
-    } else if let Some((_, name)) = RENAMED.iter().find(|row| row.0 == name) {
-        call.replace_and_erase(builder.call(former(name, call.call_signature()), &arguments));
     } else if let Some((_, text)) = ASSEMBLY.iter().find(|row| row.0 == name) {
         let widened = |ty: Type<'c>| if ty.is_bool() { context.int(32) } else { ty };
         let arguments: Vec<_> = arguments.iter().map(|at| builder.cast(Opcode::ZExt, *at, widened(at.ty()))).collect();

@@ -5,6 +5,7 @@ mod builtins;
 mod floats;
 mod halves;
 mod intrinsics;
+mod lines;
 mod memory;
 mod symbols;
 
@@ -63,6 +64,7 @@ const PASSES: &[(&str, Pass)] = {
         // The module as a whole.
         ("target", Early(input::check_target)),
         ("symbols", Early(symbols::check)),
+        ("lines", Early(lines::keep_only_lines)),
         ("aliases", Early(input::resolve_aliases)),
         ("constant-expressions", Early(input::admit_bodies)),
         ("block-order", Early(control_flow::order_blocks)),
@@ -81,7 +83,7 @@ const PASSES: &[(&str, Pass)] = {
         ("address-spaces", Early(memory::assign_address_spaces)),
         ("initialisers", Early(objects::patch_cycles)),
         ("builtins", Late(builtins::lower)),
-        ("atomic-loops", Late(|module, options| operations::lower_all_but_freeze(module, options).map(drop))),
+        ("atomic-loops", Late(|module, options| operations::lower_all_but_freeze(module, options, None).map(drop))),
         ("scoped-atomics", Late(atomics::lower)),
         ("nvvm-intrinsics", Own(intrinsics::lower_nvvm)),
         ("halves", Own(halves::pass_as_bits)),
@@ -107,7 +109,6 @@ pub fn legalize(module: Module<'_>, target: Target) -> Result<Legal<'_>> {
     early.fmuladd_as_mad = target.contraction != FpContract::Off;
     let mut late = early.clone();
     late.use_opencl_std = false;
-    module.strip_debug_info();
     for (index, (name, pass)) in PASSES.iter().enumerate() {
         match *pass {
             Pass::Early(pass) => pass(&module, &early),
@@ -136,21 +137,25 @@ fn reworded(error: Error) -> Error {
 }
 
 fn lower_instructions(module: &Module<'_>, target: Target, options: &Options) -> Result<()> {
-    let freezes = operations::lower_all_but_freeze(module, options)?;
+    let private = (!input::Source::of(module)?.is_nvptx).then_some(0);
+    let freezes = operations::lower_all_but_freeze(module, options, private)?;
     if target.reader == Reader::Typed {
         operations::remove_freezes(&freezes);
     }
     Ok(())
 }
 
-/// Our own LLVM takes any integer and any vector, but would call a library to convert a wide integer to a float.
+/// Our own LLVM takes any integer and any vector, but would call a library to convert a wide integer to a float, and
+/// would give a kernel's parameter a type that PTX lacks.
 fn legalize_types(module: &Module<'_>, target: Target, options: &Options) -> Result<()> {
     use llvm::Opcode::{FPToSI, FPToUI, SIToFP, UIToFP};
     let needs_library = |at: llvm::Value<'_>| {
         matches!(at.opcode(), Some(FPToSI | FPToUI | SIToFP | UIToFP))
             && operations::width(at.ty()).max(operations::width(at.operand(0).ty())) > 64
     };
+    let is_odd = |ty: llvm::Type<'_>| !matches!(ty.int_width(), None | Some(8 | 16 | 32 | 64));
     if target.reader == Reader::BuiltIn
+        && !module.definitions().filter(|at| at.is_kernel()).flat_map(|at| at.signature().parameters()).any(is_odd)
         && !module.definitions().flat_map(llvm::Function::instructions).any(needs_library)
     {
         return Ok(());

@@ -1,7 +1,7 @@
 //! What the host and the linker see: names, kernels and their launch bounds.
 
 use common::{Error, Options, Result};
-use llvm::{CallingConvention, Function, Module, Opcode, Place, Value};
+use llvm::{CallingConvention, Function, Linkage, Module, Opcode, Place, Value};
 
 use super::space::{GENERIC, SHARED};
 use crate::input::{Source, drop_unused};
@@ -39,8 +39,9 @@ pub(super) fn finish(module: &Module<'_>, _: &Options) -> Result<()> {
     module.set_triple("nvptx64-nvidia-cuda");
     drop_unused(module);
     module.functions().filter(|at| at.is_declaration() && !at.has_uses()).for_each(|function| function.erase());
-    let symbols = module.functions().map(|function| *function).chain(module.globals().map(|variable| *variable));
-    symbols.filter(|symbol| !is_intrinsic(*symbol)).try_for_each(make_identifier)?;
+    let symbols =
+        module.functions().map(|at| (*at, at.linkage())).chain(module.globals().map(|at| (*at, at.linkage())));
+    symbols.filter(|pair| !is_intrinsic(pair.0)).try_for_each(|(symbol, linkage)| make_identifier(symbol, linkage))?;
 
     let convergent = module.context().attribute("convergent", 0);
     for function in module.functions().filter(|function| !is_intrinsic(**function)) {
@@ -65,13 +66,16 @@ pub(super) fn finish(module: &Module<'_>, _: &Options) -> Result<()> {
 }
 
 fn is_intrinsic(symbol: Value<'_>) -> bool {
-    symbol.name_bytes().starts_with(b"llvm.")
+    let is_list = symbol.as_global().is_some_and(|variable| variable.linkage() == Linkage::Appending);
+    symbol.name_bytes().starts_with(b"llvm.") && (symbol.as_function().is_some() || is_list)
 }
 
 /// Spells each byte that PTX has no place for as `$` and two hexadecimal digits.
-fn make_identifier(symbol: Value<'_>) -> Result<()> {
+fn make_identifier(symbol: Value<'_>, linkage: Linkage) -> Result<()> {
     let name = symbol.name_bytes();
     let spell = |(at, byte): (usize, &u8)| match byte {
+        // PTX's one predefined name without a `%`.
+        b'W' if name == b"WARP_SZ" => "$57".into(),
         b'0'..=b'9' if at > 0 => char::from(*byte).to_string(),
         b'a'..=b'z' | b'A'..=b'Z' => char::from(*byte).to_string(),
         b'_' | b'$' if name.len() > 1 => char::from(*byte).to_string(),
@@ -83,10 +87,14 @@ fn make_identifier(symbol: Value<'_>) -> Result<()> {
     }
     if symbol.as_function().is_some_and(Function::is_kernel) {
         return Err(Error::unsupported("the kernel's name is not an identifier in PTX")
-            .with_help("use letters, digits, _ and $ only")
+            .with_help("use letters, digits, _ and $ only, and not WARP_SZ")
             .in_function(symbol.name()));
     }
     symbol.set_name(&stem);
+    if symbol.name_bytes() != stem.as_bytes() && !linkage.is_local() {
+        return Err(Error::unsupported(format!("two external symbols are both spelt {stem} in PTX"))
+            .with_help("rename one of them"));
+    }
     // LLVM tells equal names apart by a number that it has not used before, but after a dot.
     while symbol.name_bytes().contains(&b'.') {
         symbol.set_name(symbol.name().replace('.', "$"));

@@ -11,6 +11,7 @@ use std::{
 
 use common::{Error, ErrorKind, Result};
 use legalize::ptx::{Legal, allows_contraction, flushes_subnormals};
+use llvm::{Function, Module, Place};
 
 use crate::{
     Architecture, Dialect, Options, child,
@@ -57,6 +58,7 @@ pub fn syntax(toolkit: &Toolkit, options: &Options) -> Result<Syntax> {
 pub fn generate(legal: &Legal<'_>, text: &str, toolkit: &Toolkit, options: &Options) -> Result<Vec<u8>> {
     let (module, path) = (legal.module(), toolkit.libnvvm()?);
     let libdevice = toolkit.libdevice_for(module)?;
+    check_byval(module, options)?;
     let switches = [
         ("fma", allows_contraction(module)),
         ("ftz", flushes_subnormals(module)),
@@ -68,6 +70,22 @@ pub fn generate(legal: &Legal<'_>, text: &str, toolkit: &Toolkit, options: &Opti
         Library::open(&path)?.compile(text, libdevice.as_deref(), options.architecture, &flags)
     });
     super::check_complete(ptx.map_err(|error| error.with_help(HELP))?, WHO, "try --backend llvm, or use inline PTX")
+}
+
+/// The later reader takes the typed dialect too, except for its `byval`, which names no type.
+fn check_byval(module: &Module<'_>, options: &Options) -> Result<()> {
+    let has_byval =
+        |at: &Function<'_>| (0..at.parameters().len()).any(|n| at.has_attribute(Place::Parameter(n), "byval"));
+    let is_older = options.dialect == Some(Dialect::Typed) && options.architecture.dialect() == Dialect::Opaque;
+    match module.functions().find(has_byval).filter(|_| is_older) {
+        Some(function) => Err(Error::new(
+            ErrorKind::Toolkit,
+            format!("for {}, libNVVM reads no struct passed by value in the typed dialect", options.architecture),
+        )
+        .with_help("leave out --dialect")
+        .in_function(function.name())),
+        None => Ok(()),
+    }
 }
 
 /// Nothing is freed or unloaded, since the process is about to end.

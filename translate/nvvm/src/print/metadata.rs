@@ -30,7 +30,7 @@ pub struct Nodes<'c> {
 }
 
 impl<'c> Nodes<'c> {
-    fn name(&self, node: Metadata<'c>) -> String {
+    pub fn name(&self, node: Metadata<'c>) -> String {
         let (mut numbers, mut in_order) = (self.numbers.borrow_mut(), self.in_order.borrow_mut());
         let number = numbers.entry(node).or_insert_with(|| {
             in_order.push(node);
@@ -47,7 +47,8 @@ impl<'c> Nodes<'c> {
 impl<'c> Printer<'c> {
     pub fn attachments(&self, instruction: Value<'c>) -> String {
         let attached = |kind: &&str| Some(format!(", !{kind} {}", self.nodes.name(instruction.metadata(kind)?)));
-        ATTACHMENTS.iter().filter_map(attached).collect()
+        let location = instruction.debug_location().map(|at| format!(", !dbg {}", self.nodes.name(at)));
+        ATTACHMENTS.iter().filter_map(attached).chain(location).collect()
     }
 
     pub fn annotations_and_nodes(&self, module: &Module<'c>) -> Result<String> {
@@ -55,8 +56,12 @@ impl<'c> Printer<'c> {
             |node: &Metadata<'c>| node.operand(0).and_then(Metadata::value).is_some_and(|at| !at.is_undefined());
         let kept = module.named_metadata("nvvm.annotations").into_iter().filter(names_symbol);
         let names = list(kept.chain(module.definitions().flat_map(annotations)).map(|node| self.nodes.name(node)));
-        let mut text = format!("\n!nvvm.annotations = !{{{names}}}\n");
+        let mut text = format!("\n!nvvm.annotations = !{{{names}}}\n{}", self.debug_lists(module));
         for (index, node) in (0..).map_while(|index| Some((index, self.nodes.get(index)?))) {
+            if let Some(line) = self.debug_node(node) {
+                let _ = writeln!(text, "!{} = {line}", index + 1);
+                continue;
+            }
             let operands = (0..node.operand_count()).map(|at| self.operand(node.operand(at)));
             let distinct = if node.operand(0) == Some(node) { "distinct " } else { "" };
             let _ = writeln!(text, "!{} = {distinct}!{{{}}}", index + 1, list(operands.collect::<Result<Vec<_>>>()?));
@@ -88,6 +93,15 @@ fn annotations(function: Function<'_>) -> Vec<Metadata<'_>> {
         nodes.extend(
             keys.iter().zip(text.split(',')).filter_map(|(key, value)| Some(node(key, value.trim().parse().ok()?))),
         );
+    }
+    // This one counts from 1.
+    let is_constant =
+        |number: &u32| function.has_attribute(Place::Parameter(*number as usize - 1), "nvvm.grid_constant");
+    let constants: Vec<_> =
+        (1..=function.parameters().len() as u32).filter(is_constant).map(|number| context.md_i32(number)).collect();
+    if !constants.is_empty() {
+        let key = context.md_string("grid_constant");
+        nodes.push(context.md_node(&[function.to_metadata(), key, context.md_node(&constants)]));
     }
     nodes
 }

@@ -7,6 +7,7 @@
 mod attributes;
 mod body;
 mod constants;
+mod lines;
 mod metadata;
 mod types;
 
@@ -26,6 +27,15 @@ pub const IR_VERSION: [u8; 4] = [2, 0, 3, 1];
 /// Versions of LLVM.
 pub const FIRST_WITH_OPAQUE_POINTERS: u8 = 15;
 pub const FIRST_WITH_GEP_FLAGS: u8 = 19;
+
+/// Intrinsics that LLVM has renamed since libNVVM's. Ours would take the old names for badly spelt overloads.
+const RENAMED: &[(&str, &str)] = &[
+    ("llvm.nvvm.fabs.f32", "llvm.nvvm.fabs.f"),
+    ("llvm.nvvm.fabs.ftz.f32", "llvm.nvvm.fabs.ftz.f"),
+    ("llvm.nvvm.fabs.f64", "llvm.nvvm.fabs.d"),
+    ("llvm.nvvm.ex2.approx.f32", "llvm.nvvm.ex2.approx.f"),
+    ("llvm.nvvm.ex2.approx.ftz.f32", "llvm.nvvm.ex2.approx.ftz.f"),
+];
 
 /// What the reader knows.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -115,16 +125,22 @@ impl<'c> Printer<'c> {
         let head = format!("{} {} {symbol}({parameters})", attributes(Place::Result), signature.result);
         let head = head + &self.attributes(*function, Place::Function);
         if function.is_declaration() {
-            let _ = writeln!(text, "\ndeclare{head}");
+            let weak = if function.linkage() == Linkage::ExternalWeak { " extern_weak" } else { "" };
+            let _ = writeln!(text, "\ndeclare{weak}{head}");
         } else {
             let start = format!("define {}", keyword(function.linkage()));
-            let _ = writeln!(text, "\n{}{head} {{\n{}}}", start.trim_end(), body.print()?);
+            let lines: String =
+                function.debug_attachments().map(|at| format!(" !dbg {}", self.nodes.name(at))).collect();
+            let _ = writeln!(text, "\n{}{head}{lines} {{\n{}}}", start.trim_end(), body.print()?);
         }
         Ok(())
     }
 
     /// With typed pointers, an intrinsic's name says what each points to.
     fn symbol(&self, symbol: llvm::Value<'c>) -> String {
+        if let Some((_, former)) = RENAMED.iter().find(|row| row.0.as_bytes() == symbol.name_bytes()) {
+            return format!("@{former}");
+        }
         let intrinsic =
             symbol.as_function().and_then(Function::intrinsic_name).filter(|_| self.syntax == Syntax::Typed);
         match intrinsic {
@@ -159,7 +175,7 @@ fn keyword(linkage: Linkage) -> &'static str {
         Linkage::WeakAny | Linkage::Common => "weak ",
         Linkage::WeakOdr => "weak_odr ",
         Linkage::Appending => "appending ",
-        Linkage::ExternalWeak => "external ",
+        Linkage::ExternalWeak => "extern_weak ",
         _ => "",
     }
 }
