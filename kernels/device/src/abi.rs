@@ -1,4 +1,4 @@
-//! How arguments reach a kernel: as a list of 64-bit words. docs/kernel-bundles.md specifies it.
+//! How arguments reach a kernel: as a list of 64-bit words. docs/rust-kernels.md specifies it.
 
 use core::{
     slice,

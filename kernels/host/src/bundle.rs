@@ -1,4 +1,4 @@
-//! The file that `cargo kernels` writes and the host loads. docs/kernel-bundles.md specifies it.
+//! The file that `cargo kernels` writes and the host loads. docs/rust-kernels.md specifies it.
 
 use kernels_device::abi;
 

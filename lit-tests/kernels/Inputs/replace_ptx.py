@@ -1,4 +1,4 @@
-"""Prints a bundle with a file in place of its PTX. It is written from docs/kernel-bundles.md."""
+"""Prints a bundle with a file in place of its PTX. It is written from docs/rust-kernels.md."""
 
 import struct
 import sys
