@@ -54,5 +54,12 @@ pub fn spell(instruction: Op, from: &Type, to: &Type, mut modifiers: Modifiers) 
     let to = to.clone().with_unsigned(target == Kind::Unsigned);
     modifiers.saturated |= matches!(instruction, Op::SatConvertSToU | Op::SatConvertUToS);
     let exists = op(&from, &to) == Some(instruction) && !(modifiers.saturated && target == Kind::Float);
+    // Without saturation, the only sign that matters between integers is that of what is widened.
+    let (from, to) = match (from.innermost(), to.innermost()) {
+        (Type::Int { bits: given, .. }, Type::Int { bits: wanted, .. }) if !modifiers.saturated => {
+            (from.clone().with_unsigned(source == Kind::Unsigned && given < wanted), to.clone().with_unsigned(false))
+        }
+        _ => (from, to),
+    };
     exists.then_some((format!("convert_{}{modifiers}", to.opencl_name()?), from))
 }

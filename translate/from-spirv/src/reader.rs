@@ -28,10 +28,12 @@ pub struct Origin {
     pub alignment: u32,
     /// The object is a private copy of a read-only global, so the pointer is private whatever its type says.
     pub is_copy: bool,
+    /// The type whose size the pointer last stepped by. It stands in for the pointee of an untyped pointer.
+    pub element: Option<Id>,
 }
 
 impl Origin {
-    pub const UNKNOWN: Self = Self { alignment: u32::MAX, is_copy: false };
+    pub const UNKNOWN: Self = Self { alignment: u32::MAX, is_copy: false, element: None };
 }
 
 impl<'c> Typed<'c> {

@@ -44,6 +44,19 @@ pub(crate) fn forward<'c>(name: &str, callee: &Declaration<'_, 'c>) -> Option<Re
 
 pub(crate) fn reverse<'c>(name: &Name, callee: &Declaration<'_, 'c>) -> Option<Rewrite<'c>> {
     let (Instruction::Core(op), [from]) = (name.instruction, &callee.parameters[..]) else { return None };
+    let cast = mapping::CASTS.llvm(op).filter(|_| name.modifiers == Modifiers::default());
     let (name, from) = conversions::spell(op, from, &callee.result, name.modifiers)?;
-    rewrite(move |call| call.opencl(&name, call.ty(), &[(call.arguments[0], from.clone())]))
+    rewrite(move |call| {
+        let (value, ty) = (call.arguments[0], call.ty());
+        // The module that defines the function, such as the library itself, gets a cast.
+        call.opencl(&name, ty, &[(value, from.clone())]).or_else(|| {
+            Some(match cast? {
+                opcode @ (Opcode::ZExt | Opcode::SExt) => call.resize(value, ty, opcode == Opcode::SExt),
+                Opcode::FPExt if ty.scalar().width() < value.ty().scalar().width() => {
+                    call.cast(Opcode::FPTrunc, value, ty)
+                }
+                opcode => call.cast(opcode, value, ty),
+            })
+        })
+    })
 }

@@ -79,7 +79,11 @@ impl<'c> Reader<'_, 'c> {
             _ => self.value_of(variable.initialiser.unwrap_or_default(), variable.llvm)?,
         };
         builder.store(content, copy, copy.alignment());
-        Ok(Typed { value: copy, ty: inst.ty, origin: Origin { alignment: copy.alignment(), is_copy: true } })
+        Ok(Typed {
+            value: copy,
+            ty: inst.ty,
+            origin: Origin { alignment: copy.alignment(), is_copy: true, element: None },
+        })
     }
 
     /// A pointer into a copy, in the address space that its type says.

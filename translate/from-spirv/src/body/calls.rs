@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use spirv::{BuiltIn, Op, OpenclStd100Op as Std};
 use spv::grammar::{self, OperandKind};
 
-use super::{conversions, operators::Class};
+use super::{conversions, operators::Class, pointees};
 use crate::{
     globals::{GENERIC, Shape},
     reader::{Entity, Reader, expect_type, needs, require},
@@ -27,6 +27,8 @@ type Words = SmallVec<[(bool, u32); 8]>;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Parameter {
     Typed(Id),
+    /// An untyped pointer's type, and what it is known to point to.
+    Untyped(Id, Option<Id>),
     Literal(u32),
     Function,
 }
@@ -248,7 +250,10 @@ impl<'m, 'c> Reader<'m, 'c> {
         } else {
             builder.cast(Opcode::SExt, value, self.as_bytes(ty))
         };
-        Ok((Parameter::Typed(typed.ty), argument))
+        Ok(match self.ty(typed.ty)?.shape {
+            Shape::UntypedPointer => (Parameter::Untyped(typed.ty, typed.origin.element), argument),
+            _ => (Parameter::Typed(typed.ty), argument),
+        })
     }
 
     /// C has no vector of Booleans.
@@ -274,17 +279,21 @@ impl<'m, 'c> Reader<'m, 'c> {
                     mangle::Type::pointer(mangle::Type::int(32), 0).into()
                 }
                 Parameter::Function => mangle::Type::pointer(mangle::Type::Void, GENERIC).into(),
-                Parameter::Typed(ty) => {
-                    untyped.extend((self.ty(ty)?.shape == Shape::UntypedPointer).then_some(operands.len()));
-                    bytes(self.mangled(ty)?).into()
+                Parameter::Typed(ty) => bytes(self.mangled(ty)?).into(),
+                Parameter::Untyped(ty, element) => {
+                    untyped.push((operands.len(), element.map(|element| self.mangled(element)).transpose()?));
+                    self.mangled(ty)?.into()
                 }
             });
         }
-        for index in untyped {
-            let pointee = super::pointees::implied(overload.instruction, index, &result, &operands);
+        for (index, element) in untyped {
+            let pointee = pointees::of_untyped(overload.instruction, index, element, &result, &operands);
             if let (mangle::Type::Pointer(pointer), Some(pointee)) = (&mut operands[index].ty, pointee) {
                 pointer.pointee = pointee;
             }
+        }
+        if let (Instruction::Std(Std::printf), Some(format)) = (overload.instruction, operands.first_mut()) {
+            pointees::decay(&mut format.ty);
         }
         let spell =
             if self.options.target_env == TargetEnv::SpirvIr { friendly::symbol } else { friendly::symbol_in_opencl };

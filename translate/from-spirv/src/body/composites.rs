@@ -17,6 +17,9 @@ const MOST_FOLDED_MEMBERS: u64 = 1024;
 impl<'m, 'c> Reader<'m, 'c> {
     pub fn construct(&mut self, builder: &Builder<'c>, inst: Inst<'m>) -> Result<Value<'c>> {
         if !self.is_plain(inst.ty)? && self.body.is_some() {
+            if inst.op == Op::ConstantComposite && self.is_cooperative_matrix(inst.ty) {
+                return self.constant_matrix(builder, inst);
+            }
             return self.friendly_call(builder, Inst { op: Op::CompositeConstruct, ..inst });
         }
         let ty = self.sized(inst.ty)?;

@@ -1,6 +1,6 @@
 //! Conversions and casts.
 
-use common::{Error, Result};
+use common::{Error, Result, TargetEnv};
 use intrinsics::friendly::Modifiers;
 use llvm::{Builder, Opcode, Type, Value};
 use spirv::{Decoration, FPRoundingMode, Op};
@@ -38,6 +38,26 @@ impl<'c> Reader<'_, 'c> {
         let decorations = self.source.decorations(id);
         let rounding = decorations.word(Decoration::FPRoundingMode).map(|word| known(FPRoundingMode::from_u32, word));
         Ok(Modifiers { saturated: decorations.has(Decoration::SaturatedConversion), rounding: rounding.transpose()? })
+    }
+
+    /// OpenCL C cannot cast vectors, so its environments have `convert_*` for them. Not all have those of `half`.
+    pub(super) fn is_library_conversion(&mut self, inst: Inst) -> Result<bool> {
+        if self.options.target_env == TargetEnv::SpirvIr {
+            return Ok(false);
+        }
+        let Some((from_class, to_class, _)) = rule(inst.op) else { return Ok(false) };
+        let is_in_library = |ty: Type, class: Class| {
+            let smallest = if ty.scalar().is_float() { 32 } else { 8 };
+            matches!(ty.lanes(), Some(2 | 3 | 4 | 8 | 16))
+                && ty.scalar().width().is_some_and(|bits| bits.is_power_of_two() && (smallest..=64).contains(&bits))
+                && class.check(ty).is_ok()
+        };
+        let to = self.sized(inst.ty)?;
+        if !is_in_library(to, to_class) || !self.is_plain(inst.ty)? {
+            return Ok(false);
+        }
+        let from = self.value(inst.take::<1>()?[0])?.ty();
+        Ok(is_in_library(from, from_class) && from.lanes() == to.lanes() && from != to)
     }
 
     /// `None` if the conversion is no LLVM cast, and so must be a call.

@@ -82,7 +82,7 @@ impl<'m, 'c> Reader<'m, 'c> {
         if let Some(initialiser) = variable.initialiser {
             builder.store(self.value_of(initialiser, variable.llvm)?, value, value.alignment());
         }
-        Ok(Typed { value, ty: inst.ty, origin: Origin { alignment: value.alignment(), is_copy: false } })
+        Ok(Typed { value, ty: inst.ty, origin: Origin { alignment: value.alignment(), ..Origin::UNKNOWN } })
     }
 
     /// A naturally aligned variable in the entry block.
@@ -175,10 +175,11 @@ impl<'m, 'c> Reader<'m, 'c> {
             (self.pointee(pointer_type)?, base, ids)
         };
         require(base.value.ty().scalar().is_pointer(), "a pointer, or a vector of them")?;
+        let element = (has_element && ids.len() == 1).then_some(source_type);
         let source_type = self.sized(source_type)?;
         let mut indices = SmallVec::<[Value; 4]>::new();
         indices.extend((!has_element).then(|| self.context.const_i32(0)));
-        let (mut ty, mut origin) = (source_type, base.origin);
+        let (mut ty, mut origin) = (source_type, Origin { element, ..base.origin });
         for &id in ids {
             let mut index = self.value(id)?;
             let has_lanes = index.ty().scalar().is_int() && index.ty().lanes() == base.value.ty().lanes();

@@ -93,7 +93,7 @@ impl<'m, 'c> Reader<'m, 'c> {
     fn translate_body(&mut self, source: &'m source::Function<'m>, start: usize) -> Result<()> {
         let (index, function) = (self.source, self.state().function);
         for (inst, value) in source.parameters.iter().zip(function.parameters()) {
-            let origin = Origin { alignment: self.stated_alignment(inst.id)?.unwrap_or(u32::MAX), is_copy: false };
+            let origin = Origin { alignment: self.stated_alignment(inst.id)?.unwrap_or(u32::MAX), ..Origin::UNKNOWN };
             let parameter = Entity::Value(Typed { value, ty: inst.ty, origin });
             self.bind(inst.id, parameter).map_err(|error| index.locate(error, inst.raw))?;
         }
@@ -172,6 +172,9 @@ impl<'m, 'c> Reader<'m, 'c> {
     fn compute(&mut self, builder: &Builder<'c>, inst: Inst<'m>) -> Result<Option<Typed<'c>>> {
         if let Some(value) = self.extension(builder, inst)? {
             return Ok(Some(Typed::new(value, inst.ty)));
+        }
+        if self.is_library_conversion(inst)? {
+            return Ok(Some(Typed::new(self.friendly_call(builder, inst)?, inst.ty)));
         }
         if let Some(typed) = self.operator(builder, inst)? {
             return Ok(Some(typed));

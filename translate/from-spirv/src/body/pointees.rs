@@ -1,4 +1,4 @@
-//! The pointees that untyped pointers have in mangled names.
+//! The pointees that pointers have in mangled names, where their SPIR-V types do not give them.
 
 use intrinsics::{
     friendly::{Instruction, Operand},
@@ -7,8 +7,24 @@ use intrinsics::{
 };
 use spirv::{Op, OpenclStd100Op as Std};
 
+/// Spells an array that is pointed to as a pointer, so that a name does not depend on a string's length.
+pub(super) fn decay(ty: &mut Type) {
+    if let Type::Pointer(pointer) = ty
+        && let Type::Array(_, element) = &pointer.pointee
+    {
+        pointer.pointee = Type::pointer((**element).clone(), 0);
+    }
+}
+
 /// What the instruction reads or writes through its operand at `index`, if its other types tell.
-pub(super) fn implied(instruction: Instruction, index: usize, result: &Type, operands: &[Operand]) -> Option<Type> {
+/// `element` is what that pointer last stepped over.
+pub(super) fn of_untyped(
+    instruction: Instruction,
+    index: usize,
+    element: Option<Type>,
+    result: &Type,
+    operands: &[Operand],
+) -> Option<Type> {
     let operand = |index: usize| operands.get(index).map(|operand| &operand.ty);
     let handle = |op| Opaque::simple(op).friendly_type();
     Some(match instruction {
@@ -28,6 +44,7 @@ pub(super) fn implied(instruction: Instruction, index: usize, result: &Type, ope
             (_, 0) if spv::grammar::instruction(op).opname.starts_with("Atomic") => result.clone(),
             (Op::SubgroupBlockReadINTEL, _) => result.innermost().clone(),
             (Op::SubgroupBlockWriteINTEL, _) => operand(1)?.innermost().clone(),
+            (Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR, 0) => element?,
             (Op::GroupWaitEvents, _) => handle(Op::TypeEvent),
             (Op::EnqueueMarker, _) | (Op::EnqueueKernel, 4 | 5) => handle(Op::TypeDeviceEvent),
             _ => return None,

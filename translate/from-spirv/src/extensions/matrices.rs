@@ -46,6 +46,18 @@ impl<'c> Reader<'_, 'c> {
             let member = if inst.op == Op::TypeStruct { self.integer(step).ok()? } else { 0 };
             ty = *inst.operands.get(usize::try_from(member).ok()?)?;
         }
-        (self.source.global(ty)?.op == Op::TypeCooperativeMatrixKHR).then_some(ty)
+        self.is_cooperative_matrix(ty).then_some(ty)
+    }
+
+    pub fn is_cooperative_matrix(&self, ty: Id) -> bool {
+        self.source.global(ty).is_some_and(|inst| inst.op == Op::TypeCooperativeMatrixKHR)
+    }
+
+    /// The name is not mangled: the result type in it decides the one parameter.
+    pub fn constant_matrix(&mut self, builder: &Builder<'c>, inst: Inst) -> Result<Value<'c>> {
+        let component = self.value(inst.take::<1>()?[0])?;
+        let name = format!("__spirv_ConstantComposite_R{}", self.mangled(inst.ty)?);
+        let signature = self.sized(inst.ty)?.function(&[component.ty()], false);
+        Ok(builder.call(declare(self.module, &name, signature, false), &[component]))
     }
 }

@@ -83,7 +83,7 @@ impl<'m, 'c> Reader<'m, 'c> {
         let stated = self.stated_alignment(inst.id)?;
         stated.into_iter().for_each(|bytes| global.set_alignment(bytes));
         self.attach_decorations(*global, inst.id)?;
-        let origin = Origin { alignment: stated.unwrap_or(u32::MAX), is_copy: false };
+        let origin = Origin { alignment: stated.unwrap_or(u32::MAX), ..Origin::UNKNOWN };
         Ok(Entity::Value(Typed { value: *global, ty: inst.ty, origin }))
     }
 

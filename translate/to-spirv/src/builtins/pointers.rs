@@ -59,6 +59,9 @@ impl<'c> Writer<'_, 'c> {
         if !argument.ty().is_pointer() {
             return self.id(argument);
         }
+        if call.instruction == Core(Op::CreatePipeFromPipeStorage) {
+            return self.load_pipe_storage(argument);
+        }
         if let Some(number) = call.by_value(index) {
             let ty = self.ty(number)?;
             let address = self.pointer_to(argument, ty)?;

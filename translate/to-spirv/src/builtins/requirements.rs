@@ -30,6 +30,8 @@ pub fn current_form(op: Op) -> Option<Op> {
         || is_between(op, Op::Phi, Op::Unreachable)
         || is_between(op, Op::ModuleProcessed, Op::DecorateId);
     match op {
+        // As a call, it may have operands that are no constants.
+        Op::ConstantComposite => Some(Op::CompositeConstruct),
         Op::LessOrGreater => Some(Op::FOrdNotEqual),
         Op::AtomicCompareExchangeWeak => Some(Op::AtomicCompareExchange),
         _ => (!declares && !is_structure).then_some(op),

@@ -6,6 +6,7 @@ mod decorations;
 mod entry_points;
 mod functions;
 mod parameters;
+mod pipe_storage;
 mod references;
 mod source;
 mod types;

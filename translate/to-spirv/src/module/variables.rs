@@ -9,6 +9,7 @@ use intrinsics::{
 use llvm::{Linkage, Value};
 use spirv::{Capability, Decoration, LinkageType, Op, StorageClass};
 
+use super::pipe_storage::is_pipe_storage;
 use crate::{
     output::{Id, is_text},
     writer::{Operand, Words, Writer, not_legal},
@@ -36,10 +37,14 @@ impl<'c> Writer<'_, 'c> {
         if matches!(class, StorageClass::Function | StorageClass::Generic) {
             return Err(not_legal(format_args!("a variable in address space {}", global.address_space())));
         }
-        let content = self.content_type(value, global.value_type())?;
         let is_defined = global.linkage() != Linkage::AvailableExternally;
         let initializer = global.initializer().filter(|initializer| is_defined && !initializer.is_undefined());
-        let initializer = initializer.map(|initializer| self.constant_as(initializer, content)).transpose()?;
+        let (content, initializer) = if is_pipe_storage(global.value_type()) {
+            self.pipe_storage(value, initializer)?
+        } else {
+            let content = self.content_type(value, global.value_type())?;
+            (content, initializer.map(|initializer| self.constant_as(initializer, content)).transpose()?)
+        };
         let (op, variable, operands) = self.variable_parts(class, content, initializer);
         self.out.globals.push_parts(op, &[variable.ty, variable.id], &operands);
         self.functions.variables.insert(variable.id, class);
