@@ -9,6 +9,7 @@
 // RUN: llvm-spirv-rs %t.O2.bc --spirv-debug-info-version=legacy -o %t.spv
 // RUN: %reverse %t.spv | FileCheck %s --check-prefixes=CHECK,O2
 
+// CHECK: @table = {{.*}} !dbg
 // CHECK: define spir_kernel void @test({{.*}} !dbg
 // O0: #dbg_declare(ptr %
 // O2: #dbg_value(ptr addrspace(1) %
@@ -26,10 +27,12 @@ struct Node {
 };
 enum Way { Up, Down = -1 };
 
+constant int table[2] = {3, 5};
+
 static int twice(int x) { return x + x; }
 
 kernel void test(global int *in, global int *out) {
   enum Way way = Down;
   struct Node node = {&node, {in[0], in[1], in[2]}};
-  *out = twice(node.next->values[in[3] & 1]) * way;
+  *out = twice(node.next->values[in[3] & 1]) * way + table[in[4] & 1];
 }

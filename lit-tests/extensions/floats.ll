@@ -1,7 +1,7 @@
 ; DEFINE: %{on} = --spirv-ext=+SPV_INTEL_fp_max_error,+SPV_INTEL_fp_fast_math_mode,+SPV_EXT_arithmetic_fence,+SPV_EXT_long_vector
-; RUN: %forward %s %{on} --spirv-allow-unknown-intrinsics | FileCheck %s
-; RUN: %roundtrip %s %{on} --spirv-allow-unknown-intrinsics | FileCheck %s --check-prefix=BACK
-; RUN: not llvm-spirv-rs %s --spirv-allow-unknown-intrinsics -o %t.spv 2>&1 | FileCheck %s --check-prefix=OFF
+; RUN: %forward %s %{on} | FileCheck %s
+; RUN: %roundtrip %s %{on} | FileCheck %s --check-prefix=BACK
+; RUN: not llvm-spirv-rs %s -o %t.spv 2>&1 | FileCheck %s --check-prefix=OFF
 ; OFF: help: pass --spirv-ext=+SPV_INTEL_fp_max_error
 target triple = "spir64-unknown-unknown"
 

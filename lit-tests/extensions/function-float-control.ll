@@ -3,6 +3,8 @@
 ; RUN: spirv-dis %t.spv | FileCheck %s
 ; RUN: %reverse %t.spv | FileCheck %s --check-prefix=BACK
 ; RUN: not llvm-spirv-rs %s --spirv-ext=+SPV_INTEL_vector_compute -o %t.spv 2>&1 | FileCheck %s --check-prefix=OFF
+; RUN: not llvm-spirv-rs %s -o %t.spv 2>&1 | FileCheck %s --check-prefix=NONE
+; NONE: help: pass --spirv-ext=+SPV_INTEL_vector_compute
 ; CHECK: OpDecorate %f FunctionRoundingModeINTEL 32 RTP
 ; CHECK: OpDecorate %f FunctionDenormModeINTEL 64 Preserve
 ; BACK: "VCFloatControl"="80"

@@ -38,7 +38,7 @@ pub struct Arguments {
     pub reverse: bool,
 
     /// Write text: SPIR-V assembly, or with -r LLVM's
-    #[arg(short = 'S', long = "spirv-tools-dis")]
+    #[arg(short = 'S', long = "spirv-tools-dis", conflicts_with_all = ["spirv_text", "to_text", "to_binary"])]
     pub text: bool,
 
     /// Write SPIR-V in llvm-spirv's own text format, .spt

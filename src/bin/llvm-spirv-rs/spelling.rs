@@ -60,8 +60,8 @@ pub fn normalise(command: &Command, words: impl Iterator<Item = OsString>) -> Re
             {
                 bail!("--{name} is not implemented\n  help: {way_out}");
             }
-            // `-oFILE` and `-rS` are clap's, and any other unknown word is to be refused whole.
-            let is_short = flag.starts_with('o') || flag.chars().all(|letter| "rShV".contains(letter));
+            // `-rS` is clap's. Any other unknown word is refused whole, so that `-opaque-pointers` names no output.
+            let is_short = flag.chars().all(|letter| "rShV".contains(letter));
             result.push(if is_short { word } else { format!("--{bare}").into() });
             continue;
         };

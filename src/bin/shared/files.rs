@@ -14,6 +14,10 @@ fn is_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+fn is_descriptor(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start))
+}
+
 pub fn describe(input: &Path) -> String {
     if is_stream(input) { "standard input".to_owned() } else { input.display().to_string() }
 }
@@ -44,8 +48,10 @@ pub fn write(path: &Path, bytes: &[u8], encoding: Encoding) -> Result<()> {
         return out.write_all(bytes).and_then(|()| out.flush()).context("cannot write to standard output");
     }
     match fs::metadata(path) {
-        // A device or a FIFO must be written to, not replaced.
-        Ok(existing) if !existing.is_file() => fs::write(path, bytes),
+        // A device or a FIFO must be written to, not replaced, and so must a file that the caller holds open.
+        Ok(existing) if !existing.is_file() || is_descriptor(path) => {
+            fs::File::options().append(true).open(path).and_then(|mut file| file.write_all(bytes))
+        }
         Ok(existing) => fs::canonicalize(path).and_then(|real| replace(&real, bytes, existing.permissions())),
         Err(_) => replace(path, bytes, Permissions::from_mode(0o666)),
     }

@@ -46,6 +46,14 @@ pub struct Options {
     pub code_address_space: bool,
 }
 
+impl Options {
+    /// Whether the intrinsic of this name may become an import.
+    #[doc(hidden)]
+    pub fn may_import(&self, intrinsic: &[u8]) -> bool {
+        self.unknown_intrinsic_prefixes.iter().any(|prefix| intrinsic.starts_with(prefix.as_bytes()))
+    }
+}
+
 impl Default for Options {
     fn default() -> Self {
         Self {

@@ -2,6 +2,8 @@
 
 pub const DEREF: u64 = 0x06;
 pub const CONSTU: u64 = 0x10;
+pub const SWAP: u64 = 0x16;
+pub const XDEREF: u64 = 0x18;
 pub const STACK_VALUE: u64 = 0x9f;
 pub const FRAGMENT: u64 = 0x1000;
 pub const ARGUMENT: u64 = 0x1005;
@@ -16,8 +18,8 @@ const RUNS: &[(u64, u64, u64, usize)] = &[
     (0x1c, 2, 1, 0), // minus
     (0x23, 3, 1, 1), // plus_uconst
     (0x9d, 4, 1, 2), // bit_piece
-    (0x16, 5, 1, 0), // swap
-    (0x18, 6, 1, 0), // xderef
+    (SWAP, 5, 1, 0),
+    (XDEREF, 6, 1, 0),
     (STACK_VALUE, 7, 1, 0),
     (CONSTU, 8, 1, 1),
     (FRAGMENT, 9, 1, 2),
@@ -37,6 +39,17 @@ const RUNS: &[(u64, u64, u64, usize)] = &[
 /// SPIR-V's number for an operation, and how many operands it has.
 pub fn to_spirv(dwarf: u64) -> Option<(u64, usize)> {
     RUNS.iter().find(|run| (run.0..run.0 + run.2).contains(&dwarf)).map(|run| (dwarf - run.0 + run.1, run.3))
+}
+
+/// How many operands an operation has in LLVM IR, whether or not SPIR-V has it.
+pub fn operand_count(dwarf: u64) -> usize {
+    match dwarf {
+        // breg0 to breg31, regx, LLVM_tag_offset, LLVM_entry_value
+        0x70..=0x90 | 0x1002 | 0x1003 | ARGUMENT => 1,
+        // bregx, LLVM_extract_bits_sext and _zext
+        0x92 | 0x1006 | 0x1007 => 2,
+        _ => to_spirv(dwarf).map_or(0, |(_, count)| count),
+    }
 }
 
 /// DWARF's number for an operation, and how many operands it has.

@@ -131,6 +131,9 @@ pub const FLOAT_SETTINGS: &[FloatSetting] = &[
     setting(0x400, 0, &[16], M::DenormFlushToZero, (D::FunctionDenormModeINTEL, 1)),
 ];
 
+/// The bits of [`FLOAT_CONTROL`] that ask for other than IEEE arithmetic, rounded to nearest.
+pub const UNUSUAL_ARITHMETIC: u32 = 0x31;
+
 /// The extended instruction set of `--spirv-preserve-auxdata`.
 pub const AUXILIARY_DATA: &str = "NonSemantic.AuxData";
 

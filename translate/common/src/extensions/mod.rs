@@ -25,10 +25,14 @@ impl Extensions {
                         return Err(Error::new(ErrorKind::InvalidOption, format!("the extension {name} is unknown"))
                             .with_help("--list-extensions shows the names"));
                     }
-                    if (sign == "+") == self.all {
-                        self.exceptions.remove(name);
-                    } else {
-                        self.exceptions.insert(name.to_owned());
+                    // What is forbidden must not come back under its other name.
+                    let other = table::other_name(name).filter(|_| sign == "-");
+                    for name in other.into_iter().chain([name.to_owned()]) {
+                        if (sign == "+") == self.all {
+                            self.exceptions.remove(&name);
+                        } else {
+                            self.exceptions.insert(name);
+                        }
                     }
                 }
                 _ => {
@@ -46,7 +50,7 @@ impl Extensions {
     }
 
     /// Whether allowing the extension of this name lets the output use it.
-    pub fn translates(name: &str) -> bool {
+    pub(crate) fn translates(name: &str) -> bool {
         table::is_translated(name) == Some(true)
     }
 
@@ -70,6 +74,13 @@ mod tests {
             [true, false, true]
         );
         assert!(set.apply("SPV_KHR_fma").is_err());
+    }
+
+    #[test]
+    fn both_names_are_forbidden_together() {
+        let mut set = Extensions::default();
+        set.apply("+all,-SPV_INTEL_loop_fuse").unwrap();
+        assert!(!set.allows("SPV_ALTERA_loop_fuse") && set.allows("SPV_ALTERA_io_pipes"));
     }
 
     #[test]

@@ -18,8 +18,8 @@ const GENERAL: &[(&str, &str)] = &[
     ("KHR_integer_dot_product", "`dot` and `dot_acc_sat` on integers"),
     ("KHR_linkonce_odr", "`linkonce_odr`"),
     ("KHR_no_integer_wrap_decoration", "`nsw` and `nuw` before SPIR-V 1.4"),
-    ("KHR_non_semantic_info", "non-semantic debug info and `--spirv-preserve-auxdata` before SPIR-V 1.6"),
-    ("KHR_relaxed_extended_instruction", "non-semantic debug info that refers forwards"),
+    ("KHR_non_semantic_info", "non-semantic debug info before SPIR-V 1.6, and `--spirv-preserve-auxdata`"),
+    ("KHR_relaxed_extended_instruction", "with `-r`, non-semantic debug info that refers forwards"),
     ("KHR_shader_ballot", CALLS),
     ("KHR_shader_clock", "`clock_read_*`"),
     ("KHR_subgroup_rotate", "`sub_group_rotate`, `sub_group_clustered_rotate`"),
@@ -125,11 +125,16 @@ pub fn is_translated(name: &str) -> Option<bool> {
     static NAMES: LazyLock<HashMap<&str, bool>> = LazyLock::new(|| {
         GENERAL.iter().map(|row| (row.0, true)).chain(ACCEPTED.iter().map(|name| (*name, false))).collect()
     });
-    let name = name.strip_prefix("SPV_")?;
-    NAMES.get(name).copied().or_else(|| {
-        let stem = name.strip_prefix("INTEL_").or(name.strip_prefix("ALTERA_"))?;
-        FPGA.iter().any(|row| row.0 == stem).then_some(true)
-    })
+    NAMES.get(name.strip_prefix("SPV_")?).copied().or_else(|| other_name(name).map(|_| true))
+}
+
+/// Altera's name for one of Intel's FPGA extensions, and the reverse.
+pub fn other_name(name: &str) -> Option<String> {
+    let (stem, vendor) = match name.strip_prefix("SPV_INTEL_") {
+        Some(stem) => (stem, "ALTERA"),
+        None => (name.strip_prefix("SPV_ALTERA_")?, "INTEL"),
+    };
+    FPGA.iter().any(|row| row.0 == stem).then(|| format!("SPV_{vendor}_{stem}"))
 }
 
 pub fn markdown() -> String {

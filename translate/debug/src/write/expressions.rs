@@ -39,11 +39,29 @@ impl Emitter<'_, '_> {
 
 /// An expression's operations, and the fragment that ends it.
 pub fn split_fragment(words: &[u64]) -> (&[u64], &[u64]) {
-    words.split_at(if matches!(words, [.., FRAGMENT, _, _]) { words.len() - 3 } else { words.len() })
+    // An operand may have the number of an operation.
+    let mut at = 0;
+    while let Some(operation) = words.get(at).filter(|operation| **operation != FRAGMENT) {
+        at += 1 + operations::operand_count(*operation);
+    }
+    words.split_at(at.min(words.len()))
 }
 
 /// The expression for the value that lies at the address which `words` compute.
 pub fn dereferenced(words: &[u64]) -> Vec<u64> {
     let (address, fragment) = split_fragment(words);
     [address, &[DEREF], fragment].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::operations::{CONSTU, STACK_VALUE};
+
+    #[test]
+    fn an_operand_is_no_fragment() {
+        let masked = [CONSTU, FRAGMENT, 0x1a, STACK_VALUE];
+        assert_eq!(split_fragment(&masked), (&masked[..], &[][..]));
+        assert_eq!(dereferenced(&[CONSTU, FRAGMENT, FRAGMENT, 0, 32]), [CONSTU, FRAGMENT, DEREF, FRAGMENT, 0, 32]);
+    }
 }

@@ -11,7 +11,7 @@ use crate::{
     fields_of,
     layout::Code,
     members_of,
-    operations::{CONSTU, STACK_VALUE},
+    operations::{CONSTU, STACK_VALUE, SWAP, XDEREF},
 };
 
 /// The version of the debug information's format.
@@ -180,7 +180,8 @@ impl<'c> Emitter<'_, 'c> {
         let expression = self.state.locations.get(&node).copied();
         let owner = self.state.owners.get(&node).copied();
         let place = match (expression.map_or(&[][..], Metadata::expression_words), owner) {
-            ([], Some(owner)) => self.host.written(owner),
+            // clang names the address space in this way, which the storage class does here.
+            ([] | [CONSTU, _, SWAP, XDEREF], Some(owner)) => self.host.written(owner),
             ([CONSTU, value, STACK_VALUE], _) => Some(self.integer(*value)?),
             ([_, ..], _) if self.state.set == DebugSet::Shader200 => self.optional(expression)?,
             _ => None,

@@ -84,7 +84,7 @@ pub(crate) fn lower_chosen<'c>(
                     lower_call(&helpers, rule, call).map_err(|error| locate(error, call))?;
                 }
             }
-            Rule::Refused(_) if may_be_imported(declaration, options) => {}
+            Rule::Refused(_) if options.may_import(declaration.name_bytes()) || is_bounded(declaration) => {}
             rule => {
                 for call in declaration.calls() {
                     lower_call(&helpers, rule, call).map_err(|error| locate(error, call))?;
@@ -113,8 +113,9 @@ pub(crate) fn expand_carries(module: &Module<'_>, options: &Options) -> Result<(
     Ok(())
 }
 
-fn may_be_imported(declaration: Function<'_>, options: &Options) -> bool {
-    options.unknown_intrinsic_prefixes.iter().any(|prefix| declaration.name_bytes().starts_with(prefix.as_bytes()))
+/// DPC++'s operations with a bound on their error are the writer's to translate or refuse.
+fn is_bounded(declaration: Function<'_>) -> bool {
+    declaration.name_bytes().starts_with(b"llvm.fpbuiltin.")
 }
 
 fn lower_call<'c>(helpers: &Helpers<'_, 'c>, rule: Rule, call: Value<'c>) -> Result<()> {

@@ -23,7 +23,7 @@ impl<'c> Writer<'_, 'c> {
         bits.map_or(Ok(()), |bits| self.max_error(id, bits[0] as u32))
     }
 
-    /// DPC++'s `llvm.fpbuiltin.NAME.TYPE`, whose bound on the error is a demand. `None` if it is no instruction.
+    /// DPC++'s `llvm.fpbuiltin.NAME.TYPE`, whose bound on the error is a demand. `None` if it is to be imported.
     pub(super) fn bounded_operation(
         &mut self,
         call: Value<'c>,
@@ -35,7 +35,9 @@ impl<'c> Writer<'_, 'c> {
         // Its `sincos` has two pointers, and OpenCL.std's has one.
         let function = std_named(name).filter(|function| *function != Std::sincos).map(Instruction::Std);
         let Some(instruction) = operator.or(function).filter(|_| call.ty().scalar().is_float()) else {
-            return Ok(None);
+            let refusal = Error::unsupported(format!("SPIR-V has no instruction for {}", callee.name()))
+                .with_help("pass --spirv-allow-unknown-intrinsics to import it");
+            return if self.options.may_import(callee.name_bytes()) { Ok(None) } else { Err(refusal) };
         };
         let name = Name { instruction, result: None, variant: None, modifiers: Modifiers::default() };
         let result = self.builtin_call(call, callee, &name)?;

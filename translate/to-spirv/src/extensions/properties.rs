@@ -134,10 +134,12 @@ impl<'c> Writer<'_, 'c> {
     fn float_settings(&self, function: Function<'c>) -> Result<Vec<(&'static FloatSetting, u32)>> {
         let name = properties::FLOAT_CONTROL;
         let attribute = self.extensions.has_attributes.then(|| function.attribute(Place::Function, name)).flatten();
-        let Some(text) = attribute.and_then(Attribute::text).filter(|_| self.is_vector_compute()) else {
-            return Ok(Vec::new());
-        };
+        let Some(text) = attribute.and_then(Attribute::text) else { return Ok(Vec::new()) };
         let bits: u32 = text.parse().map_err(|_| Error::invalid(format!("{name} is not a number")))?;
+        if !self.is_vector_compute() {
+            let refusal = || Error::needs_extension(format_args!("{name} of {bits}"), "SPV_INTEL_vector_compute");
+            return if bits & properties::UNUSUAL_ARITHMETIC == 0 { Ok(Vec::new()) } else { Err(refusal()) };
+        }
         let settings = properties::FLOAT_SETTINGS.iter().filter(|setting| bits & setting.mask == setting.bits);
         Ok(settings.flat_map(|setting| setting.widths.iter().map(move |width| (setting, *width))).collect())
     }
