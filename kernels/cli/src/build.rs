@@ -2,7 +2,6 @@
 
 use std::{
     env, fs,
-    hash::{DefaultHasher, Hash, Hasher},
     io::Write,
     path::{Path, PathBuf},
 };
@@ -16,11 +15,12 @@ use llvm_spirv_rs::{Encoding, ErrorKind, ptx, to_ptx, to_spirv};
 use crate::{
     cargo::{self, Flags},
     compile, progress,
+    stamp::Stamp,
     toolchain::{PROCESSOR, Toolchain},
 };
 
 /// Besides the sources, a bundle depends on these.
-const VARIABLES: [&str; 4] = ["KERNELS_TARGET", "KERNELS_ARCH", "CUDA_HOME", "CUDA_PATH"];
+const VARIABLES: [&str; 5] = ["KERNELS_BUNDLE", "KERNELS_TARGET", "KERNELS_ARCH", "CUDA_HOME", "CUDA_PATH"];
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Target {
@@ -77,11 +77,13 @@ pub fn command(options: &Options) -> Result<()> {
     packages.retain(|package| may_have_kernels(package));
     let mut any = false;
     for package in packages {
-        let Some(built) = build(&workspace, package, &options.common)? else { continue };
+        let built = match prebuilt(package).filter(|_| options.build_script) {
+            None => build(&workspace, package, &options.common)?,
+            built => built,
+        };
+        let Some(built) = built else { continue };
         any = true;
-        if options.build_script {
-            tell_cargo(&workspace, &built)?;
-        }
+        if options.build_script { tell_cargo(&workspace, &built)? } else { built.warn() }
     }
     ensure!(
         any,
@@ -93,6 +95,19 @@ pub fn command(options: &Options) -> Result<()> {
 pub struct Built {
     pub bundle: PathBuf,
     sources: Vec<PathBuf>,
+    warnings: Vec<String>,
+}
+
+impl Built {
+    pub fn warn(&self) {
+        self.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    }
+}
+
+/// What `cargo kernels run` has just built. It knows the features given to dependencies, and a build script does not.
+fn prebuilt(package: &Package) -> Option<Built> {
+    let bundle = PathBuf::from(env::var_os("KERNELS_BUNDLE")?);
+    (*bundle.file_stem()? == **package.name).then(|| Built { sources: vec![bundle.clone()], bundle, warnings: vec![] })
 }
 
 fn tell_cargo(workspace: &Metadata, built: &Built) -> Result<()> {
@@ -105,6 +120,7 @@ fn tell_cargo(workspace: &Metadata, built: &Built) -> Result<()> {
     for path in settings.map(PathBuf::from).chain(built.sources.iter().cloned()).chain(env::current_exe()) {
         println!("cargo::rerun-if-changed={}", path.display());
     }
+    built.warnings.iter().for_each(|warning| println!("cargo::warning={warning}"));
     VARIABLES.iter().for_each(|name| println!("cargo::rerun-if-env-changed={name}"));
     Ok(())
 }
@@ -114,40 +130,37 @@ pub fn build(workspace: &Metadata, package: &Package, options: &Common) -> Resul
     let folder = workspace.target_directory.join("kernels").into_std_path_buf();
     let library = cargo::compile(package, &options.flags, &Toolchain::find()?.gpu_sysroot()?, &folder.join("rust"))?;
     let path = |extension: &str| folder.join(format!("{}.{extension}", package.name));
-    let built = Built { bundle: path("kernels"), sources: library.sources };
+    let built = |stamp: Stamp| Built { bundle: path("kernels"), sources: library.sources, warnings: stamp.warnings };
 
-    let mut hasher = DefaultHasher::new();
     let tool = fs::metadata(env::current_exe()?)?.modified()?;
     let toolkit = ["CUDA_HOME", "CUDA_PATH"].map(env::var_os);
-    (&library.bitcode, tool, toolkit, format!("{:?} {:?}", options.target, options.arch)).hash(&mut hasher);
-    // A stamp is the hash of the inputs, and then the extension of each output.
-    let (stamp, hash) = (folder.join(format!("rust/{}.stamp", package.name)), format!("{:016x}", hasher.finish()));
-    let earlier = fs::read_to_string(&stamp).unwrap_or_default();
-    let mut earlier_outputs = earlier.lines().skip(1).map(path);
-    if earlier.lines().next() == Some(&hash) && earlier_outputs.clone().all(|output| output.is_file()) {
-        return Ok(Some(built));
+    let inputs = (&library.bitcode, tool, toolkit, format!("{:?} {:?}", options.target, options.arch));
+    let stamp_path = folder.join(format!("rust/{}.stamp", package.name));
+    let earlier = Stamp::read(&stamp_path);
+    if earlier.matches(&inputs) && earlier.outputs.iter().all(|output| path(output).is_file()) {
+        return Ok(Some(built(earlier)));
     }
-    earlier_outputs.try_for_each(|output| if output.exists() { fs::remove_file(output) } else { Ok(()) })?;
+    earlier.outputs.iter().map(|output| path(output)).filter(|output| output.exists()).try_for_each(fs::remove_file)?;
 
     let say = |verb, what: &dyn std::fmt::Display| (!options.flags.quiet).then(|| progress(verb, what));
     say("Optimising", &format_args!("the kernels of {}", package.name));
-    let Some(module) = compile::compile(&library.bitcode)? else { return Ok(None) };
-    let outputs = translate(&module, options)?;
+    let Some(mut module) = compile::compile(&library.bitcode)? else { return Ok(None) };
+    let outputs = translate(&mut module, options)?;
     for (extension, bytes) in &outputs {
         let mut file = tempfile::NamedTempFile::new_in(&folder)?;
         file.write_all(bytes)?;
         file.as_file().set_permissions(fs::metadata(workspace.workspace_root.join("Cargo.toml"))?.permissions())?;
         file.persist(path(extension))?;
     }
-    let extensions: Vec<_> = outputs.iter().map(|output| &*output.0).collect();
-    fs::write(stamp, format!("{hash}\n{}", extensions.join("\n")))?;
-    let shown = path(&format!("{{{}}}", extensions.join(",")));
+    let stamp = Stamp::new(&inputs, outputs.into_iter().map(|output| output.0).collect(), module.warnings);
+    stamp.write(&stamp_path)?;
+    let shown = path(&format!("{{{}}}", stamp.outputs.join(",")));
     say("Wrote", &shown.strip_prefix(env::current_dir()?).unwrap_or(&shown).display());
-    Ok(Some(built))
+    Ok(Some(built(stamp)))
 }
 
 /// Each output, with the extension of its file.
-fn translate(module: &compile::Compiled, options: &Common) -> Result<Vec<(String, Vec<u8>)>> {
+fn translate(module: &mut compile::Compiled, options: &Common) -> Result<Vec<(String, Vec<u8>)>> {
     let wants = |target| options.target.is_empty() || options.target.contains(&target);
     let spirv = wants(Target::Spirv).then(|| to_spirv(&module.bitcode, Encoding::Binary, &Default::default()));
     let spirv = spirv.transpose().context("cannot translate to SPIR-V")?;
@@ -165,7 +178,10 @@ fn translate(module: &compile::Compiled, options: &Common) -> Result<Vec<(String
             Err(error)
                 if error.kind() == ErrorKind::Toolkit && options.target.is_empty() && options.arch.is_empty() =>
             {
-                eprintln!("warning: no PTX was written, so these kernels will not run through CUDA: {error}");
+                let cause = error.to_string().replace("\n ", ";");
+                module
+                    .warnings
+                    .push(format!("no PTX was written, so these kernels will not run through CUDA: {cause}"));
             }
             Err(error) => return Err(error).context("cannot compile to PTX"),
         }

@@ -94,7 +94,9 @@ pub fn compile(package: &Package, flags: &Flags, sysroot: &Path, folder: &Path) 
     command.args(["rustc", "--lib", "--crate-type=staticlib", "--profile=kernels", "--target", TARGET]);
     command.args(["--package", &package.id.repr, "--message-format=json", "--target-dir"]).arg(folder);
     command.args(PROFILE.map(|setting| format!("--config=profile.kernels.{setting}")));
-    command.arg(format!("--config=target.{TARGET}.rustflags=['-Ctarget-cpu={PROCESSOR}', '--sysroot', {sysroot:?}]"));
+    // These come last, and so win over a profile's settings for single packages.
+    let rustflags = format!("'-Copt-level=0', '-Cdebug-assertions=off', '-Ctarget-cpu={PROCESSOR}'");
+    command.arg(format!("--config=target.{TARGET}.rustflags=[{rustflags}, '--sysroot', {sysroot:?}]"));
     flags.pass_to(&mut command);
     // These are meant for the host.
     for variable in ["RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER"] {

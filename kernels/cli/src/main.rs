@@ -6,6 +6,7 @@ mod compile;
 mod doctor;
 mod new;
 mod run;
+mod stamp;
 mod toolchain;
 
 use std::{

@@ -65,9 +65,10 @@ pub fn command(options: &Options) -> Result<ExitCode> {
     };
     let mut command = cargo();
     if build::may_have_kernels(package) {
-        command.envs(build::build(&workspace, package, common)?.map(|built| ("KERNELS_BUNDLE", built.bundle)));
+        let built = build::build(&workspace, package, common)?.inspect(build::Built::warn);
+        command.envs(built.map(|built| ("KERNELS_BUNDLE", built.bundle)));
     }
-    // A build script asks for the same build again, and finds it done.
+    // For the build scripts of other packages that have kernels.
     let targets = common.target.iter().map(|target| format!("{target:?}").to_lowercase()).collect();
     let lists = [("KERNELS_TARGET", targets), ("KERNELS_ARCH", common.arch.iter().map(|at| at.to_string()).collect())];
     let given = lists.into_iter().filter(|(_, list): &(_, Vec<_>)| !list.is_empty());

@@ -1,15 +1,23 @@
 //! How arguments reach a kernel: as a list of 64-bit words. docs/rust-kernels.md specifies it.
 
 use core::{
+    marker::PhantomData,
     slice,
     sync::atomic::{AtomicI32, AtomicI64, AtomicU32, AtomicU64},
 };
 
-use crate::Plain;
+use crate::{Kernel, Plain};
 
 /// Changes with the words, [`Signature`], the functions of `runtime`, or the kernels of `report`.
 pub const VERSION: u64 = 1;
 pub const MOST_PARAMETERS: usize = 12;
+
+/// The name of an entry point that takes the tuple `P`.
+pub struct Name<P>(pub &'static str, pub PhantomData<fn(P)>);
+
+pub fn name_of<P>(kernel: Kernel<P>) -> &'static str {
+    kernel(&()).0
+}
 
 /// The words that are still to be read.
 #[repr(transparent)]
@@ -92,17 +100,22 @@ pub trait Parameter {
     #[doc(hidden)]
     const SHAPE: Shape;
 
-    /// # Safety
-    /// The next words were made for this shape.
+    /// The type, borrowing for no longer than `'launch`.
     #[doc(hidden)]
-    unsafe fn read(words: &mut Words) -> Self;
+    type During<'launch>;
+
+    /// # Safety
+    /// The next words were made for this shape, and the launch outlasts the borrow of `launch`.
+    #[doc(hidden)]
+    unsafe fn read<'launch>(words: &mut Words, launch: &'launch ()) -> Self::During<'launch>;
 }
 
 impl<T: Plain> Parameter for T {
     const SHAPE: Shape = Shape::of::<T>("value", 0, size_of::<T>().div_ceil(8) as u64);
+    type During<'launch> = Self;
 
     #[inline(always)]
-    unsafe fn read(words: &mut Words) -> Self {
+    unsafe fn read(words: &mut Words, _: &()) -> Self {
         // SAFETY: the caller's promise.
         unsafe { words.take() }
     }
@@ -112,9 +125,10 @@ macro_rules! slices {
     ($([$($generics:tt)*] $element:ty: $kind:literal $stored:ty;)*) => {$(
         impl<$($generics)*> Parameter for &[$element] {
             const SHAPE: Shape = Shape::of::<$stored>($kind, 1, 1);
+            type During<'launch> = &'launch [$element];
 
             #[inline(always)]
-            unsafe fn read(words: &mut Words) -> Self {
+            unsafe fn read<'launch>(words: &mut Words, _: &'launch ()) -> Self::During<'launch> {
                 // SAFETY: the words are a buffer's address and length. The host lends it to no writer but atomics.
                 unsafe { slice::from_raw_parts(words.take(), words.take()) }
             }

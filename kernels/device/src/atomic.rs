@@ -5,7 +5,7 @@ use core::{
     sync::atomic::{AtomicI32, AtomicI64, AtomicU32, AtomicU64, Ordering},
 };
 
-use crate::{Number, runtime};
+use crate::{Number, runtime, sealed::Sealed};
 
 /// The threads for which an operation is atomic and ordered. A narrower scope may be faster.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +40,7 @@ pub trait Integer: Number {
 }
 
 /// Gives `core`'s atomics a scope: `counter.scoped(Scope::Device).fetch_add(1, Relaxed)`.
-pub trait AtomicExt {
+pub trait AtomicExt: Sealed {
     type Value: Integer;
 
     fn scoped(&self, scope: Scope) -> Scoped<'_, Self::Value>;
@@ -51,6 +51,8 @@ macro_rules! integers {
         impl Integer for $value {
             const IS_SIGNED: bool = <$value>::MIN != 0;
         }
+
+        impl Sealed for $atomic {}
 
         impl AtomicExt for $atomic {
             type Value = $value;

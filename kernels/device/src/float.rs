@@ -2,7 +2,7 @@ macro_rules! functions {
     ($($name:ident($($parameter:ident: $ty:ty),*) = $symbol:literal;)*) => {
         /// The methods of `f32` and `f64` that `core` lacks. On the host they are `std`'s; on a device they are its
         /// maths library's, whose last digits may differ.
-        pub trait Float: Sized {
+        pub trait Float: crate::Number {
             $(fn $name(self $(, $parameter: $ty)*) -> Self;)*
         }
         functions!(@impl f32 "f" $($name($($parameter: $ty),*) = $symbol;)*);

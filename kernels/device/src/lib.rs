@@ -34,8 +34,6 @@ mod shared;
 mod threads;
 pub mod warp;
 
-use core::marker::PhantomData;
-
 pub use abi::{Parameter, Parameters};
 pub use float::Float;
 pub use kernels_macros::{Plain, kernel};
@@ -54,24 +52,10 @@ pub mod prelude {
 }
 
 /// What `#[kernel]` turns a function's name into. `P` is the tuple of its parameters' types.
-pub struct Kernel<P>(&'static str, PhantomData<fn(P)>);
+// It is a function, since a constant would capture every variable of its name. The argument gives `P` its lifetimes.
+pub type Kernel<P> = fn(&'static ()) -> abi::Name<P>;
 
-impl<P> Kernel<P> {
-    #[doc(hidden)]
-    pub const fn named(name: &'static str) -> Self {
-        Self(name, PhantomData)
-    }
-
-    /// The name of the entry point in SPIR-V and PTX.
-    pub const fn name(&self) -> &'static str {
-        self.0
-    }
+/// Not exported, so that traits which need it can gain methods.
+mod sealed {
+    pub trait Sealed {}
 }
-
-impl<P> Clone for Kernel<P> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<P> Copy for Kernel<P> {}

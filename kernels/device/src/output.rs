@@ -83,9 +83,10 @@ impl<T> BlockOutput<T> {
 
 impl<T: Plain> Parameter for Output<T> {
     const SHAPE: Shape = Shape::of::<T>("output", 1, 1);
+    type During<'launch> = Self;
 
     #[inline(always)]
-    unsafe fn read(words: &mut Words) -> Self {
+    unsafe fn read(words: &mut Words, _: &()) -> Self {
         // SAFETY: the caller's promise.
         unsafe { Self { start: words.take(), len: words.take() } }
     }
@@ -93,9 +94,10 @@ impl<T: Plain> Parameter for Output<T> {
 
 impl<T: Plain> Parameter for Output2d<T> {
     const SHAPE: Shape = Shape::of::<T>("rows", 1, 2);
+    type During<'launch> = Self;
 
     #[inline(always)]
-    unsafe fn read(words: &mut Words) -> Self {
+    unsafe fn read(words: &mut Words, _: &()) -> Self {
         // SAFETY: the caller's promise.
         unsafe { Self { start: words.take(), width: words.take(), height: words.take() } }
     }
@@ -103,10 +105,11 @@ impl<T: Plain> Parameter for Output2d<T> {
 
 impl<T: Plain> Parameter for BlockOutput<T> {
     const SHAPE: Shape = Shape::of::<T>("blocks", 1, 1);
+    type During<'launch> = Self;
 
     #[inline(always)]
-    unsafe fn read(words: &mut Words) -> Self {
+    unsafe fn read(words: &mut Words, _: &()) -> Self {
         // SAFETY: the caller's promise; the words are the same.
-        Self(unsafe { Output::read(words) })
+        Self(unsafe { Output::<T>::read(words, &()) })
     }
 }

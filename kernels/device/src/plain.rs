@@ -12,7 +12,7 @@ use crate::{abi::layout, runtime};
     message = "`{Self}` cannot pass between host and device",
     note = "add `#[derive(Clone, Copy, Plain)]` to a type of your own; references and pointers cannot pass"
 )]
-pub unsafe trait Plain: Copy {
+pub unsafe trait Plain: Copy + 'static {
     /// A hash of the size, the alignment and the fields.
     const LAYOUT: u64;
 }

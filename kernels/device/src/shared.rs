@@ -87,9 +87,10 @@ impl<T: Number> Shared<T> {
 
 impl<T: Number> Parameter for Shared<T> {
     const SHAPE: Shape = Shape::of::<T>("shared", 0, 2);
+    type During<'launch> = Self;
 
     #[inline(always)]
-    unsafe fn read(words: &mut Words) -> Self {
+    unsafe fn read(words: &mut Words, _: &()) -> Self {
         // SAFETY: the words are an aligned offset and a length, within the memory that the host asked for.
         unsafe { Self { start: runtime::dynamic_shared().add(words.take()).cast(), len: words.take() } }
     }

@@ -39,7 +39,8 @@ pub mod block {
         Xyz::from_fn(|axis| runtime::block_size(axis) as usize)
     }
 
-    /// Waits for all threads of the block, and lets each see what the others wrote. All must reach the same call.
+    /// Waits for all threads of the block, and lets each see what the others wrote. All must reach the same call;
+    /// anything else is undefined behaviour, of which `cargo kernels` warns where it can tell.
     #[inline(always)]
     pub fn sync() {
         runtime::barrier();

@@ -1,24 +1,28 @@
 use crate::{Error, Result};
 
 /// A number, or an array of two or three.
-pub trait Size {
-    #[doc(hidden)]
+pub trait Size: Xyz {}
+
+impl<T: Xyz> Size for T {}
+
+/// Not exported, so that no other type is a [`Size`].
+pub trait Xyz {
     fn xyz(self) -> [usize; 3];
 }
 
-impl Size for usize {
+impl Xyz for usize {
     fn xyz(self) -> [usize; 3] {
         [self, 1, 1]
     }
 }
 
-impl Size for [usize; 2] {
+impl Xyz for [usize; 2] {
     fn xyz(self) -> [usize; 3] {
         [self[0], self[1], 1]
     }
 }
 
-impl Size for [usize; 3] {
+impl Xyz for [usize; 3] {
     fn xyz(self) -> [usize; 3] {
         self
     }

@@ -2,6 +2,7 @@ use std::{cell::RefCell, collections::HashMap};
 
 use kernels_device::{
     Kernel, Parameters,
+    abi::name_of,
     report::{PRINT_BYTES, Report, kernels_take_panic, kernels_take_text},
     warp,
 };
@@ -42,7 +43,7 @@ impl Module {
             let used = used.to_vec()?[0] as usize;
             print!("{}", String::from_utf8_lossy(&text.to_vec()?[0][..used.min(PRINT_BYTES)]));
             if used > PRINT_BYTES {
-                println!("\n(kernel `{}` printed more than {PRINT_BYTES} bytes; the rest is lost)", kernel.name());
+                println!("\n(kernel `{}` printed more than {PRINT_BYTES} bytes; the rest is lost)", name_of(kernel));
             }
         }
         if flags & MAY_PANIC == 0 {
@@ -52,13 +53,13 @@ impl Module {
         self.enqueue(kernels_take_panic, one_thread, (&mut *report,))?;
         match &report.to_vec()?[0] {
             Report { count: 0, .. } => Ok(()),
-            report => Err(Error::Panic(Box::new(Panic::new(kernel.name(), report)))),
+            report => Err(Error::Panic(Box::new(Panic::new(name_of(kernel), report)))),
         }
     }
 
     /// Starts a kernel after all earlier ones, and returns its flags.
     fn enqueue<P: Parameters>(&self, kernel: Kernel<P>, grid: Grid, arguments: impl Arguments<P>) -> Result<u64> {
-        let name = kernel.name();
+        let name = name_of(kernel);
         let entry =
             self.entries.get(name).ok_or_else(|| Error::Bundle(format!("the bundle has no kernel `{name}`")))?;
         let layouts: Vec<_> = P::SHAPES.iter().map(|shape| shape.layout).collect();

@@ -35,15 +35,17 @@ pub fn expand(mut function: ItemFn, block: Option<Expr>) -> Result<TokenStream> 
         Some(size) => quote!(Some([#size, 1, 1])),
     };
 
-    let constant = signature.ident.clone();
-    let name = constant.unraw().to_string();
+    let ident = signature.ident.clone();
+    let name = ident.unraw().to_string();
     let (entry_symbol, signature_symbol) = (format!("__kernels_entry_{name}"), format!("__kernels_signature_{name}"));
     let visibility = std::mem::replace(&mut function.vis, Visibility::Inherited);
     let docs: Vec<_> = function.attrs.extract_if(.., |attribute| attribute.path().is_ident("doc")).collect();
     Ok(quote! {
         #(#docs)*
-        #[allow(non_upper_case_globals)]
-        #visibility const #constant: ::kernels_device::Kernel<(#(#types,)*)> = ::kernels_device::Kernel::named(#name);
+        #[allow(clippy::type_complexity)]
+        #visibility fn #ident(_: &()) -> ::kernels_device::abi::Name<(#(#types,)*)> {
+            ::kernels_device::abi::Name(#name, ::core::marker::PhantomData)
+        }
 
         const _: () = {
             #[inline(always)]
@@ -52,8 +54,10 @@ pub fn expand(mut function: ItemFn, block: Option<Expr>) -> Result<TokenStream> 
             #[cfg_attr(target_arch = "nvptx64", unsafe(export_name = #entry_symbol))]
             #[allow(dead_code, unused_mut)]
             unsafe extern "C" fn __kernels_entry(mut __words: ::kernels_device::abi::Words) {
+                // A slice borrows from this, so that no kernel can keep one for a later launch.
+                let __launch = ();
                 // SAFETY: the host launches only with the arguments that the signature describes.
-                #constant(#(unsafe { <#types as ::kernels_device::Parameter>::read(&mut __words) }),*)
+                #ident(#(unsafe { <#types as ::kernels_device::Parameter>::read(&mut __words, &__launch) }),*)
             }
 
             #[cfg(target_arch = "nvptx64")]

@@ -6,7 +6,7 @@ mod plain;
 use proc_macro::TokenStream;
 use syn::{Error, parse_macro_input};
 
-/// Makes a function a kernel. Its name becomes a constant that the host can launch.
+/// Makes a function a kernel. The host launches it by its name, and nothing else can call it.
 ///
 /// `#[kernel(block = 256)]` or `#[kernel(block = [16, 16])]` fixes the size of a block. The host then refuses any
 /// other, and the compiler drops the bounds checks that this size makes needless.

@@ -49,7 +49,9 @@ pub fn lower(module: &Module<'_>) -> Result<()> {
         };
         for call in function.calls() {
             let result = build(call, width.parse()?, operation).with_context(|| format!("{name} is unknown"))?;
-            call.replace_and_erase(Builder::before(call).resize(result, call.ty(), false));
+            // Shared memory may never have been written.
+            let builder = Builder::before(call);
+            call.replace_and_erase(builder.resize(builder.freeze(result), call.ty(), false));
         }
     }
     Ok(())

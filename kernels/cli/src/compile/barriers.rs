@@ -6,7 +6,7 @@
 //! That next meeting may be one of several, or lie past the head of a loop that has meetings, where CPU drivers put
 //! barriers of their own. Then the kernel becomes one loop that runs from meeting to meeting, with one vote for all.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, hash::Hash};
 
 use analysis::with_callers;
 use llvm::{Block, Builder, Function, IntPredicate, Module, Opcode, Value};
@@ -41,18 +41,15 @@ pub fn inline_into_kernels(module: &Module<'_>) -> bool {
 }
 
 /// `seeds` and all that `next` leads to.
-fn closure<'c, I>(seeds: Vec<Block<'c>>, next: impl Fn(Block<'c>) -> I) -> FxHashSet<Block<'c>>
-where
-    I: Iterator<Item = Block<'c>>,
-{
+pub fn closure<T: Copy + Eq + Hash, I: Iterator<Item = T>>(seeds: Vec<T>, next: impl Fn(T) -> I) -> FxHashSet<T> {
     let (mut seen, mut pending): (FxHashSet<_>, _) = (seeds.iter().copied().collect(), seeds);
-    while let Some(block) = pending.pop() {
-        pending.extend(next(block).filter(|block| seen.insert(*block)));
+    while let Some(item) = pending.pop() {
+        pending.extend(next(item).filter(|item| seen.insert(*item)));
     }
     seen
 }
 
-fn reverse_post_order(kernel: Function<'_>) -> impl Iterator<Item = Block<'_>> {
+pub fn reverse_post_order(kernel: Function<'_>) -> impl Iterator<Item = Block<'_>> {
     let blocks: Vec<_> = kernel.blocks().collect();
     let number: FxHashMap<_, u32> = blocks.iter().copied().zip(0..).collect();
     let edges = blocks.iter().flat_map(|from| from.successors().map(|to| (number[from], number[&to])));

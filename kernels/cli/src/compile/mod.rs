@@ -3,6 +3,7 @@
 mod atomics;
 mod barriers;
 mod block_sizes;
+mod divergence;
 mod entries;
 mod panics;
 mod prepare;
@@ -13,7 +14,10 @@ use std::thread;
 
 use analysis::with_callers;
 use anyhow::{Context as _, Result, anyhow};
-use kernels_device::report::{kernels_take_panic, kernels_take_text};
+use kernels_device::{
+    abi::name_of,
+    report::{kernels_take_panic, kernels_take_text},
+};
 use kernels_host::bundle::{Entry, MAY_PANIC, PRINTS, USES_WARPS};
 use llvm::{CallingConvention, Context, Function, Linkage, Module, Place, Value};
 
@@ -22,9 +26,13 @@ use crate::toolchain::PROCESSOR;
 /// LLVM recurses over nested constants and deep expressions.
 const STACK_BYTES: usize = 256 << 20;
 
+const PARTIAL_MEETING: &str = "a thread's position decides whether it reaches a barrier or a warp operation, which is \
+    undefined unless its whole block does; move the call out of the `if` or the loop, or above the `return`";
+
 pub struct Compiled {
     pub bitcode: Vec<u8>,
     pub kernels: Vec<Entry>,
+    pub warnings: Vec<String>,
 }
 
 /// `None` if the module has no kernel.
@@ -45,8 +53,8 @@ fn compile_in(context: &Context, bitcode: &[u8]) -> Result<Option<Compiled>> {
     };
     let (module, mut kernels) = read()?;
     let collectors = [
-        ("__kernels_record", MAY_PANIC, kernels_take_panic.name()),
-        ("__kernels_print", PRINTS, kernels_take_text.name()),
+        ("__kernels_record", MAY_PANIC, name_of(kernels_take_panic)),
+        ("__kernels_print", PRINTS, name_of(kernels_take_text)),
     ];
     if kernels.iter().all(|kernel| collectors.iter().any(|row| row.2 == kernel.name)) {
         return Ok(None);
@@ -56,6 +64,10 @@ fn compile_in(context: &Context, bitcode: &[u8]) -> Result<Option<Compiled>> {
     refusals::check(&module, || Ok(read()?.0))?;
     atomics::lower(&module)?;
     panics::make_calls_direct(&module)?;
+    refusals::check_shared_memory(&module)?;
+    let partial = module.definitions().filter(|function| is_kernel(*function));
+    let partial = partial.filter(|kernel| divergence::has_partial_meeting(*kernel));
+    let warnings = partial.map(|kernel| format!("in kernel `{}`, {PARTIAL_MEETING}", kernel.name())).collect();
     module.definitions().filter(|function| is_kernel(*function)).for_each(recompute::recompute);
     panics::stop_threads(&module)?;
 
@@ -75,7 +87,7 @@ fn compile_in(context: &Context, bitcode: &[u8]) -> Result<Option<Compiled>> {
     }
     module.verify().map_err(|problem| anyhow!("internal error; please report this as a bug: {problem}"))?;
     optimize(&module, "function(dce),globaldce")?;
-    Ok(Some(Compiled { bitcode: module.to_bitcode(), kernels }))
+    Ok(Some(Compiled { bitcode: module.to_bitcode(), kernels, warnings }))
 }
 
 fn parse<'c>(context: &'c Context, input: &[u8]) -> Result<Module<'c>> {

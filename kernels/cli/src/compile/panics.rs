@@ -23,6 +23,16 @@ pub fn make_calls_direct(module: &Module<'_>) -> Result<()> {
 pub fn stop_threads(module: &Module<'_>) -> Result<()> {
     let abort = module.function("__kernels_abort").context("kernels-device is incomplete")?;
     let calls = |name| module.function(name).into_iter().flat_map(Function::calls);
+    // `loop {}` is the `no_std` way to give up, so it is reported like an abort.
+    let firsts = module.definitions().flat_map(Function::blocks).filter_map(|block| block.instructions().next());
+    for spin in
+        firsts.filter(|first| first.is(Opcode::Br) && first.successors().eq([first.block()])).collect::<Vec<_>>()
+    {
+        let builder = Builder::before(spin);
+        builder.intrinsic("llvm.trap", &[], &[]);
+        builder.unreachable();
+        spin.erase();
+    }
     for trap in calls("llvm.trap") {
         Builder::before(trap).call(abort, &[]);
     }

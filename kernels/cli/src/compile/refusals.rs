@@ -3,15 +3,19 @@
 
 use std::collections::VecDeque;
 
-use anyhow::{Result, bail};
+use analysis::space;
+use anyhow::{Result, bail, ensure};
 use llvm::{Module, Value, ValueKind};
 use rustc_hash::FxHashMap;
 
-use super::{is_kernel, rust_name};
+use super::{barriers::closure, is_kernel, rust_name};
 
 /// What a later step, a back end or libdevice supplies.
 const SUPPLIED_FAMILIES: [&str; 3] = ["llvm.", "__nv_", "__kernels_"];
 const SUPPLIED: [&str; 7] = ["rust_eh_personality", "memcpy", "memmove", "memset", "memcmp", "bcmp", "strlen"];
+
+/// CUDA's limit on the arrays of one kernel.
+const MOST_SHARED_BYTES: u64 = 48 << 10;
 
 /// What is wrong with using a value, and the way out.
 fn objection(value: Value<'_>) -> Option<(String, &'static str)> {
@@ -79,4 +83,25 @@ pub fn check<'c>(module: &Module<'c>, original: impl FnOnce() -> Result<Module<'
     let calls: String = names.iter().map(|name| format!("\n    calls `{name}`")).collect();
     let culprit = culprit.map_or(&*kernel, |index| &names[index]);
     bail!("`{culprit}` {what}, which a device cannot do\n  kernel `{kernel}`{calls}\n  help: {help}")
+}
+
+pub fn check_shared_memory(module: &Module<'_>) -> Result<()> {
+    let mut totals = FxHashMap::default();
+    for array in module.globals().filter(|variable| variable.ty().address_space() == Some(space::LOCAL)) {
+        let users =
+            closure(vec![*array], |value| value.users().map(|user| user.parent_function().map_or(user, |at| *at)));
+        for user in users {
+            *totals.entry(user).or_insert(0) += module.layout().alloc_size(array.value_type());
+        }
+    }
+    for kernel in module.definitions().filter(|function| is_kernel(*function)) {
+        let bytes = totals.get(&*kernel).copied().unwrap_or(0);
+        ensure!(
+            bytes <= MOST_SHARED_BYTES,
+            "kernel `{}` has {bytes} bytes in `shared!` arrays, and may have {MOST_SHARED_BYTES}\n  \
+             help: make them smaller, or take a `Shared` parameter, whose limit is the device's",
+            kernel.name()
+        );
+    }
+    Ok(())
 }

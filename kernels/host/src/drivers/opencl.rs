@@ -68,7 +68,10 @@ impl Driver for Rc<Shared> {
             let kernel = Kernel::create(&program, &entry.name).map_err(failed(&format!("find `{}`", entry.name)))?;
             let parameters = kernel.num_args().map_err(failed("describe a kernel"))?;
             let used = kernel.get_local_mem_size(device).map_err(failed("describe a kernel"))?;
-            let spare_bytes = self.device.local_mem_size().map_err(failed("describe the device"))?.saturating_sub(used);
+            let room = self.device.local_mem_size().map_err(failed("describe the device"))?;
+            let spare_bytes = room.checked_sub(used).ok_or_else(|| {
+                Error::Usage(format!("`{}` needs {used} shared bytes, and the device has {room}", entry.name))
+            })?;
             kernels.insert(entry.name.clone(), Prepared { kernel, parameters, spare_bytes });
         }
         Ok(Box::new(Loaded { kernels, shared: self.clone() }))

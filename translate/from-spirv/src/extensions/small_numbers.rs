@@ -51,7 +51,8 @@ impl<'c> Reader<'_, 'c> {
         let formats: Vec<_> = operands.iter().map(|it| it.ty).chain([inst.ty]).map(|ty| self.format(ty)).collect();
         let decorations = self.source.decorations(inst.id);
         let clamps = decorations.has(Decoration::SaturatedToLargestFloat8NormalConversionEXT);
-        let usual = if matches!(inst.op, ConvertFToS | ConvertFToU) { FPRoundingMode::RTZ } else { FPRoundingMode::RTE };
+        let usual =
+            if matches!(inst.op, ConvertFToS | ConvertFToU) { FPRoundingMode::RTZ } else { FPRoundingMode::RTE };
         let is_plain = !decorations.has(Decoration::SaturatedConversion)
             && decorations.word(Decoration::FPRoundingMode).is_none_or(|mode| mode == usual as u32);
         let has_small_float = formats.iter().flatten().any(|format| format.is_small_float());

@@ -122,7 +122,7 @@ impl Bench {
         self.module.launch(index, Grid::new(4, 16), (&self.filled(6, 64)?, &mut out))?;
         show(self.module.launch(index, Grid::new(4, 16), (&self.filled(6, 60)?, &mut out)));
 
-        for (which, bad, good) in [(0, 3, 1), (1, 100, 2), (2, 10_000_000, 4)] {
+        for (which, bad, good) in [(0, 3, 1), (1, 100, 2), (2, 10_000_000, 4), (3, 0, 2)] {
             let (values, mut out) = (self.device.buffer(&[2, bad, 2])?, self.filled(0, 3)?);
             show(self.module.launch(nested, Grid::new(1, 3), (which, &values, &mut out)));
             assert_eq!(out.to_vec()?, [good, 0, good]);

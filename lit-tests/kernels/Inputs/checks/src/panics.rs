@@ -22,10 +22,14 @@ fn depth(n: usize) -> usize {
     if n == 0 { 0 } else { depth(n - 1) * 3 % 1000 + 1 }
 }
 
+fn give_up(value: usize) -> usize {
+    if value == 0 { loop {} } else { value }
+}
+
 /// Panics below calls, a function pointer and recursion.
 #[kernel]
 pub fn nested(which: usize, values: &[usize], mut out: Output<usize>) {
-    let value = [halve, refuse, depth][which](values[grid::thread().x]);
+    let value = [halve, refuse, depth, give_up][which](values[grid::thread().x]);
     out.own().into_iter().for_each(|out| *out = value);
 }
 

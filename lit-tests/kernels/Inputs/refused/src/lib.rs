@@ -50,3 +50,25 @@ pub fn aliased(_: &mut [u32]) {}
 #[cfg(feature = "signature")]
 #[kernel]
 pub fn generic<T>(_: T) {}
+
+#[cfg(feature = "kept")]
+#[kernel]
+pub fn kept(_: &'static [u32]) {}
+
+#[cfg(feature = "shared")]
+#[kernel]
+pub fn wide(at: usize, mut out: Output<u32>) {
+    let (first, second) = (shared![u32; 8192], shared![u32; 8192]);
+    first.set(block::thread().x, 1);
+    second.set(block::thread().x, 2);
+    block::sync();
+    out.own().into_iter().for_each(|out| *out = first.get(at) + second.get(at));
+}
+
+#[cfg(feature = "partial")]
+#[kernel]
+pub fn partial(mut out: Output<u32>) {
+    if let Some(partial) = out.own() {
+        *partial = warp::sum(*partial);
+    }
+}
