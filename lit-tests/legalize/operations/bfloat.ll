@@ -1,6 +1,7 @@
 ; Without its extension, bfloat is kept as i16 and computed as float. Conversions round once.
 ; RUN: %drivers %s brain 'x16[]=3f80,3b80,0,0' f64=1.00390625000001 i32=-16842753 | FileCheck %s --match-full-lines
 ; RUN: %legalize %s --spirv-ext=+SPV_KHR_bfloat16 | FileCheck %s --check-prefix=EXTENSION
+; RUN: %forward %s --spirv-ext=+SPV_KHR_bfloat16,+SPV_INTEL_bfloat16_arithmetic | grep BFloat16TypeKHR
 target triple = "spir64"
 
 ; CHECK: brain.0: 3f80 bf80 3f81 cb81

@@ -38,8 +38,12 @@ pub struct Arguments {
     pub reverse: bool,
 
     /// Write text: SPIR-V assembly, or with -r LLVM's
-    #[arg(short = 'S', long = "spirv-tools-dis", conflicts_with_all = ["spirv_text", "to_text", "to_binary"])]
+    #[arg(short = 'S', conflicts_with_all = ["spirv_text", "to_text", "to_binary"])]
     pub text: bool,
+
+    /// The same as -S, except that it does nothing with -r
+    #[arg(long, conflicts_with_all = ["spirv_text", "to_text", "to_binary"])]
+    pub spirv_tools_dis: bool,
 
     /// Write SPIR-V in llvm-spirv's own text format, .spt
     #[arg(long)]

@@ -34,7 +34,7 @@ fn output_form(arguments: &Arguments) -> (Encoding, &'static str) {
         Arguments { regularize: true, text: true, .. } => (Encoding::Text, "regularized.ll"),
         Arguments { regularize: true, .. } => (Encoding::Binary, "regularized.bc"),
         Arguments { to_binary: true, .. } => (Encoding::Binary, "spv"),
-        Arguments { text: true, .. } => (Encoding::Text, "spvasm"),
+        Arguments { text: true, .. } | Arguments { spirv_tools_dis: true, .. } => (Encoding::Text, "spvasm"),
         Arguments { to_text: true, .. } | Arguments { spirv_text: true, .. } => (Encoding::Spt, "spt"),
         _ => (Encoding::Binary, "spv"),
     }

@@ -55,6 +55,10 @@ pub fn normalise(command: &Command, words: impl Iterator<Item = OsString>) -> Re
         let bare = flag.strip_prefix('-').unwrap_or(flag);
         let (name, value) = bare.split_once('=').map_or((bare, None), |(name, value)| (name, Some(value)));
         let Some((known, spelt)) = find(command, name) else {
+            if matches!(name, "help-list" | "help-hidden" | "help-list-hidden") {
+                result.push("--help".into());
+                continue;
+            }
             if let Some((_, way_out)) =
                 REFUSED.iter().find(|row| name.starts_with(row.0) && !name.starts_with("spirv-debug-"))
             {

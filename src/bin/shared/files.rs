@@ -3,7 +3,7 @@
 use std::{
     fs::{self, Permissions},
     io::{self, IsTerminal, Read, Write},
-    os::unix::fs::PermissionsExt,
+    os::unix::fs::{OpenOptionsExt, PermissionsExt},
     path::{Path, PathBuf},
 };
 
@@ -61,8 +61,9 @@ pub fn write(path: &Path, bytes: &[u8], encoding: Encoding) -> Result<()> {
 /// The file appears whole or not at all.
 fn replace(path: &Path, bytes: &[u8], permissions: Permissions) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new(""));
-    let mut file =
-        tempfile::Builder::new().permissions(permissions).tempfile_in(folder).map_err(|error| error.kind())?;
+    // tempfile's own message would name the temporary file.
+    let mut file = tempfile::Builder::new()
+        .make_in(folder, |path| fs::File::options().write(true).create_new(true).mode(permissions.mode()).open(path))?;
     file.as_file_mut().write_all(bytes)?;
     file.persist(path)?;
     Ok(())

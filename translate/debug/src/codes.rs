@@ -37,6 +37,7 @@ pub mod flag {
     pub const STATIC_MEMBER: u64 = 1 << 12;
     pub const LVALUE_REFERENCE: u64 = 1 << 13;
     pub const RVALUE_REFERENCE: u64 = 1 << 14;
+    pub const BIT_FIELD: u64 = 1 << 19;
     pub const BY_VALUE: u64 = 1 << 22;
     pub const BY_REFERENCE: u64 = 1 << 23;
     pub const DEFINITION: u64 = 1 << 3;

@@ -20,7 +20,7 @@ impl Extensions {
         for item in list.split(',').filter(|item| !item.is_empty()) {
             match item.split_at_checked(1) {
                 Some((sign @ ("+" | "-"), "all")) => *self = Self { all: sign == "+", exceptions: BTreeSet::new() },
-                Some((sign @ ("+" | "-"), name)) if name.starts_with("SPV_") => {
+                Some((sign @ ("+" | "-"), name)) => {
                     if table::is_translated(name).is_none() {
                         return Err(Error::new(ErrorKind::InvalidOption, format!("the extension {name} is unknown"))
                             .with_help("--list-extensions shows the names"));

@@ -95,8 +95,16 @@ impl<'m, 'c> Reader<'m, 'c> {
             Code::TypeMember | Code::TypeInheritance => {
                 fields.scope = self.scope(self.parent_of(id), values);
                 fields.ty = fields.ty.or_else(|| Some(self.unknown_type()));
-                (fields.tag, fields.extra) = match inst.code {
-                    Code::TypeMember => (tag::MEMBER, rest.first().and_then(|id| constant(*id, values))),
+                let whole =
+                    Some(underlying(fields.ty)).filter(|ty| ty.kind == DebugKind::Basic || ty.tag == tag::ENUMERATION);
+                let storage = whole.map(|ty| ty.size).filter(|size| (1..*size).contains(&fields.size));
+                (fields.tag, fields.extra) = match (inst.code, storage) {
+                    // No set marks a bit field, but only one can be narrower than its type.
+                    (Code::TypeMember, Some(size)) => {
+                        fields.flags |= flag::BIT_FIELD;
+                        (tag::MEMBER, Some(self.context.int(64).const_int(fields.offset / size * size).to_metadata()))
+                    }
+                    (Code::TypeMember, None) => (tag::MEMBER, rest.first().and_then(|id| constant(*id, values))),
                     _ => (tag::INHERITANCE, Some(self.context.md_i32(0))),
                 };
             }

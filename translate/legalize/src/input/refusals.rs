@@ -47,7 +47,9 @@ pub(super) fn check_instruction(instruction: Value<'_>) -> Result<()> {
 pub(super) fn check_operand(kind: ValueKind, options: &Options) -> Result<()> {
     match kind {
         ValueKind::InlineAsm if !options.extensions.allows("SPV_INTEL_inline_assembly") => {
-            refuse("inline assembly", "use a builtin or plain code instead")
+            let help =
+                "use a builtin or plain code instead; for Intel's vISA, pass --spirv-ext=+SPV_INTEL_inline_assembly";
+            refuse("inline assembly", help)
         }
         ValueKind::BlockAddress => refuse("the address of a label", "use a switch"),
         ValueKind::PtrAuth => refuse("a signed pointer", "compile without pointer authentication"),

@@ -21,7 +21,7 @@ const TYPE_EXTENSION: &str = "SPV_KHR_bfloat16";
 pub fn lower(e: &Emitter<'_, '_>) {
     let (site, ty, first) = (e.site(), e.site().ty(), e.site().operand(0));
     let opcode = e.opcode();
-    if e.allows(TYPE_EXTENSION) && (opcode.is_cast() || e.allows("SPV_INTEL_bfloat16_arithmetic")) {
+    if e.allows(TYPE_EXTENSION) && opcode.is_cast() {
         return;
     }
     e.finish(Some(match opcode {

@@ -47,7 +47,7 @@ pub fn lower_intrinsics(module: &Module<'_>, options: &Options) -> Result<()> {
     if options.carry_form == CarryForm::Compare {
         expand_carries(module, options)?;
     }
-    lower_chosen(module, options, |_, _| true)
+    lower_chosen(module, options, |_, declaration| !is_bounded(declaration))
 }
 
 /// Replaces those that take pointers in address space 0 only, before a flat module's pointers move to other spaces.
@@ -84,7 +84,7 @@ pub(crate) fn lower_chosen<'c>(
                     lower_call(&helpers, rule, call).map_err(|error| locate(error, call))?;
                 }
             }
-            Rule::Refused(_) if options.may_import(declaration.name_bytes()) || is_bounded(declaration) => {}
+            Rule::Refused(_) if options.may_import(declaration.name_bytes()) => {}
             rule => {
                 for call in declaration.calls() {
                     lower_call(&helpers, rule, call).map_err(|error| locate(error, call))?;

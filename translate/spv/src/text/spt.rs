@@ -194,7 +194,8 @@ impl<'t> Scanner<'t> {
     }
 
     fn name(&mut self, op: Op, earlier: &[u32], sets: &Sets) -> Result<u32> {
-        let name = self.word();
+        // llvm-spirv ends `DebugTypePtrToMember` with a comma.
+        let name = self.word().trim_end_matches(',');
         let value = named_kind(op, earlier).and_then(|kind| match kind {
             OperandKind::LiteralExtInstInteger => sets.names(earlier).find(|row| row.1 == name).map(|row| row.0),
             _ => find(name, |name| grammar::enumerant_named(kind, name)),

@@ -133,8 +133,9 @@ impl<'c> Writer<'_, 'c> {
     /// Each setting that is in force, with each width that it is for.
     fn float_settings(&self, function: Function<'c>) -> Result<Vec<(&'static FloatSetting, u32)>> {
         let name = properties::FLOAT_CONTROL;
-        let attribute = self.extensions.has_attributes.then(|| function.attribute(Place::Function, name)).flatten();
-        let Some(text) = attribute.and_then(Attribute::text) else { return Ok(Vec::new()) };
+        let Some(text) = function.attribute(Place::Function, name).and_then(Attribute::text) else {
+            return Ok(Vec::new());
+        };
         let bits: u32 = text.parse().map_err(|_| Error::invalid(format!("{name} is not a number")))?;
         if !self.is_vector_compute() {
             let refusal = || Error::needs_extension(format_args!("{name} of {bits}"), "SPV_INTEL_vector_compute");
