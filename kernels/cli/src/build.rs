@@ -140,12 +140,12 @@ pub fn build(workspace: &Metadata, package: &Package, options: &Common) -> Resul
     if earlier.matches(&inputs) && earlier.outputs.iter().all(|output| path(output).is_file()) {
         return Ok(Some(built(earlier)));
     }
-    earlier.outputs.iter().map(|output| path(output)).filter(|output| output.exists()).try_for_each(fs::remove_file)?;
 
     let say = |verb, what: &dyn std::fmt::Display| (!options.flags.quiet).then(|| progress(verb, what));
     say("Optimising", &format_args!("the kernels of {}", package.name));
     let Some(mut module) = compile::compile(&library.bitcode)? else { return Ok(None) };
     let outputs = translate(&mut module, options)?;
+    earlier.outputs.iter().map(|output| path(output)).filter(|output| output.exists()).try_for_each(fs::remove_file)?;
     for (extension, bytes) in &outputs {
         let mut file = tempfile::NamedTempFile::new_in(&folder)?;
         file.write_all(bytes)?;

@@ -110,6 +110,7 @@ pub trait Parameter {
     unsafe fn read<'launch>(words: &mut Words, launch: &'launch ()) -> Self::During<'launch>;
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Plain> Parameter for T {
     const SHAPE: Shape = Shape::of::<T>("value", 0, size_of::<T>().div_ceil(8) as u64);
     type During<'launch> = Self;

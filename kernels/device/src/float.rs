@@ -4,6 +4,9 @@ macro_rules! functions {
         /// maths library's, whose last digits may differ.
         pub trait Float: crate::Number {
             $(fn $name(self $(, $parameter: $ty)*) -> Self;)*
+            fn fract(self) -> Self;
+            fn sin_cos(self) -> (Self, Self);
+            fn powi(self, exponent: i32) -> Self;
         }
         functions!(@impl f32 "f" $($name($($parameter: $ty),*) = $symbol;)*);
         functions!(@impl f64 "" $($name($($parameter: $ty),*) = $symbol;)*);
@@ -24,7 +27,27 @@ macro_rules! functions {
             fn $name(self $(, $parameter: $ty)*) -> Self {
                 <$float>::$name(self $(, $parameter)*)
             }
-        )*}
+        )*
+            #[inline(always)]
+            fn fract(self) -> Self {
+                self - Float::trunc(self)
+            }
+
+            #[inline(always)]
+            fn sin_cos(self) -> (Self, Self) {
+                (Float::sin(self), Float::cos(self))
+            }
+
+            #[inline(always)]
+            fn powi(mut self, exponent: i32) -> Self {
+                let (mut product, mut bits): (Self, _) = (1.0, exponent.unsigned_abs());
+                while bits != 0 {
+                    product *= if bits % 2 == 1 { self } else { 1.0 };
+                    (self, bits) = (self * self, bits / 2);
+                }
+                if exponent < 0 { product.recip() } else { product }
+            }
+        }
     };
 }
 

@@ -1,6 +1,6 @@
 //! Finds barriers and warp operations that only some of a block's threads reach.
 //!
-//! It follows a thread's position through arithmetic, but not through memory, so it misses some. What it finds may be
+//! It follows a thread's position through arithmetic and addresses, but not through stores, so it misses some. What it finds may be
 //! harmless with the sizes that the host chooses, and is therefore a warning.
 
 use llvm::{Block, Function, Opcode, Value};
@@ -10,17 +10,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::barriers::{closure, is_meeting, reverse_post_order};
 
 /// The instructions that compute from a thread's position in its block.
-fn varying(kernel: Function<'_>) -> FxHashSet<Value<'_>> {
+fn varying(kernel: Function<'_>, is_one_warp: bool) -> FxHashSet<Value<'_>> {
     let is_position = |at: &Value<'_>| {
         let name = at.called_function().and_then(Function::intrinsic_name);
         name.is_some_and(|name| name.starts_with("llvm.nvvm.read.ptx.sreg.tid."))
     };
-    let passes_on = |at: &Value<'_>| !at.is(Opcode::Load) && !at.called_function().is_some_and(is_meeting);
+    // A vote or a sum is the same throughout a warp.
+    let passes_on = |at: &Value<'_>| !(is_one_warp && at.called_function().is_some_and(is_meeting));
     closure(kernel.instructions().filter(is_position).collect(), |value| value.users().filter(passes_on))
 }
 
 /// Paths that end in a panic do not count, since `barriers` brings those threads to the meeting.
-pub fn has_partial_meeting<'c>(kernel: Function<'c>) -> bool {
+pub fn has_partial_meeting<'c>(kernel: Function<'c>, is_one_warp: bool) -> bool {
     let meets = |block: &Block<'c>| block.instructions().any(|at| at.called_function().is_some_and(is_meeting));
     let finishes: Vec<_> =
         kernel.blocks().filter(|block| block.terminator().is_some_and(|end| end.is(Opcode::Ret))).collect();
@@ -38,7 +39,7 @@ pub fn has_partial_meeting<'c>(kernel: Function<'c>) -> bool {
     let ends = finishes.iter().filter_map(|block| Some((end, *number.get(block)?)));
     let joins = dominators::simple_fast(&DiGraph::<(), ()>::from_edges(backwards.chain(ends)), end.into());
 
-    let (varying, mut parted) = (varying(kernel), FxHashSet::default());
+    let (varying, mut parted) = (varying(kernel, is_one_warp), FxHashSet::default());
     for &block in &blocks {
         if !parted.contains(&block) && block.terminator().is_some_and(|branch| varying.contains(&branch)) {
             let join = joins.immediate_dominator(number[&block].into()).and_then(|node| blocks.get(node.index()));

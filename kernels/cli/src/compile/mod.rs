@@ -17,6 +17,7 @@ use anyhow::{Context as _, Result, anyhow};
 use kernels_device::{
     abi::name_of,
     report::{kernels_take_panic, kernels_take_text},
+    warp,
 };
 use kernels_host::bundle::{Entry, MAY_PANIC, PRINTS, USES_WARPS};
 use llvm::{CallingConvention, Context, Function, Linkage, Module, Place, Value};
@@ -63,11 +64,14 @@ fn compile_in(context: &Context, bitcode: &[u8]) -> Result<Option<Compiled>> {
     optimize(&module, "globaldce,default<O3>")?;
     refusals::check(&module, || Ok(read()?.0))?;
     atomics::lower(&module)?;
+    panics::merge_records(&module);
     panics::make_calls_direct(&module)?;
     refusals::check_shared_memory(&module)?;
-    let partial = module.definitions().filter(|function| is_kernel(*function));
-    let partial = partial.filter(|kernel| divergence::has_partial_meeting(*kernel));
-    let warnings = partial.map(|kernel| format!("in kernel `{}`, {PARTIAL_MEETING}", kernel.name())).collect();
+    let partial = kernels.iter().filter(|entry| {
+        let is_one_warp = entry.block.iter().product::<u64>() == warp::SIZE as u64;
+        module.function(&*entry.name).is_some_and(|kernel| divergence::has_partial_meeting(kernel, is_one_warp))
+    });
+    let warnings = partial.map(|entry| format!("in kernel `{}`, {PARTIAL_MEETING}", entry.name)).collect();
     module.definitions().filter(|function| is_kernel(*function)).for_each(recompute::recompute);
     panics::stop_threads(&module)?;
 
@@ -85,6 +89,7 @@ fn compile_in(context: &Context, bitcode: &[u8]) -> Result<Option<Compiled>> {
     for function in module.definitions().filter(|function| !is_kernel(*function)) {
         function.set_linkage(Linkage::Internal);
     }
+    ask_for_inlining(&module);
     module.verify().map_err(|problem| anyhow!("internal error; please report this as a bug: {problem}"))?;
     optimize(&module, "function(dce),globaldce")?;
     Ok(Some(Compiled { bitcode: module.to_bitcode(), kernels, warnings }))
@@ -108,6 +113,20 @@ fn flag_callers<'c>(callees: impl IntoIterator<Item = Function<'c>>, flag: u64, 
     !names.is_empty()
 }
 
+/// PoCL cannot load a kernel that leaves the reading of a position, or the use of a variable, to another function.
+fn ask_for_inlining(module: &Module<'_>) {
+    let registers = module.functions().filter(|function| function.name().starts_with("llvm.nvvm.read.ptx.sreg."));
+    let variables = module.globals().filter(|variable| !variable.is_constant_variable());
+    let seeds = registers.map(|function| *function).chain(variables.map(|variable| *variable)).collect();
+    let functions = with_users(seeds).into_iter().filter_map(Value::as_function);
+    functions.filter(|function| !function.is_declaration() && !is_kernel(*function)).for_each(always_inline);
+}
+
+/// `seeds`, and the constants and functions that reach them.
+fn with_users(seeds: Vec<Value<'_>>) -> rustc_hash::FxHashSet<Value<'_>> {
+    barriers::closure(seeds, |value| value.users().map(|user| user.parent_function().map_or(user, |at| *at)))
+}
+
 fn is_kernel(function: Function<'_>) -> bool {
     function.calling_convention() == CallingConvention::PTX_KERNEL
 }
@@ -125,5 +144,12 @@ fn always_inline(function: Function<'_>) {
 
 /// A function as its author named it.
 fn rust_name(symbol: Value<'_>) -> String {
-    format!("{:#}", rustc_demangle::demangle(&symbol.name())).replace("::_::", "::")
+    // PTX has no `.` in names, so rustc writes `$$` for the `..` that stands for `::`. Other `$`s enclose an escape.
+    let name = symbol.name();
+    let pieces = name.split('$').enumerate().map(|(index, piece)| match (index % 2, piece) {
+        (0, _) => piece.to_owned(),
+        (_, "") => "..".to_owned(),
+        _ => format!("${piece}$"),
+    });
+    format!("{:#}", rustc_demangle::demangle(&pieces.collect::<String>())).replace("::_::", "::")
 }

@@ -2,7 +2,7 @@
 //! the process on a CPU driver, and spoil the context on a GPU.
 
 use anyhow::{Context, Result};
-use llvm::{Builder, Function, Module, Opcode};
+use llvm::{Builder, Function, Module, Opcode, Value};
 use rustc_hash::FxHashSet;
 
 use super::{barriers, is_kernel, optimize};
@@ -47,4 +47,27 @@ pub fn stop_threads(module: &Module<'_>) -> Result<()> {
         optimize(module, "function(sroa<preserve-cfg>,instsimplify,simplifycfg)")?;
     }
     Ok(())
+}
+
+/// Leaves each function one call that records a panic, since drivers copy that code to every call.
+pub fn merge_records(module: &Module<'_>) {
+    let Some(record) = module.function("__kernels_record") else { return };
+    let is_stop = |at: &Value<'_>| at.called_function().is_some_and(|callee| callee.name() == "__kernels_stop");
+    for function in module.definitions().filter(|function| !is_kernel(*function)) {
+        let records = function.instructions().filter(|at| at.called_function() == Some(record));
+        let sites: Vec<_> = records.filter_map(|call| Some((call, call.next().filter(is_stop)?))).collect();
+        let [(_, stop), _, ..] = sites[..] else { continue };
+        let merged = function.append_block();
+        let builder = Builder::at_end(merged);
+        let phis: Vec<_> = record.parameters().map(|parameter| builder.phi(parameter.ty())).collect();
+        builder.call(record, &phis);
+        stop.called_function().into_iter().for_each(|stop| _ = builder.call(stop, &[]));
+        builder.unreachable();
+        for (call, stop) in sites {
+            let block = call.block();
+            phis.iter().zip(call.arguments()).for_each(|(phi, argument)| phi.add_incoming(argument, block));
+            [Some(call), Some(stop), block.terminator()].into_iter().flatten().for_each(Value::erase);
+            Builder::at_end(block).branch(merged);
+        }
+    }
 }

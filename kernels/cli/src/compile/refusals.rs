@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use llvm::{Module, Value, ValueKind};
 use rustc_hash::FxHashMap;
 
-use super::{barriers::closure, is_kernel, rust_name};
+use super::{is_kernel, rust_name, with_users};
 
 /// What a later step, a back end or libdevice supplies.
 const SUPPLIED_FAMILIES: [&str; 3] = ["llvm.", "__nv_", "__kernels_"];
@@ -88,9 +88,7 @@ pub fn check<'c>(module: &Module<'c>, original: impl FnOnce() -> Result<Module<'
 pub fn check_shared_memory(module: &Module<'_>) -> Result<()> {
     let mut totals = FxHashMap::default();
     for array in module.globals().filter(|variable| variable.ty().address_space() == Some(space::LOCAL)) {
-        let users =
-            closure(vec![*array], |value| value.users().map(|user| user.parent_function().map_or(user, |at| *at)));
-        for user in users {
+        for user in with_users(vec![*array]) {
             *totals.entry(user).or_insert(0) += module.layout().alloc_size(array.value_type());
         }
     }

@@ -2,6 +2,7 @@
 
 pub mod cuda;
 pub mod opencl;
+mod thread_stacks;
 
 use std::mem::MaybeUninit;
 

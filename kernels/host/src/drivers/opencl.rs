@@ -1,4 +1,4 @@
-use std::{collections::HashMap, mem::MaybeUninit, ptr, rc::Rc};
+use std::{cell::RefCell, collections::HashMap, mem::MaybeUninit, ptr, rc::Rc};
 
 use opencl3::{
     command_queue::{CommandQueue, enqueue_read_buffer, enqueue_write_buffer},
@@ -13,7 +13,7 @@ use opencl3::{
     types::CL_BLOCKING,
 };
 
-use super::{Driver, Memory, Program};
+use super::{Driver, Memory, Program, thread_stacks};
 use crate::{Api, DeviceInfo, Error, Grid, Result, bundle::Bundle};
 
 fn failed<E: Into<ClError>>(action: &str) -> impl FnOnce(E) -> Error {
@@ -21,8 +21,10 @@ fn failed<E: Into<ClError>>(action: &str) -> impl FnOnce(E) -> Error {
 }
 
 fn all_devices() -> impl Iterator<Item = Device> {
-    let platforms = get_platforms().unwrap_or_default().into_iter();
-    platforms.flat_map(|platform| platform.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default()).map(Device::new)
+    let list = |platform: Platform| platform.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default();
+    let all: Vec<_> =
+        thread_stacks::enlarged(|| get_platforms().unwrap_or_default().into_iter().flat_map(list).collect());
+    all.into_iter().map(Device::new)
 }
 
 pub fn devices() -> Vec<DeviceInfo> {
@@ -39,13 +41,25 @@ struct Shared {
     queue: CommandQueue,
     context: Context,
     device: Device,
+    /// The launches whose outcome has not been looked at.
+    launches: RefCell<Vec<(String, Event)>>,
+}
+
+impl Shared {
+    /// The queue must be idle. A driver that could not run a kernel may say so only in its event.
+    fn check_launches(&self) -> Result<()> {
+        self.launches.take().into_iter().try_for_each(|(name, event)| {
+            let status = event.command_execution_status().map_err(failed("describe a launch"))?.0;
+            if status < 0 { Err(failed(&format!("run `{name}`"))(status)) } else { Ok(()) }
+        })
+    }
 }
 
 pub fn open(index: usize) -> Result<Rc<dyn Driver>> {
     let device = all_devices().nth(index).ok_or_else(|| Error::NoDevice(format!("there is no opencl:{index}")))?;
     let context = Context::from_device(&device).map_err(failed("open the device"))?;
     let queue = CommandQueue::create_default_with_properties(&context, 0, 0).map_err(failed("make a queue"))?;
-    Ok(Rc::new(Rc::new(Shared { queue, context, device })))
+    Ok(Rc::new(Rc::new(Shared { queue, context, device, launches: RefCell::default() })))
 }
 
 impl Driver for Rc<Shared> {
@@ -78,7 +92,8 @@ impl Driver for Rc<Shared> {
     }
 
     fn finish(&self) -> Result<()> {
-        self.queue.finish().map_err(failed("finish a kernel"))
+        self.queue.finish().map_err(failed("finish a kernel"))?;
+        self.check_launches()
     }
 }
 
@@ -100,7 +115,8 @@ impl Memory for Allocation {
         let (queue, memory) = (self.1.queue.get(), self.0.get());
         // SAFETY: the caller's promise, and the copy blocks.
         let event = unsafe { enqueue_read_buffer(queue, memory, CL_BLOCKING, 0, bytes, to.cast(), 0, ptr::null()) };
-        event.map(|event| drop(Event::new(event))).map_err(failed("read a buffer"))
+        let outcome = event.map(|event| drop(Event::new(event))).map_err(failed("read a buffer"));
+        self.1.check_launches().and(outcome)
     }
 }
 
@@ -135,6 +151,8 @@ impl Program for Loaded {
             let queue = &self.shared.queue;
             queue.enqueue_nd_range_kernel(kernel.get(), 3, ptr::null(), global.as_ptr(), grid.block.as_ptr(), &[])
         };
-        run().map(drop).map_err(|error| failed(&format!("launch `{name}`"))(error))
+        let event = run().map_err(|error| failed(&format!("launch `{name}`"))(error))?;
+        self.shared.launches.borrow_mut().push((name.to_owned(), event));
+        Ok(())
     }
 }

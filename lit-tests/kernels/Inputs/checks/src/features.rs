@@ -160,3 +160,11 @@ pub fn greet(shape: Option<u8>) {
         println!("thread {:>3} has {shape:?}", grid::thread().x);
     }
 }
+
+/// A block of these has more than a usual thread's stack.
+#[kernel]
+pub fn tally(count: usize, mut out: Output<u32>) {
+    let (mut bins, t) = ([0; 4096], grid::thread().x);
+    (0..count).for_each(|step| bins[(step * 7 + t) % 4096] += step as u32);
+    out.own().into_iter().for_each(|out| *out = bins[(t + 14) % 4096]);
+}

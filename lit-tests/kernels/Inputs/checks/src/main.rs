@@ -66,6 +66,10 @@ impl Bench {
         let expected = (0..128).map(|i| i % 64).map(|t| if t % 3 == 0 { 1063 } else { 1000 + (t + 1) % 64 });
         assert_eq!(out.to_vec()?, expected.collect::<Vec<_>>());
 
+        let mut out = self.filled(0, 1024)?;
+        self.module.launch(tally, Grid::new(1, 1024), (100, &mut out))?;
+        assert_eq!(out.to_vec()?, [2; 1024]);
+
         let mut out = self.filled([0; 8], 128)?;
         self.module.launch(warps, Grid::new(2, 64), (&mut out,))?;
         for (t, found) in (0..).zip(out.to_vec()?) {

@@ -67,6 +67,16 @@ pub fn wide(at: usize, mut out: Output<u32>) {
 
 #[cfg(feature = "partial")]
 #[kernel]
+pub fn repeated(values: &[u32], mut out: Output<u32>) {
+    let mut value = values[grid::thread().x];
+    while warp::any(value > 1) {
+        value /= 2;
+    }
+    out.own().into_iter().for_each(|out| *out = value);
+}
+
+#[cfg(feature = "partial")]
+#[kernel]
 pub fn partial(mut out: Output<u32>) {
     if let Some(partial) = out.own() {
         *partial = warp::sum(*partial);
