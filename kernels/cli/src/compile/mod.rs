@@ -116,7 +116,7 @@ fn flag_callers<'c>(callees: impl IntoIterator<Item = Function<'c>>, flag: u64, 
 /// PoCL cannot load a kernel that leaves the reading of a position, or the use of a variable, to another function.
 fn ask_for_inlining(module: &Module<'_>) {
     let registers = module.functions().filter(|function| function.name().starts_with("llvm.nvvm.read.ptx.sreg."));
-    let variables = module.globals().filter(|variable| !variable.is_constant_variable());
+    let variables = module.globals().filter(|variable| !variable.is_read_only());
     let seeds = registers.map(|function| *function).chain(variables.map(|variable| *variable)).collect();
     let functions = with_users(seeds).into_iter().filter_map(Value::as_function);
     functions.filter(|function| !function.is_declaration() && !is_kernel(*function)).for_each(always_inline);
