@@ -50,7 +50,11 @@ impl Shared {
     fn check_launches(&self) -> Result<()> {
         self.launches.take().into_iter().try_for_each(|(name, event)| {
             let status = event.command_execution_status().map_err(failed("describe a launch"))?.0;
-            if status < 0 { Err(failed(&format!("run `{name}`"))(status)) } else { Ok(()) }
+            if status < 0 {
+                Err(Error::Driver(format!("OpenCL could not run `{name}`: status {status}")))
+            } else {
+                Ok(())
+            }
         })
     }
 }

@@ -141,16 +141,19 @@ macro_rules! all_maths {
             x.asinh(),
             (x + 1.0).acosh(),
             x.atanh(),
+            (x - 3.0).fract(),
+            x.sin_cos().1,
+            (x + 1.0).powi(-5),
         ]
     }};
 }
 
-pub fn evaluate(x: f64) -> Pair<[f32; 30], [f64; 30]> {
+pub fn evaluate(x: f64) -> Pair<[f32; 33], [f64; 33]> {
     Pair(all_maths!(x as f32), all_maths!(x))
 }
 
 #[kernel]
-pub fn maths(x: f64, mut out: Output<Pair<[f32; 30], [f64; 30]>>) {
+pub fn maths(x: f64, mut out: Output<Pair<[f32; 33], [f64; 33]>>) {
     out.own().into_iter().for_each(|out| *out = evaluate(x));
 }
 
