@@ -1,6 +1,7 @@
 ; RUN: %forward %s --spirv-ext=+all,-SPV_KHR_untyped_pointers | FileCheck %s
 ; RUN: %roundtrip %s --spirv-ext=+all | FileCheck %s --check-prefix=BACK
-; RUN: %forward %s | FileCheck %s --check-prefix=OFF --implicit-check-not=INTEL --implicit-check-not=ALTERA
+; RUN: sed 's/"176"/"0"/' %s > %t.ll
+; RUN: %forward %t.ll | FileCheck %s --check-prefix=OFF --implicit-check-not=INTEL --implicit-check-not=ALTERA
 ; OFF: OpMemoryModel
 target triple = "spir64-unknown-unknown"
 

@@ -34,7 +34,9 @@ impl<T: Number> Shared<T> {
     #[doc(hidden)]
     #[inline(always)]
     pub unsafe fn from_static<const N: usize>(array: *mut core::mem::MaybeUninit<[T; N]>) -> Self {
-        assert!(cfg!(target_arch = "nvptx64"), "only a device has shared memory");
+        if cfg!(not(target_arch = "nvptx64")) {
+            panic!("only a device has shared memory");
+        }
         Self { start: array.cast(), len: N }
     }
 

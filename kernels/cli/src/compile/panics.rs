@@ -43,7 +43,8 @@ pub fn stop_threads(module: &Module<'_>) -> Result<()> {
     let terminators = kernels.iter().flat_map(|kernel| kernel.blocks()).filter_map(|block| block.terminator());
     let finishes: FxHashSet<_> = terminators.filter(|terminator| terminator.is(Opcode::Ret)).collect();
     legalize(module, &["traps"])?;
-    if kernels.into_iter().fold(false, |any, kernel| barriers::stop_together(kernel, &finishes) || any) {
+    let changed = kernels.into_iter().filter(|kernel| barriers::stop_together(*kernel, &finishes)).count();
+    if changed > 0 {
         optimize(module, "function(sroa<preserve-cfg>,instsimplify,simplifycfg)")?;
     }
     Ok(())
