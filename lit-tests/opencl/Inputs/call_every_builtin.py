@@ -3,7 +3,7 @@
 import re
 import sys
 
-DECLARATION = re.compile(r"^[|`]-FunctionDecl .* (\w+) '([^'(]*)\(([^']*)\)'", re.M)
+DECLARATION = re.compile(r"^[|`]-FunctionDecl .* (\w+) '([^'(]*)\(([^']*)\)'", re.MULTILINE)
 # Vendors' functions that SPIR-V for OpenCL lacks or that are not translated, and the one that is variadic.
 SKIPPED = re.compile(r"amd_|arm_|intel_sub_group_(avc|ime)_|printf$")
 
