@@ -35,9 +35,11 @@ pub fn create(path: &Path) -> Result<()> {
     let dependencies = include_str!("../template/dependencies.toml").replace("SDK", &relative);
     let heading = "[dependencies]\n";
     write(&manifest, &fs::read_to_string(&manifest)?.replacen(heading, &format!("{heading}{dependencies}"), 1))?;
-    write(&project.join("build.rs"), include_str!("../template/build.rs"))?;
-    write(&project.join("src/lib.rs"), include_str!("../template/lib.rs"))?;
-    write(&project.join("src/main.rs"), &include_str!("../template/main.rs").replace("CRATE", &crate_name))?;
+    // A new project starts as the first example.
+    write(&project.join("build.rs"), include_str!("../../examples/build.rs"))?;
+    write(&project.join("src/lib.rs"), include_str!("../../examples/vector-add/src/lib.rs"))?;
+    let main = include_str!("../../examples/vector-add/src/main.rs").replace("vector_add", &crate_name);
+    write(&project.join("src/main.rs"), &main)?;
     progress("Created", format_args!("`{name}`; next: cd {} && cargo kernels run", path.display()));
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use llvm::{Function, Module, Value};
+use llvm::{Block, Function, Module, Opcode, Value};
 use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -49,4 +49,9 @@ pub fn with_callers<'c>(
 /// Whether every use of a function is a direct call in this module, so that its signature is free to change.
 pub fn is_closed(function: Function<'_>) -> bool {
     function.linkage().is_local() && !function.is_kernel() && function.uses().count() == function.calls().len()
+}
+
+/// `loop {}`, which is how a Rust panic handler stops where it has no trap.
+pub fn spins(block: Block<'_>) -> bool {
+    block.instructions().next().is_some_and(|first| first.is(Opcode::Br) && first.successors().eq([block]))
 }

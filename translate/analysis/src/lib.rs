@@ -6,7 +6,7 @@ mod cycles;
 
 pub use address_spaces::AddressSpaces;
 pub use block_order::better_block_order;
-pub use cycles::{cycles, is_closed, recursive_groups, with_callers};
+pub use cycles::{cycles, is_closed, recursive_groups, spins, with_callers};
 pub use intrinsics::space;
 
 mod pointee;

@@ -21,6 +21,11 @@ fn fields_of(node: Option<llvm::Metadata<'_>>) -> llvm::DebugFields<'_> {
     node.map(llvm::Metadata::debug_fields).unwrap_or_default()
 }
 
+/// The first type that is no alias, on the way from `ty` through those that it names.
+fn behind<'c>(ty: Option<llvm::Metadata<'c>>, is_alias: fn(&llvm::DebugFields) -> bool) -> Option<llvm::Metadata<'c>> {
+    std::iter::successors(ty, |ty| Some(ty.debug_fields()).filter(is_alias)?.ty).take(DEEPEST).last()
+}
+
 /// The bytes of a string that may be absent.
 fn bytes_of(text: Option<llvm::Metadata<'_>>) -> &[u8] {
     text.and_then(llvm::Metadata::bytes).unwrap_or_default()

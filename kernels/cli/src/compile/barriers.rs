@@ -6,18 +6,17 @@
 //! That next meeting may be one of several, or lie past the head of a loop that has meetings, where CPU drivers put
 //! barriers of their own. Then the kernel becomes one loop that runs from meeting to meeting, with one vote for all.
 
-use std::{collections::BTreeMap, hash::Hash};
+use std::collections::BTreeMap;
 
 use analysis::with_callers;
 use llvm::{Block, Builder, Function, IntPredicate, Module, Opcode, Value};
-use petgraph::{
-    graph::DiGraph,
-    unionfind::UnionFind,
-    visit::{DfsPostOrder, Walker},
-};
+use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{always_inline, is_kernel};
+use super::{
+    always_inline, is_kernel,
+    walks::{closure, reverse_post_order},
+};
 
 const BARRIER: &str = "llvm.nvvm.barrier.cta.sync.aligned.all";
 const VOTING_BARRIER: &str = "llvm.nvvm.barrier.cta.red.or.aligned.all";
@@ -28,8 +27,12 @@ pub fn is_warp_operation(function: Function<'_>) -> bool {
         .is_some_and(|name| name.starts_with("llvm.nvvm.shfl") || name.starts_with("llvm.nvvm.vote"))
 }
 
-pub fn is_meeting(function: Function<'_>) -> bool {
+fn is_meeting(function: Function<'_>) -> bool {
     function.intrinsic_name() == Some(BARRIER) || is_warp_operation(function)
+}
+
+pub fn calls_meeting(instruction: Value<'_>) -> bool {
+    instruction.called_function().is_some_and(is_meeting)
 }
 
 /// Marks the functions that lead to a meeting for inlining, and says whether there were any.
@@ -38,24 +41,6 @@ pub fn inline_into_kernels(module: &Module<'_>) -> bool {
     callers.retain(|function| !function.is_declaration() && !is_kernel(*function));
     callers.iter().for_each(|function| always_inline(*function));
     !callers.is_empty()
-}
-
-/// `seeds` and all that `next` leads to.
-pub fn closure<T: Copy + Eq + Hash, I: Iterator<Item = T>>(seeds: Vec<T>, next: impl Fn(T) -> I) -> FxHashSet<T> {
-    let (mut seen, mut pending): (FxHashSet<_>, _) = (seeds.iter().copied().collect(), seeds);
-    while let Some(item) = pending.pop() {
-        pending.extend(next(item).filter(|item| seen.insert(*item)));
-    }
-    seen
-}
-
-pub fn reverse_post_order(kernel: Function<'_>) -> impl Iterator<Item = Block<'_>> {
-    let blocks: Vec<_> = kernel.blocks().collect();
-    let number: FxHashMap<_, u32> = blocks.iter().copied().zip(0..).collect();
-    let edges = blocks.iter().flat_map(|from| from.successors().map(|to| (number[from], number[&to])));
-    let graph = DiGraph::<(), ()>::from_edges(edges);
-    let order: Vec<_> = DfsPostOrder::new(&graph, 0.into()).iter(&graph).collect();
-    order.into_iter().rev().map(move |node| blocks[node.index()])
 }
 
 /// A block, and the number of one of its successors.
@@ -72,7 +57,7 @@ struct Hub<'c> {
 
 /// `finishes` are the returns that no panic leads to. If this returns true, it has left variables for `sroa`.
 pub fn stop_together<'c>(kernel: Function<'c>, finishes: &FxHashSet<Value<'c>>) -> bool {
-    let is_goal = |at: &Value<'c>| finishes.contains(at) || at.called_function().is_some_and(is_meeting);
+    let is_goal = |at: &Value<'c>| finishes.contains(at) || calls_meeting(*at);
     let stops: Vec<_> = kernel.instructions().filter(|at| at.is(Opcode::Ret) && !finishes.contains(at)).collect();
     let goals: Vec<_> = kernel.instructions().filter(is_goal).collect();
     if stops.is_empty() || goals.iter().all(|goal| goal.is(Opcode::Ret)) {

@@ -1,13 +1,16 @@
 //! Finds barriers and warp operations that only some of a block's threads reach.
 //!
-//! It follows a thread's position through arithmetic and addresses, but not through stores, so it misses some. What it finds may be
-//! harmless with the sizes that the host chooses, and is therefore a warning.
+//! It follows a thread's position through arithmetic and addresses, but not through stores, so it misses some.
+//! What it finds may be harmless with the sizes that the host chooses, and is therefore a warning.
 
 use llvm::{Block, Function, Opcode, Value};
 use petgraph::{algo::dominators, graph::DiGraph};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::barriers::{closure, is_meeting, reverse_post_order};
+use super::{
+    barriers::calls_meeting,
+    walks::{closure, reverse_post_order},
+};
 
 /// The instructions that compute from a thread's position in its block.
 fn varying(kernel: Function<'_>, is_one_warp: bool) -> FxHashSet<Value<'_>> {
@@ -16,13 +19,13 @@ fn varying(kernel: Function<'_>, is_one_warp: bool) -> FxHashSet<Value<'_>> {
         name.is_some_and(|name| name.starts_with("llvm.nvvm.read.ptx.sreg.tid."))
     };
     // A vote or a sum is the same throughout a warp.
-    let passes_on = |at: &Value<'_>| !(is_one_warp && at.called_function().is_some_and(is_meeting));
+    let passes_on = |at: &Value<'_>| !(is_one_warp && calls_meeting(*at));
     closure(kernel.instructions().filter(is_position).collect(), |value| value.users().filter(passes_on))
 }
 
 /// Paths that end in a panic do not count, since `barriers` brings those threads to the meeting.
 pub fn has_partial_meeting<'c>(kernel: Function<'c>, is_one_warp: bool) -> bool {
-    let meets = |block: &Block<'c>| block.instructions().any(|at| at.called_function().is_some_and(is_meeting));
+    let meets = |block: &Block<'c>| block.instructions().any(calls_meeting);
     let finishes: Vec<_> =
         kernel.blocks().filter(|block| block.terminator().is_some_and(|end| end.is(Opcode::Ret))).collect();
     if finishes.is_empty() || !kernel.blocks().any(|block| meets(&block)) {

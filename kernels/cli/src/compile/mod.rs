@@ -9,6 +9,7 @@ mod panics;
 mod prepare;
 mod recompute;
 mod refusals;
+mod walks;
 
 use std::thread;
 
@@ -118,13 +119,8 @@ fn ask_for_inlining(module: &Module<'_>) {
     let registers = module.functions().filter(|function| function.name().starts_with("llvm.nvvm.read.ptx.sreg."));
     let variables = module.globals().filter(|variable| !variable.is_read_only());
     let seeds = registers.map(|function| *function).chain(variables.map(|variable| *variable)).collect();
-    let functions = with_users(seeds).into_iter().filter_map(Value::as_function);
+    let functions = walks::with_users(seeds).into_iter().filter_map(Value::as_function);
     functions.filter(|function| !function.is_declaration() && !is_kernel(*function)).for_each(always_inline);
-}
-
-/// `seeds`, and the constants and functions that reach them.
-fn with_users(seeds: Vec<Value<'_>>) -> rustc_hash::FxHashSet<Value<'_>> {
-    barriers::closure(seeds, |value| value.users().map(|user| user.parent_function().map_or(user, |at| *at)))
 }
 
 fn is_kernel(function: Function<'_>) -> bool {

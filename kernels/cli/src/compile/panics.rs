@@ -2,7 +2,7 @@
 //! the process on a CPU driver, and spoil the context on a GPU.
 
 use anyhow::{Context, Result};
-use llvm::{Builder, Function, Module, Opcode, Value};
+use llvm::{Block, Builder, Function, Module, Opcode, Value};
 use rustc_hash::FxHashSet;
 
 use super::{barriers, is_kernel, optimize};
@@ -24,10 +24,8 @@ pub fn stop_threads(module: &Module<'_>) -> Result<()> {
     let abort = module.function("__kernels_abort").context("kernels-device is incomplete")?;
     let calls = |name| module.function(name).into_iter().flat_map(Function::calls);
     // `loop {}` is the `no_std` way to give up, so it is reported like an abort.
-    let firsts = module.definitions().flat_map(Function::blocks).filter_map(|block| block.instructions().next());
-    for spin in
-        firsts.filter(|first| first.is(Opcode::Br) && first.successors().eq([first.block()])).collect::<Vec<_>>()
-    {
+    let spinning = module.definitions().flat_map(Function::blocks).filter(|block| analysis::spins(*block));
+    for spin in spinning.filter_map(Block::terminator).collect::<Vec<_>>() {
         let builder = Builder::before(spin);
         builder.intrinsic("llvm.trap", &[], &[]);
         builder.unreachable();

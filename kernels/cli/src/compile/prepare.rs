@@ -3,9 +3,8 @@
 use analysis::space;
 use anyhow::{Result, anyhow};
 use llvm::{Builder, Function, Global, Linkage, Module, Opcode, Place};
-use rustc_hash::FxHashSet;
 
-use super::{add_attribute, always_inline, barriers, is_kernel, parse, rust_name};
+use super::{add_attribute, always_inline, barriers, is_kernel, parse, rust_name, walks::closure};
 
 /// Later steps look for these, so the optimiser must leave them as they are.
 const KEPT: [&str; 3] = ["__kernels_record", "__kernels_abort", "__kernels_print"];
@@ -95,11 +94,9 @@ fn report_bounds(module: &Module<'_>) {
 
 /// LLVM inlines little on a path that ends in a panic, but what the handler reads must be seen to be constant.
 fn inline_whole(handler: Function<'_>) {
-    let (mut pending, mut seen) = (vec![handler], FxHashSet::default());
-    while let Some(function) = pending.pop() {
-        if !function.is_declaration() && !KEPT.contains(&&*function.name()) && seen.insert(function) {
-            always_inline(function);
-            pending.extend(function.instructions().filter_map(llvm::Value::called_function));
-        }
-    }
+    let can_inline = |function: &Function<'_>| !function.is_declaration() && !KEPT.contains(&&*function.name());
+    let seeds = [handler].into_iter().filter(can_inline).collect();
+    closure(seeds, |function| function.instructions().filter_map(llvm::Value::called_function).filter(can_inline))
+        .into_iter()
+        .for_each(always_inline);
 }

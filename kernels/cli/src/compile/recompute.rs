@@ -6,14 +6,13 @@
 use llvm::{Builder, Function, Opcode, Opcode::*, Value};
 use rustc_hash::FxHashMap;
 
-use super::barriers::is_meeting;
+use super::barriers::calls_meeting;
 
 /// The most instructions, counted as a tree, that one value may cost. It bounds the recursion too.
 const MOST_STEPS: u32 = 24;
 
 pub fn recompute<'c>(kernel: Function<'c>) {
-    let meets = |at: Value<'_>| at.called_function().is_some_and(is_meeting);
-    if !kernel.instructions().any(meets) {
+    if !kernel.instructions().any(calls_meeting) {
         return;
     }
     // Blocks follow their dominators, so operands are met first.
@@ -29,7 +28,7 @@ pub fn recompute<'c>(kernel: Function<'c>) {
             for (index, operand) in user.operands().enumerate().filter(|(_, at)| costs.contains_key(at)) {
                 user.set_operand(index, copy(operand, &Builder::before(user), &mut copies));
             }
-            if meets(user) {
+            if calls_meeting(user) {
                 copies.clear();
             }
         }

@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use llvm::{Module, Value, ValueKind};
 use rustc_hash::FxHashMap;
 
-use super::{is_kernel, rust_name, with_users};
+use super::{is_kernel, rust_name, walks::with_users};
 
 /// What a later step, a back end or libdevice supplies.
 const SUPPLIED_FAMILIES: [&str; 3] = ["llvm.", "__nv_", "__kernels_"];

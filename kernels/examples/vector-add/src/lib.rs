@@ -1,4 +1,4 @@
-//! Each thread adds one pair of numbers.
+//! The kernels. This library is compiled both for the device and for the host.
 
 #![no_std]
 

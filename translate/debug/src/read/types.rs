@@ -7,7 +7,7 @@ use spirv::StorageClass;
 
 use super::{Decoded, Inst, Reader, Values, integer};
 use crate::{
-    DEEPEST, Id,
+    DEEPEST, Id, behind,
     codes::{self, flag, tag},
     fields_of,
     layout::Code,
@@ -18,9 +18,7 @@ const UNSIGNED: [u64; 2] = [7, 8];
 
 /// The type behind typedefs and qualifiers.
 fn underlying(ty: Option<Metadata<'_>>) -> DebugFields<'_> {
-    let is_alias = |fields: &DebugFields| fields.kind == DebugKind::Derived && fields.size == 0;
-    let chain = std::iter::successors(ty, |ty| Some(ty.debug_fields()).filter(is_alias)?.ty);
-    fields_of(chain.take(DEEPEST).last())
+    fields_of(behind(ty, |fields| fields.kind == DebugKind::Derived && fields.size == 0))
 }
 
 impl<'m, 'c> Reader<'m, 'c> {
@@ -102,7 +100,7 @@ impl<'m, 'c> Reader<'m, 'c> {
                     // No set marks a bit field, but only one can be narrower than its type.
                     (Code::TypeMember, Some(size)) => {
                         fields.flags |= flag::BIT_FIELD;
-                        (tag::MEMBER, Some(self.context.int(64).const_int(fields.offset / size * size).to_metadata()))
+                        (tag::MEMBER, Some(self.signed(fields.offset / size * size)))
                     }
                     (Code::TypeMember, None) => (tag::MEMBER, rest.first().and_then(|id| constant(*id, values))),
                     _ => (tag::INHERITANCE, Some(self.context.md_i32(0))),

@@ -139,14 +139,14 @@ impl<'c> Emitter<'_, 'c> {
         };
         let (code, value, expression) = match value.zip(expression) {
             Some((value, expression)) => (if is_declare { Code::Declare } else { Code::Value }, value, expression),
-            // SPIRV-Tools refuses this in the `.100` sets.
-            None if record.is_address && matches!(self.state.set, DebugSet::Legacy | DebugSet::Shader200) => {
-                let Some(fragment) = self.expression(expressions::split_fragment(words).1)? else { return Ok(()) };
-                (Code::Declare, self.none(), fragment)
-            }
             None => {
                 let Some(fragment) = self.expression(expressions::split_fragment(words).1)? else { return Ok(()) };
-                (Code::Value, self.host.constant_id(self.context.int(32).poison())?, fragment)
+                // SPIRV-Tools refuses a declaration of nothing in the `.100` sets.
+                if record.is_address && matches!(self.state.set, DebugSet::Legacy | DebugSet::Shader200) {
+                    (Code::Declare, self.none(), fragment)
+                } else {
+                    (Code::Value, self.host.constant_id(self.context.int(32).poison())?, fragment)
+                }
             }
         };
         self.move_to(Some(record.location))?;

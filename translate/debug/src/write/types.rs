@@ -6,7 +6,7 @@ use spirv::{Capability, StorageClass};
 
 use super::{Emitter, MOST_OPERANDS};
 use crate::{
-    DEEPEST, Id, bytes_of,
+    Id, behind, bytes_of,
     codes::{self, flag, tag},
     fields_of,
     layout::Code,
@@ -25,10 +25,6 @@ fn is_member(fields: &DebugFields) -> bool {
 /// The type behind typedefs and qualifiers.
 fn underlying(ty: Option<Metadata<'_>>) -> Option<Metadata<'_>> {
     behind(ty, |fields| fields.tag == tag::TYPEDEF || codes::QUALIFIERS.spirv(fields.tag).is_some())
-}
-
-fn behind<'c>(ty: Option<Metadata<'c>>, is_alias: fn(&DebugFields) -> bool) -> Option<Metadata<'c>> {
-    std::iter::successors(ty, |ty| Some(ty.debug_fields()).filter(is_alias)?.ty).take(DEEPEST).last()
 }
 
 /// The constant number of elements in a subrange.

@@ -4,8 +4,9 @@
 //! there. A function tells its caller that it stopped through a flag, whose address is an added parameter. A `noreturn`
 //! function needs none, since its callers stop whenever it returns.
 
+use analysis::spins;
 use common::{Options, Result};
-use llvm::{Block, Builder, Function, IntPredicate, Module, Opcode, Place, TypeKind, Value};
+use llvm::{Block, Builder, Function, IntPredicate, Module, Place, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
 use super::order_function;
@@ -37,11 +38,6 @@ fn is_trap(function: Function<'_>, is_nvptx: bool) -> bool {
 
 fn never_returns(function: Function<'_>) -> bool {
     function.has_attribute(Place::Function, "noreturn")
-}
-
-/// `loop {}`, which is how a Rust panic handler stops where it has no trap.
-fn spins(block: Block<'_>) -> bool {
-    block.instructions().next().is_some_and(|first| first.is(Opcode::Br) && first.successors().eq([block]))
 }
 
 pub fn return_from_traps(module: &Module<'_>, _: &Options) -> Result<()> {
