@@ -14,6 +14,22 @@
 //! assert!(String::from_utf8_lossy(&back).contains("store i32 42"));
 //! # Ok::<(), llvm_spirv_rs::Error>(())
 //! ```
+//!
+//! | Function | From | To |
+//! |---|---|---|
+//! | [`to_spirv`] | LLVM IR | SPIR-V |
+//! | [`to_llvm`] | SPIR-V | LLVM IR |
+//! | [`to_ptx`] | either | PTX, a cubin or NVVM IR |
+//! | [`recode_spirv`] | SPIR-V | SPIR-V in another [`Encoding`] |
+//! | [`regularize`], [`legal_ir`] | LLVM IR | the LLVM IR that the SPIR-V writer is given |
+//!
+//! An input is the bytes of a file, and its encoding is recognised by its content. [`Options`] has the choices, and an
+//! [`Error`] says what was refused, where, and what would help.
+//!
+//! No LLVM object crosses this interface, and each call has an LLVM context of its own. So calls may run on several
+//! threads at once, and the IR may come from any LLVM up to 22.
+
+#![deny(missing_docs)]
 
 mod guard;
 mod input;
@@ -37,6 +53,28 @@ pub enum Encoding {
 }
 
 /// Translates LLVM bitcode or text to SPIR-V.
+///
+/// The module's target is `spir`, `spirv` or `nvptx`, with 32 or 64 bits. The result has the lowest version that
+/// serves, and no extension that [`Options::extensions`] does not allow.
+///
+/// # Errors
+///
+/// [`ErrorKind::InvalidInput`] if LLVM cannot read or verify the input, [`ErrorKind::NeedsExtension`] or
+/// [`ErrorKind::NeedsVersion`] if other options would serve, and [`ErrorKind::Unsupported`] if none would.
+///
+/// # Examples
+///
+/// ```
+/// use llvm_spirv_rs::{Encoding, Options, to_spirv};
+///
+/// let ir = br#"target triple = "spir64"  define spir_kernel void @idle() { ret void }"#;
+/// let binary = to_spirv(ir, Encoding::Binary, &Options::default())?;
+/// assert_eq!(binary[..4], 0x0723_0203_u32.to_le_bytes());
+///
+/// let assembly = to_spirv(ir, Encoding::Text, &Options::default())?;
+/// assert!(String::from_utf8_lossy(&assembly).contains("OpEntryPoint Kernel"));
+/// # Ok::<(), llvm_spirv_rs::Error>(())
+/// ```
 pub fn to_spirv(input: &[u8], encoding: Encoding, options: &Options) -> Result<Vec<u8>> {
     guarded(|context| {
         let legal = legalize::legalize(input::read_llvm(context, input)?, options)?;
@@ -45,6 +83,23 @@ pub fn to_spirv(input: &[u8], encoding: Encoding, options: &Options) -> Result<V
 }
 
 /// Writes a SPIR-V module, given in any encoding, in another.
+///
+/// This is an assembler and a disassembler. It does not validate the module.
+///
+/// # Errors
+///
+/// [`ErrorKind::InvalidInput`] if the input does not follow SPIR-V's grammar.
+///
+/// # Examples
+///
+/// ```
+/// use llvm_spirv_rs::{Encoding, recode_spirv};
+///
+/// let binary = recode_spirv(b"OpCapability Kernel  OpMemoryModel Physical64 OpenCL", Encoding::Binary)?;
+/// let assembly = recode_spirv(&binary, Encoding::Text)?;
+/// assert!(String::from_utf8_lossy(&assembly).contains("OpMemoryModel Physical64 OpenCL"));
+/// # Ok::<(), llvm_spirv_rs::Error>(())
+/// ```
 pub fn recode_spirv(input: &[u8], encoding: Encoding) -> Result<Vec<u8>> {
     guarded(|_| encode_spirv(&input::read_spirv(input)?, encoding))
 }
@@ -62,6 +117,30 @@ fn encode_llvm(module: &llvm::Module<'_>, encoding: Encoding) -> Vec<u8> {
 }
 
 /// Rewrites LLVM IR until SPIR-V can express all of it, which is the first half of [`to_spirv`].
+///
+/// # Errors
+///
+/// Those of [`to_spirv`], except for what only the writing of SPIR-V finds.
+///
+/// # Examples
+///
+/// SPIR-V has no 24-bit integers.
+///
+/// ```
+/// use llvm_spirv_rs::{Encoding, Options, regularize};
+///
+/// let ir = br#"
+///     target triple = "spir64"
+///     define spir_func i32 @square(i32 %x) {
+///       %narrow = trunc i32 %x to i24
+///       %product = mul i24 %narrow, %narrow
+///       %wide = zext i24 %product to i32
+///       ret i32 %wide
+///     }"#;
+/// let legal = regularize(ir, Encoding::Text, &Options::default())?;
+/// assert!(String::from_utf8_lossy(&legal).contains("mul i32"));
+/// # Ok::<(), llvm_spirv_rs::Error>(())
+/// ```
 pub fn regularize(input: &[u8], encoding: Encoding, options: &Options) -> Result<Vec<u8>> {
     guarded(|context| {
         Ok(encode_llvm(legalize::legalize(input::read_llvm(context, input)?, options)?.module(), encoding))
@@ -69,6 +148,34 @@ pub fn regularize(input: &[u8], encoding: Encoding, options: &Options) -> Result
 }
 
 /// Translates a SPIR-V binary or assembly to LLVM IR, which has passed LLVM's verifier.
+///
+/// A binary may have either byte order. The result is for LLVM 22, and [`Options::target_env`] spells its builtins.
+///
+/// # Errors
+///
+/// [`ErrorKind::InvalidInput`] if the module is malformed, [`ErrorKind::Unsupported`] if it has no translation, as a
+/// graphics shader has none, and [`ErrorKind::Limit`] if it is too large or too deeply nested.
+///
+/// # Examples
+///
+/// ```
+/// use llvm_spirv_rs::{Encoding, Options, to_llvm};
+///
+/// let assembly = br#"
+///     OpCapability Addresses
+///     OpCapability Kernel
+///     OpMemoryModel Physical64 OpenCL
+///     OpEntryPoint Kernel %idle "idle"
+///     %void = OpTypeVoid
+///     %signature = OpTypeFunction %void
+///     %idle = OpFunction %void None %signature
+///     %entry = OpLabel
+///     OpReturn
+///     OpFunctionEnd"#;
+/// let ir = to_llvm(assembly, Encoding::Text, &Options::default())?;
+/// assert!(String::from_utf8_lossy(&ir).contains("spir_kernel void @idle()"));
+/// # Ok::<(), llvm_spirv_rs::Error>(())
+/// ```
 pub fn to_llvm(input: &[u8], encoding: Encoding, options: &Options) -> Result<Vec<u8>> {
     guarded(|context| Ok(encode_llvm(&from_spirv(context, input, options)?, encoding)))
 }
@@ -93,6 +200,13 @@ pub mod ptx {
 /// Compiles LLVM IR for `nvptx64` or `spir64`, or SPIR-V, for NVIDIA's GPUs.
 ///
 /// The code generator runs in a forked child process, so that its crash is an error here.
+///
+/// # Errors
+///
+/// [`ErrorKind::InvalidInput`] or [`ErrorKind::Unsupported`] for a fault in the module, and [`ErrorKind::Toolkit`] if
+/// a part of the CUDA toolkit is missing or a code generator fails. [`ptx::doctor`] says what is installed.
+///
+/// # Examples
 ///
 /// ```
 /// use llvm_spirv_rs::{ptx, to_ptx};
@@ -126,6 +240,24 @@ fn read_either<'c>(context: &'c llvm::Context, input: &[u8]) -> Result<llvm::Mod
 /// LLVM's text for `input` as the SPIR-V writer would see it, or as it stands after the pass named `stop_after`.
 ///
 /// This is for finding faults. The passes, and what they write, may change in any release.
+///
+/// # Errors
+///
+/// Those of [`regularize`]. `llvm-spirv-rs --help` lists the names of the passes, under `--print-after`.
+///
+/// # Examples
+///
+/// ```
+/// use llvm_spirv_rs::{Options, legal_ir};
+///
+/// let ir = br#"
+///     target triple = "spir64"
+///     @other_name = alias void (), ptr @idle
+///     define spir_func void @idle() { ret void }"#;
+/// assert!(legal_ir(ir, Some("target"), &Options::default())?.contains("= alias"));
+/// assert!(!legal_ir(ir, None, &Options::default())?.contains("= alias"));
+/// # Ok::<(), llvm_spirv_rs::Error>(())
+/// ```
 pub fn legal_ir(input: &[u8], stop_after: Option<&str>, options: &Options) -> Result<String> {
     guarded(|context| {
         let module = input::read_llvm(context, input)?;

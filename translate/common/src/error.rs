@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// The result of any stage.
+/// A value, or the [`Error`] that prevented it.
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// The broad cause of an [`Error`].
@@ -63,6 +63,27 @@ impl<T: Culprit + ?Sized> Culprit for &T {
 }
 
 /// A refusal to translate.
+///
+/// It prints as its cause, then a line for each part of its location, then its help.
+///
+/// # Examples
+///
+/// ```
+/// use llvm_spirv_rs::{Encoding, ErrorKind, Options, to_spirv};
+///
+/// let ir = br#"
+///     target triple = "spir64"
+///     declare spir_func i32 @__spirv_SubgroupShuffleINTEL(i32, i32)
+///     define spir_func i32 @neighbour(i32 %x) {
+///       %moved = call spir_func i32 @__spirv_SubgroupShuffleINTEL(i32 %x, i32 1)
+///       ret i32 %moved
+///     }"#;
+/// let error = to_spirv(ir, Encoding::Binary, &Options::default()).unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::NeedsExtension);
+/// assert_eq!(error.cause(), "OpSubgroupShuffleINTEL needs the extension SPV_INTEL_subgroups");
+/// assert_eq!(error.location().function.as_deref(), Some("neighbour"));
+/// assert!(error.help().is_some_and(|help| help.contains("+SPV_INTEL_subgroups")));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Error(Box<Details>);

@@ -1,5 +1,7 @@
 //! The errors and options that every stage shares.
 
+#![deny(missing_docs)]
+
 mod error;
 mod extensions;
 mod options;

@@ -3,6 +3,24 @@
 use crate::{Extensions, Version};
 
 /// The options of both directions. Start from `Options::default()` and set fields.
+///
+/// The defaults are those of the `llvm-spirv-rs` command. A direction ignores the options of the other.
+///
+/// # Examples
+///
+/// ```
+/// use llvm_spirv_rs::{Encoding, FpContract, Options, Version, to_spirv};
+///
+/// let mut options = Options::default();
+/// options.exact_version = Some(Version::V1_2);
+/// options.fp_contract = FpContract::Off;
+///
+/// let ir = br#"target triple = "spir64"  define spir_kernel void @idle() { ret void }"#;
+/// let assembly = to_spirv(ir, Encoding::Text, &options)?;
+/// let assembly = String::from_utf8_lossy(&assembly);
+/// assert!(assembly.contains("Version: 1.2") && assembly.contains("ContractionOff"));
+/// # Ok::<(), llvm_spirv_rs::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
@@ -146,6 +164,27 @@ pub enum CarryForm {
 }
 
 /// A value for the specialisation constant with a given `SpecId`.
+///
+/// # Examples
+///
+/// ```
+/// use llvm_spirv_rs::{Encoding, Options, SpecConstant, to_llvm, to_spirv};
+///
+/// let ir = br#"
+///     target triple = "spir64"
+///     declare spir_func float @_Z20__spirv_SpecConstantif(i32, float)
+///     define spir_func float @scale() {
+///       %scale = call spir_func float @_Z20__spirv_SpecConstantif(i32 7, float 1.0)
+///       ret float %scale
+///     }"#;
+/// let mut options = Options::default();
+/// let spirv = to_spirv(ir, Encoding::Binary, &options)?;
+///
+/// options.spec_constants.push(SpecConstant::new(7, 32, 2.5_f32.to_bits().into()));
+/// let specialised = to_llvm(&spirv, Encoding::Text, &options)?;
+/// assert!(String::from_utf8_lossy(&specialised).contains("ret float 2.5"));
+/// # Ok::<(), llvm_spirv_rs::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SpecConstant {

@@ -5,15 +5,33 @@ use std::{fmt, str::FromStr};
 use crate::{Error, ErrorKind};
 
 /// A version of SPIR-V.
+///
+/// # Examples
+///
+/// ```
+/// use llvm_spirv_rs::Version;
+///
+/// let version: Version = "1.4".parse()?;
+/// assert!(Version::V1_2 < version && version <= Version::LATEST);
+/// assert_eq!(version.to_string(), "1.4");
+/// # Ok::<(), llvm_spirv_rs::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Version {
+    /// SPIR-V 1.0.
     V1_0,
+    /// SPIR-V 1.1.
     V1_1,
+    /// SPIR-V 1.2.
     V1_2,
+    /// SPIR-V 1.3.
     V1_3,
+    /// SPIR-V 1.4.
     V1_4,
+    /// SPIR-V 1.5.
     V1_5,
+    /// SPIR-V 1.6.
     V1_6,
 }
 

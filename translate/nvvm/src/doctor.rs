@@ -29,6 +29,23 @@ pub struct Diagnosis {
 }
 
 /// Looks at the toolkit in this folder, or else at the default one, and at the driver and the GPUs.
+///
+/// # Examples
+///
+/// ```
+/// use llvm_spirv_rs::ptx;
+///
+/// let diagnosis = ptx::doctor(None);
+/// assert!(diagnosis.report.contains("default back end"));
+///
+/// // Machine code for the first GPU if it can be had, and otherwise PTX that any of them takes.
+/// let mut options = ptx::Options::new("sm_75".parse()?);
+/// if let (true, Some(&gpu)) = (diagnosis.has_toolkit, diagnosis.gpus.first()) {
+///     options.architecture = gpu;
+///     options.emit = ptx::Emit::Cubin;
+/// }
+/// # Ok::<(), llvm_spirv_rs::Error>(())
+/// ```
 pub fn doctor(toolkit: Option<&Path>) -> Diagnosis {
     let toolkit = Toolkit::find(toolkit);
     let parts = [

@@ -3,6 +3,8 @@
 //! The legaliser's NVVM passes come first. Then either `print` writes text for libNVVM, or LLVM's own NVPTX target
 //! takes the module as it is. Code generators run in a child process; `child` says why.
 
+#![deny(missing_docs)]
+
 mod child;
 mod doctor;
 mod generate;

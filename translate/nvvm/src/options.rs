@@ -5,6 +5,19 @@ use std::{fmt, path::PathBuf, str::FromStr, time::Duration};
 use common::{Error, ErrorKind, FpContract};
 
 /// The options of a compilation to PTX. Start from [`Options::new`] and set fields.
+///
+/// # Examples
+///
+/// ```
+/// use llvm_spirv_rs::{ptx, to_ptx};
+///
+/// let mut options = ptx::Options::new("sm_80".parse()?);
+/// options.emit = ptx::Emit::NvvmIr;
+///
+/// let ir = br#"target triple = "nvptx64-nvidia-cuda"  define ptx_kernel void @idle(ptr %out) { ret void }"#;
+/// assert!(String::from_utf8_lossy(&to_ptx(ir, &options)?).contains("!nvvm.annotations"));
+/// # Ok::<(), llvm_spirv_rs::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
@@ -78,6 +91,17 @@ pub enum Dialect {
 }
 
 /// A generation of GPUs, such as `sm_80`. It is made by parsing that name.
+///
+/// # Examples
+///
+/// ```
+/// use llvm_spirv_rs::ptx::{Architecture, Dialect};
+///
+/// let hopper: Architecture = "sm_90a".parse()?;
+/// assert_eq!((hopper.number(), hopper.dialect()), (90, Dialect::Typed));
+/// assert!(Architecture::all().contains(&hopper));
+/// # Ok::<(), llvm_spirv_rs::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Architecture {
     /// What follows `sm_`.

@@ -7,6 +7,18 @@ use std::collections::BTreeSet;
 use crate::{Error, ErrorKind, Result};
 
 /// The extensions that the output may use. The default allows none.
+///
+/// # Examples
+///
+/// ```
+/// use llvm_spirv_rs::Options;
+///
+/// let mut options = Options::default();
+/// options.extensions.apply("+all,-SPV_KHR_untyped_pointers")?;
+/// assert!(options.extensions.allows("SPV_KHR_linkonce_odr"));
+/// assert!(!options.extensions.allows("SPV_KHR_untyped_pointers"));
+/// # Ok::<(), llvm_spirv_rs::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Extensions {
     all: bool,
@@ -16,6 +28,11 @@ pub struct Extensions {
 
 impl Extensions {
     /// Applies a list such as `+all,-SPV_KHR_untyped_pointers`, from left to right.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::InvalidOption`] for an item with no sign, or with a name that `llvm-spirv-rs --list-extensions`
+    /// does not show. The items before it stay applied.
     pub fn apply(&mut self, list: &str) -> Result<()> {
         for item in list.split(',').filter(|item| !item.is_empty()) {
             match item.split_at_checked(1) {
