@@ -18,7 +18,7 @@ use std::{
 };
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 /// Compiles Rust kernels to SPIR-V and PTX, and runs them
 #[derive(Parser)]
@@ -36,6 +36,9 @@ enum Command {
     Devices,
     /// Print the sysroot that has `core` for the GPU target, after building it if need be
     Sysroot,
+    /// Write the man pages and shell completions into a folder such as ~/.local/share
+    #[command(long_flag = "write-help-files")]
+    WriteHelpFiles { folder: PathBuf },
 }
 
 /// A line as cargo writes them.
@@ -53,6 +56,7 @@ fn execute(command: Command) -> Result<ExitCode> {
         Command::Doctor => return doctor::command(),
         Command::Devices => kernels_host::devices().iter().for_each(|device| println!("{device}")),
         Command::Sysroot => println!("{}", toolchain::Toolchain::find()?.gpu_sysroot()?.display()),
+        Command::WriteHelpFiles { folder } => help_files::write(Command::command(), &folder)?,
     }
     Ok(ExitCode::SUCCESS)
 }

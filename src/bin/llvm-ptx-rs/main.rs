@@ -11,7 +11,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use llvm_spirv_rs::{
     Encoding, FpContract,
     ptx::{self, Architecture, Backend, Dialect, Emit},
@@ -71,6 +71,10 @@ struct Arguments {
     /// How long the code generator or ptxas may run; 0 is no limit [default: 600]
     #[arg(long, value_name = "SECONDS")]
     time_limit: Option<u64>,
+
+    /// Write the man pages and shell completions into a folder such as ~/.local/share, and stop
+    #[arg(long, value_name = "FOLDER", exclusive = true)]
+    write_help_files: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -84,6 +88,9 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> Result<()> {
+    if let Some(share) = &arguments.write_help_files {
+        return help_files::write(Arguments::command(), share);
+    }
     let (None, Some(architecture)) = (arguments.command, arguments.arch) else {
         let diagnosis = ptx::doctor(arguments.toolkit.as_deref());
         io::stdout().write_all(diagnosis.report.as_bytes())?;

@@ -53,6 +53,10 @@ pub struct Arguments {
     #[arg(short = 's', conflicts_with_all = ["reverse", "emit"])]
     pub regularize: bool,
 
+    /// Write the man pages and shell completions into a folder such as ~/.local/share, and stop
+    #[arg(long, value_name = "FOLDER")]
+    pub write_help_files: Option<PathBuf>,
+
     /// The latest SPIR-V version to write or to accept, from 1.0 to 1.6
     #[arg(long, value_name = "VERSION")]
     spirv_max_version: Option<Version>,

@@ -14,6 +14,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use arguments::{Arguments, Emit};
+use clap::CommandFactory;
 use llvm_spirv_rs::{Encoding, Extensions, legal_ir, recode_spirv, regularize, to_llvm, to_spirv};
 use shared::files;
 
@@ -49,6 +50,9 @@ fn report(arguments: &Arguments, input: &[u8]) -> Result<()> {
 }
 
 fn run(arguments: &Arguments) -> Result<()> {
+    if let Some(share) = &arguments.write_help_files {
+        return help_files::write(Arguments::command(), share);
+    }
     if arguments.list_intrinsics {
         return print(&legalize::intrinsic_table());
     }
