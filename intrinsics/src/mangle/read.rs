@@ -7,6 +7,9 @@ const MAX_DEPTH: u32 = 32;
 /// The most nodes in one type. Back references could otherwise double its size at each step.
 const MAX_NODES: usize = 128;
 
+/// The most nodes in all the types of one name, each counted in every type that it is part of.
+const MAX_TOTAL_NODES: usize = 1 << 14;
+
 /// The address spaces that clang writes by name on targets other than SPIR.
 const NAMED_SPACES: &[(&str, u32)] =
     &[("CLprivate", 0), ("CLglobal", 1), ("CLconstant", 2), ("CLlocal", 3), ("CLgeneric", 4)];
@@ -91,6 +94,7 @@ struct Reader<'s> {
     /// The arguments that `T_`, `T0_`, ... refer to.
     template_arguments: Vec<Qualified>,
     depth: u32,
+    nodes: usize,
     /// For OpenCL C, clang writes nothing for `private` but counts the qualified type as a component.
     counts_private: bool,
 }
@@ -102,6 +106,7 @@ impl<'s> Reader<'s> {
             seen: Vec::new(),
             template_arguments: Vec::new(),
             depth: 0,
+            nodes: 0,
             counts_private: false,
         }
     }
@@ -192,7 +197,8 @@ impl<'s> Reader<'s> {
             ty
         };
         self.depth -= 1;
-        Some(ty)
+        self.nodes += nodes(&ty.pointee);
+        (self.nodes <= MAX_TOTAL_NODES).then_some(ty)
     }
 
     /// A name or a back reference. Each prefix of it is a component of its own.
@@ -237,7 +243,7 @@ impl<'s> Reader<'s> {
         } else if self.eat("U13block_pointer") {
             Type::Block(self.boxed()?)
         } else if self.eat("F") {
-            let mut types = Vec::new();
+            let mut types = vec![self.ty()?];
             while !self.eat("E") {
                 types.push(self.ty()?);
             }

@@ -5,11 +5,13 @@
 //! - [`body`] translates each function's instructions.
 //! - [`extensions`] has a file for each extension that needs more than the grammar tells.
 //! - [`metadata`] describes the kernels and the module.
+//! - [`limits`] and [`budget`] refuse what would take too much time or memory.
 //!
 //! LLVM aborts on ill-typed construction, so every operand is checked before a builder sees it. Rules that LLVM only
 //! checks afterwards, such as dominance, are left to its verifier.
 
 mod body;
+mod budget;
 mod debug;
 mod extensions;
 mod globals;
@@ -41,6 +43,6 @@ pub fn translate<'c>(input: &spv::Module, context: &'c llvm::Context, options: &
     reader.debug.take().into_iter().for_each(|debug| debug.finish(&module));
     reader.attach_properties()?;
     reader.attach_auxiliary_data()?;
-
+    source.budget.spend(0)?;
     Ok(module)
 }

@@ -7,6 +7,7 @@ use spirv::BuiltIn;
 
 use crate::{
     body::{BodyState, Callees},
+    budget::Scales,
     extensions::Extensions,
     globals::{Folding, Ty},
     limits,
@@ -75,7 +76,10 @@ pub struct Reader<'m, 'c> {
     /// Each kernel, with the function that it is or wraps.
     pub kernels: Vec<(Id, Function<'c>)>,
     pub debug: Option<Box<debug::Reader<'m, 'c>>>,
+    pub scales: Scales<'c>,
     entities: Vec<Entity<'c>>,
+    /// By id: what each mention takes from the budget.
+    weights: Vec<u32>,
     depth: u64,
 }
 
@@ -94,26 +98,42 @@ impl<'m, 'c> Reader<'m, 'c> {
             kernel_names: FxHashSet::default(),
             kernels: Vec::new(),
             debug: None,
+            scales: Scales::default(),
             entities: Vec::new(),
+            weights: Vec::new(),
             depth: 0,
         }
     }
 
     /// What the id stands for so far.
     pub fn peek(&self, id: Id) -> Entity<'c> {
+        self.source.budget.charge(self.weight(id));
         self.entities.get(id as usize).copied().unwrap_or(Entity::Unset)
+    }
+
+    pub fn weight(&self, id: Id) -> u64 {
+        self.weights.get(id as usize).map_or(0, |&weight| weight.into())
     }
 
     /// `id` must be the result of an instruction, which [`Source`] has checked against the bound.
     pub fn set(&mut self, id: Id, entity: Entity<'c>) {
         if self.entities.len() <= id as usize {
             self.entities.resize(id as usize + 1, Entity::Unset);
+            self.weights.resize(id as usize + 1, 0);
         }
-        self.entities[id as usize] = entity;
+        let weight = match entity {
+            Entity::Type(ty) => self.scales.ty(ty.llvm),
+            Entity::Value(typed) => self.scales.constant(typed.value).saturating_add(self.weight(typed.ty)),
+            Entity::Function(function) => self.scales.constant(*function),
+            _ => 0,
+        };
+        self.source.budget.charge(weight);
+        (self.entities[id as usize], self.weights[id as usize]) = (entity, weight.try_into().unwrap_or(u32::MAX));
     }
 
     /// What the id stands for. Globals are defined on first use, since initialisers may refer forwards.
     pub fn entity(&mut self, id: Id) -> Result<Entity<'c>> {
+        self.source.budget.spend(0)?;
         match self.peek(id) {
             Entity::Unset => {}
             Entity::Pending => return Err(Error::invalid(format!("%{id} is defined in terms of itself"))),

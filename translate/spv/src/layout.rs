@@ -135,7 +135,7 @@ impl Layout {
 }
 
 /// Later versions of the non-semantic debug set extend the first.
-fn set_named(name: &str) -> Option<&'static InstructionTable<ExtInstOp>> {
+pub(crate) fn set_named(name: &str) -> Option<&'static InstructionTable<ExtInstOp>> {
     ext_inst_table(if name.starts_with("NonSemantic.Shader.DebugInfo.") {
         "NonSemantic.Shader.DebugInfo.100"
     } else {

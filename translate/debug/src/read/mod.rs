@@ -18,6 +18,9 @@ use crate::{
     layout::{self, Code, Slot},
 };
 
+/// LLVM's verifier follows a chain of scopes, inlining sites or derived types anew from each use of it.
+const LONGEST_CHAIN: usize = 1000;
+
 /// The LLVM value of a constant, a variable, a function or a result so far.
 pub type Values<'v, 'c> = &'v dyn Fn(Id) -> Option<Value<'c>>;
 
@@ -71,6 +74,10 @@ pub struct Reader<'m, 'c> {
     nodes: FxHashMap<Id, Option<Metadata<'c>>>,
     used: FxHashSet<Metadata<'c>>,
     depth: usize,
+    /// By node: the length of the longest chain of links from it.
+    chains: FxHashMap<Id, usize>,
+    /// The longest among the operands of the node that is being read.
+    chain: usize,
     shells: Vec<Shell<'c>>,
     shell_index: FxHashMap<Metadata<'c>, usize>,
     units: Vec<Metadata<'c>>,
@@ -107,6 +114,8 @@ impl<'m, 'c> Reader<'m, 'c> {
             nodes: Default::default(),
             used: Default::default(),
             depth: 0,
+            chains: Default::default(),
+            chain: 0,
             shells: Vec::new(),
             shell_index: Default::default(),
             units: Vec::new(),
@@ -215,13 +224,17 @@ impl<'m, 'c> Reader<'m, 'c> {
     fn node(&mut self, id: Id, values: Values<'_, 'c>) -> Option<Metadata<'c>> {
         let id = self.completions.get(&id).copied().unwrap_or(id);
         if let Some(node) = self.nodes.get(&id) {
+            self.chain = self.chain.max(self.chains.get(&id).copied().unwrap_or(0));
             return *node;
         }
         let inst = self.instructions.get(&id).copied().filter(|_| self.depth < DEEPEST)?;
         self.nodes.insert(id, None);
         self.depth += 1;
-        let node = self.entity(id, inst, values);
-        self.depth -= 1;
+        let outer = std::mem::take(&mut self.chain);
+        let node = self.entity(id, inst, values).filter(|_| self.chain < LONGEST_CHAIN);
+        let chain = if node.is_some() { self.chain + 1 } else { 0 };
+        (self.depth, self.chain) = (self.depth - 1, outer.max(chain));
+        self.chains.insert(id, chain);
         self.nodes.insert(id, node);
         node
     }

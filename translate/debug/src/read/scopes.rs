@@ -19,6 +19,9 @@ const IMPORTS: usize = 3;
 
 const FULL_DEBUG: u64 = 1;
 
+/// LLVM checks and prints an expression at each use. Its own passes stop at half of this.
+const MOST_OPERATIONS: usize = 256;
+
 impl<'m, 'c> Reader<'m, 'c> {
     pub(super) fn entity(&mut self, id: Id, inst: Inst<'m>, values: Values<'_, 'c>) -> Option<Metadata<'c>> {
         let decoded = self.decode(inst, inst.code == Code::TypeArrayDynamic, values)?;
@@ -26,7 +29,7 @@ impl<'m, 'c> Reader<'m, 'c> {
         let kind = match inst.code {
             Code::Source => return self.source(id, inst, values),
             Code::CompilationUnit => return Some(self.unit(id, fields, rest)),
-            Code::Expression => return self.expression(rest, values),
+            Code::Expression if rest.len() <= MOST_OPERATIONS => return self.expression(rest, values),
             Code::Function | Code::FunctionDeclaration => return Some(self.subprogram(id, inst, decoded, values)),
             Code::LexicalBlock if !rest.is_empty() => {
                 (fields.name, fields.scope) = (self.text(rest[0]), self.scope(parent, values));

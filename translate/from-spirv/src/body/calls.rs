@@ -16,6 +16,7 @@ use spv::grammar::{self, OperandKind};
 use super::{conversions, operators::Class, pointees};
 use crate::{
     globals::{GENERIC, Shape},
+    limits,
     reader::{Entity, Reader, expect_type, needs, require},
     source::{Id, Inst, InstructionSet, known},
 };
@@ -59,7 +60,7 @@ impl<'m, 'c> Reader<'m, 'c> {
             let arguments =
                 ids.iter().zip(callee.parameters()).map(|(&id, parameter)| self.passed(builder, id, parameter.ty()));
             let arguments = arguments.collect::<Result<SmallVec<[_; 8]>>>()?;
-            return Ok(self.call(builder, callee, &arguments));
+            return self.call(builder, callee, &arguments);
         }
         let (callee, result) = (self.value(callee)?, self.result_type(inst)?);
         require(callee.ty().is_pointer(), "a pointer to a function")?;
@@ -80,7 +81,7 @@ impl<'m, 'c> Reader<'m, 'c> {
     }
 
     /// A call that repeats those attributes of the callee that are part of its calling convention.
-    pub fn call(&mut self, builder: &Builder<'c>, callee: Function<'c>, arguments: &[Value<'c>]) -> Value<'c> {
+    pub fn call(&mut self, builder: &Builder<'c>, callee: Function<'c>, arguments: &[Value<'c>]) -> Result<Value<'c>> {
         let passing = self.callees.passing.entry(callee).or_insert_with(|| {
             let places = (0..arguments.len()).map(Place::Parameter).chain([Place::Result]);
             places
@@ -90,9 +91,10 @@ impl<'m, 'c> Reader<'m, 'c> {
                 })
                 .collect()
         });
+        self.source.budget.spend_on_attributes(passing.len(), arguments.len())?;
         let call = builder.call(callee, arguments);
         passing.iter().for_each(|&(place, attribute)| call.add_attribute(place, attribute));
-        call
+        Ok(call)
     }
 
     fn result_type(&mut self, inst: Inst) -> Result<Type<'c>> {
@@ -138,6 +140,7 @@ impl<'m, 'c> Reader<'m, 'c> {
     /// travels as bytes, an array by its address, and a struct comes back through a first `sret` argument.
     pub(super) fn friendly_call(&mut self, builder: &Builder<'c>, inst: Inst<'m>) -> Result<Value<'c>> {
         let (instruction, operands) = self.callable(inst)?;
+        limits::BUILTIN_OPERANDS.check(operands.len() as u64)?;
         let modifiers =
             if conversions::is_conversion(inst.op) { self.modifiers(inst.id)? } else { Modifiers::default() };
         let mut overload = Overload { instruction, modifiers, result: inst.ty, parameters: SmallVec::new() };
@@ -175,7 +178,7 @@ impl<'m, 'c> Reader<'m, 'c> {
         };
         Ok(match slot {
             Some(slot) => {
-                self.call(builder, callee, &arguments);
+                self.call(builder, callee, &arguments)?;
                 builder.load(result, slot, slot.alignment())
             }
             None if returned == result => builder.call(callee, &arguments),

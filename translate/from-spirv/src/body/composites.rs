@@ -6,6 +6,7 @@ use spirv::Op;
 
 use super::carry;
 use crate::{
+    budget::{INSTRUCTION, OPERAND},
     limits,
     reader::{Reader, needs, require},
     source::Inst,
@@ -31,7 +32,10 @@ impl<'m, 'c> Reader<'m, 'c> {
         for &id in self.source.members(inst).iter() {
             let member = self.value(id)?;
             match member.ty().lanes().filter(|_| ty.is_vector()) {
-                Some(lanes) => members.extend((0..lanes).map(|lane| builder.extract(member, lane))),
+                Some(lanes) => {
+                    self.source.budget.spend(u64::from(lanes) * INSTRUCTION)?;
+                    members.extend((0..lanes).map(|lane| builder.extract(member, lane)));
+                }
                 None => members.push(member),
             }
             require(members.len() as u64 <= ty.member_count(), "no more constituents than its type has")?;
@@ -43,7 +47,7 @@ impl<'m, 'c> Reader<'m, 'c> {
             &[member],
         ) = (inst.op, &members[..])
         {
-            crate::limits::COPIES.check(ty.member_count())?;
+            limits::COPIES.check(ty.member_count())?;
             members.resize(ty.member_count() as usize, member);
         }
         let fits = members.iter().zip(0..).all(|(member, index)| ty.member(index) == Some(member.ty()));
@@ -52,10 +56,16 @@ impl<'m, 'c> Reader<'m, 'c> {
         if let Some(pair) = carry::rebuilt_pair(ty, &members) {
             return Ok(pair);
         }
-        // The constant members go in at once, since each insertion into a constant would copy it.
+        self.composite(builder, ty, &members)
+    }
+
+    /// The constant members go in at once, since each insertion into a constant would copy it.
+    fn composite(&mut self, builder: &Builder<'c>, ty: Type<'c>, members: &[Value<'c>]) -> Result<Value<'c>> {
         let known: Vec<_> =
             members.iter().map(|&member| if member.is_constant() { member } else { member.ty().poison() }).collect();
         let computed = members.iter().zip(0..).filter(|(member, _)| !member.is_constant());
+        let insertions = computed.clone().count() as u64 * (INSTRUCTION + self.scales.ty(ty));
+        self.source.budget.spend(insertions + members.len() as u64 * OPERAND)?;
         Ok(computed.fold(ty.const_composite(&known), |whole, (&member, index)| builder.insert(whole, member, index)))
     }
 
@@ -88,7 +98,22 @@ impl<'m, 'c> Reader<'m, 'c> {
             }
         }
         let object = self.value_of(object, ty)?;
-        Ok(path.into_iter().rfold(object, |inner, (outer, index)| insert_member(builder, outer, inner, index)))
+        path.into_iter().try_rfold(object, |inner, (outer, index)| self.insert_member(builder, outer, inner, index))
+    }
+
+    fn insert_member(
+        &self,
+        builder: &Builder<'c>,
+        mut whole: Value<'c>,
+        member: Value<'c>,
+        index: u32,
+    ) -> Result<Value<'c>> {
+        match whole.ty().member_count() {
+            _ if !whole.is_constant() || !member.is_constant() => {}
+            copied @ ..=MOST_FOLDED_MEMBERS => self.source.budget.spend(copied * OPERAND)?,
+            _ => whole = builder.freeze(whole),
+        }
+        Ok(builder.insert(whole, member, index))
     }
 
     pub(super) fn dynamic_lane(&mut self, builder: &Builder<'c>, inst: Inst) -> Result<Value<'c>> {
@@ -129,31 +154,35 @@ impl<'m, 'c> Reader<'m, 'c> {
     }
 
     pub(super) fn copy_logical(&mut self, builder: &Builder<'c>, inst: Inst) -> Result<Value<'c>> {
-        convert_members(builder, self.value(inst.take::<1>()?[0])?, self.sized(inst.ty)?, &mut 0)
+        let (value, to) = (self.value(inst.take::<1>()?[0])?, self.sized(inst.ty)?);
+        self.convert_members(builder, value, to, &mut 0)
+    }
+
+    /// Rebuilds an aggregate in a type of the same shape. The limit on the nesting of types bounds the recursion.
+    fn convert_members(
+        &mut self,
+        builder: &Builder<'c>,
+        value: Value<'c>,
+        to: Type<'c>,
+        count: &mut u64,
+    ) -> Result<Value<'c>> {
+        let from = value.ty();
+        if from == to {
+            return Ok(value);
+        }
+        let matches = to.is_aggregate() && to.kind() == from.kind() && to.member_count() == from.member_count();
+        require(matches, "types that match logically")?;
+        *count = count.saturating_add(to.member_count());
+        limits::LOGICAL_COPY.check(*count)?;
+        self.source.budget.spend(to.member_count() * (INSTRUCTION + self.scales.ty(from)))?;
+        let members = (0..to.member_count() as u32)
+            .map(|index| self.convert_members(builder, builder.extract(value, index), member_type(to, index)?, count));
+        let members = members.collect::<Result<Vec<_>>>()?;
+        self.composite(builder, to, &members)
     }
 }
 
 fn member_type(composite: Type<'_>, index: u32) -> Result<Type<'_>> {
     let member = composite.member(index.into()).filter(|_| u64::from(index) < composite.member_count());
     member.ok_or_else(|| needs("indices within its composite"))
-}
-
-fn insert_member<'c>(builder: &Builder<'c>, whole: Value<'c>, member: Value<'c>, index: u32) -> Value<'c> {
-    let would_copy = whole.is_constant() && member.is_constant() && whole.ty().member_count() > MOST_FOLDED_MEMBERS;
-    builder.insert(if would_copy { builder.freeze(whole) } else { whole }, member, index)
-}
-
-/// Rebuilds an aggregate in a type of the same shape. The limit on the nesting of types bounds the recursion.
-fn convert_members<'c>(builder: &Builder<'c>, value: Value<'c>, to: Type<'c>, count: &mut u64) -> Result<Value<'c>> {
-    if value.ty() == to {
-        return Ok(value);
-    }
-    let matches = to.is_aggregate() && to.kind() == value.ty().kind() && to.member_count() == value.ty().member_count();
-    require(matches, "types that match logically")?;
-    *count = count.saturating_add(to.member_count());
-    limits::LOGICAL_COPY.check(*count)?;
-    (0..to.member_count() as u32).try_fold(to.poison(), |whole, index| {
-        let member = convert_members(builder, builder.extract(value, index), member_type(to, index)?, count)?;
-        Ok(insert_member(builder, whole, member, index))
-    })
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use spirv::{LoopControl, Op};
 
 use crate::{
+    budget::OPERAND,
     globals::literal,
     reader::{Reader, needs, require},
     source::{Id, Inst},
@@ -60,7 +61,9 @@ impl<'m, 'c> Reader<'m, 'c> {
         require(cases.len() % (words + 1) == 0, "literals as wide as its selector")?;
         let switch = builder.switch(selector, self.edge(default)?);
         for case in cases.chunks(words + 1) {
-            switch.add_case(literal(selector.ty(), &case[..words])?, self.edge(case[words])?);
+            let value = literal(selector.ty(), &case[..words])?;
+            self.source.budget.spend(self.scales.constant(value))?;
+            switch.add_case(value, self.edge(case[words])?);
         }
         Ok(switch)
     }
@@ -88,6 +91,12 @@ impl<'m, 'c> Reader<'m, 'c> {
         let (pairs, []) = inst.operands.as_chunks() else { return Err(needs("a parent for each value")) };
         for &[value, parent] in pairs {
             values.insert(self.block_index(parent)?, self.value_of(value, phi.ty())?);
+        }
+        // A switch may reach the block by many edges, each of which repeats a value.
+        let repeats = self.state().blocks[block].predecessors.len().saturating_sub(values.len()) as u64;
+        if repeats > 0 {
+            let heaviest = pairs.iter().map(|&[value, _]| self.weight(value)).max().unwrap_or_default();
+            self.source.budget.spend(repeats * (OPERAND + heaviest))?;
         }
         let blocks = &self.state().blocks;
         for parent in &blocks[block].predecessors {

@@ -5,6 +5,7 @@ use llvm::{Builder, Value};
 use spirv::Op;
 
 use crate::{
+    budget::INSTRUCTION,
     limits,
     reader::{Reader, needs, require},
     source::{Id, Inst},
@@ -52,6 +53,8 @@ impl<'c> Reader<'_, 'c> {
         let rows = column.lanes().filter(|_| column.scalar().is_float() && count > 0);
         let rows = rows.ok_or_else(|| needs("floating-point matrices or vectors"))?;
         limits::MATRIX_SIDE.check(count.max(rows.into()))?;
+        // Each element of an operand gives up to five instructions.
+        self.source.budget.spend(5 * INSTRUCTION * count.max(rows.into()) * u64::from(rows))?;
         Ok(if ty.is_vector() {
             vec![value]
         } else {

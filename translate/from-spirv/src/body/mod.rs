@@ -20,6 +20,7 @@ use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Decoration, FPFastMathMode, Op};
 
 use crate::{
+    budget::INSTRUCTION,
     globals::is_variable,
     reader::{Entity, Origin, Reader, Typed, needs, require},
     source::{self, Id, Inst},
@@ -45,7 +46,7 @@ pub struct BodyState<'m, 'c> {
     /// The deferred constants and the copies of builtin variables that the entry block has computed.
     materialised: FxHashMap<Id, Typed<'c>>,
     phis: Vec<(Inst<'m>, Value<'c>)>,
-    /// Each `OpLoopMerge` and `OpLoopControlINTEL`, with the index of its block.
+    /// The last `OpLoopMerge` or `OpLoopControlINTEL` of each block, with the block's index.
     loops: Vec<(Inst<'m>, usize)>,
     lifetimes: memory::Lifetimes<'c>,
     /// The two members of each carry pair, and the image and sampler of each sampled image.
@@ -184,6 +185,7 @@ impl<'m, 'c> Reader<'m, 'c> {
             Op::Undef => return self.constant(builder, inst).map(Some),
             Op::LoopMerge | Op::LoopControlINTEL => {
                 let state = self.state();
+                state.loops.pop_if(|earlier| earlier.1 == state.current);
                 state.loops.push((inst, state.current));
                 return Ok(None);
             }
@@ -243,8 +245,9 @@ impl<'m, 'c> Reader<'m, 'c> {
     /// Computes a deferred constant, or copies a read-only variable, once in the current function.
     pub fn materialise(&mut self, inst: Inst<'m>, entity: Entity<'c>) -> Result<Typed<'c>> {
         if let Some(&typed) = self.state().materialised.get(&inst.id) {
-            return Ok(typed);
+            return self.source.budget.spend(self.scales.constant(typed.value) + self.weight(typed.ty)).map(|()| typed);
         }
+        self.source.budget.spend(INSTRUCTION * (1 + inst.operands.len() as u64))?;
         let builder = self.entry_builder();
         let typed = self.nested(inst, |this| {
             let typed = match is_variable(inst.op) {
@@ -253,6 +256,7 @@ impl<'m, 'c> Reader<'m, 'c> {
             };
             this.check_result(typed)
         })?;
+        self.source.budget.spend(self.scales.constant(typed.value))?;
         self.state().materialised.insert(inst.id, typed);
         Ok(typed)
     }

@@ -49,6 +49,8 @@ impl<'c> Reader<'_, 'c> {
             if let Some(node) = list.and_then(|list| self.declared(list, Op::AliasScopeListDeclINTEL))
                 && matches!(access.opcode(), Some(Opcode::Load | Opcode::Store | Opcode::Call))
             {
+                // The verifier reads the list again for each access.
+                self.source.budget.charge(node.operand_count() as u64 * 8);
                 access.set_metadata(kind, node);
             }
         }

@@ -14,6 +14,8 @@ impl<'c> Reader<'_, 'c> {
         let ([id], ids) = inst.split()?;
         let declaration = self.source.global(id).filter(|it| it.op == Op::AsmINTEL);
         let ([signature, _], strings) = declaration.ok_or_else(|| needs("an OpAsmINTEL"))?.split()?;
+        self.source.budget.spend(size_of_val(strings) as u64)?;
+        self.source.budget.spend_on_attributes(ids.len(), ids.len())?;
         let (text, rest) = spv::read_string(strings)?;
         let (constraints, signature) = (spv::read_string(rest)?.0, self.ty(signature)?.llvm);
         let has_side_effects = self.source.decorations(id).has(Decoration::SideEffectsINTEL);

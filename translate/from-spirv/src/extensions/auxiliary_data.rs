@@ -7,13 +7,14 @@ use rustc_hash::FxHashMap;
 use spirv::Op;
 
 use crate::{
-    reader::{Entity, Reader, needs},
+    reader::{Entity, Reader, needs, require},
     source::{Id, Inst},
 };
 
 impl Reader<'_, '_> {
     pub fn attach_auxiliary_data(&mut self) -> Result<()> {
         let (source, mut set, mut strings) = (self.source, None, FxHashMap::default());
+        let mut entries = FxHashMap::<Id, usize>::default();
         for raw in source.module.instructions().take_while(|_| self.options.auxiliary_data) {
             let inst = Inst::new(raw)?;
             match inst.op {
@@ -26,7 +27,12 @@ impl Reader<'_, '_> {
                 Op::ExtInst | Op::ExtInstWithForwardRefsKHR
                     if set.is_some() && inst.operands.first() == set.as_ref() =>
                 {
-                    self.attach_entry(inst, &strings).map_err(|error| source.locate(error, raw))?;
+                    let count = entries.entry(inst.operands.get(2).copied().unwrap_or_default()).or_default();
+                    *count += 1;
+                    let spent = source.budget.spend_on_attributes(8, *count);
+                    spent
+                        .and_then(|()| self.attach_entry(inst, &strings))
+                        .map_err(|error| source.locate(error, raw))?;
                 }
                 _ => {}
             }
@@ -44,7 +50,7 @@ impl Reader<'_, '_> {
         };
         let context = self.context;
         let text = |index: usize| operands.get(index).and_then(|id| strings.get(id)).map(String::as_str);
-        let name = || text(0).ok_or_else(|| needs("a name"));
+        let name = || text(0).filter(|name| !name.is_empty()).ok_or_else(|| needs("a name"));
         if number == metadata && name()? != "dbg" {
             let operand = |id: &Id| match self.peek(*id) {
                 Entity::Value(typed) => Some(typed.value.to_metadata()),
@@ -54,6 +60,8 @@ impl Reader<'_, '_> {
             symbol.set_metadata(name()?, context.md_node(&operands.ok_or_else(|| needs("strings and constants"))?));
         } else if number == attribute {
             let name = name()?;
+            // LLVM prints the name of an attribute without escapes.
+            require(!name.contains(['"', '\\']), "an attribute name that LLVM's text can spell")?;
             match (context.function_flag(name), text(1)) {
                 // Some producers print attributes such as `memory(read)`, which no call of LLVM's reads back.
                 (None, None) if name.contains('(') => {}

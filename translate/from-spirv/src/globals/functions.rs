@@ -46,7 +46,7 @@ impl<'m, 'c> Reader<'m, 'c> {
         for name in names {
             let kernel = self.add_kernel(source, name)?;
             let builder = Builder::at_end(kernel.append_block());
-            let result = self.call(&builder, function, &kernel.parameters().collect::<Vec<_>>());
+            let result = self.call(&builder, function, &kernel.parameters().collect::<Vec<_>>())?;
             builder.ret(Some(result).filter(|result| !result.ty().is_void()));
         }
         Ok(function)
@@ -80,6 +80,8 @@ impl<'m, 'c> Reader<'m, 'c> {
         if name.starts_with(b"llvm.") {
             return Ok(function);
         }
+        let decorations = source.parameters.iter().map(|parameter| self.source.decorations(parameter.id).0.len());
+        self.source.budget.spend_on_attributes(decorations.sum(), types.len())?;
         function.set_calling_convention(CallingConvention::SPIR_FUNC);
         self.add_controls(function, FunctionControl::from_bits_truncate(control));
         self.add_attributes(function, Place::Result, header)?;

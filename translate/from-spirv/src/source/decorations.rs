@@ -6,7 +6,10 @@ use rustc_hash::FxHashMap;
 use spirv::{Decoration, FunctionParameterAttribute, LinkageType, Op};
 
 use super::{Id, Inst, known};
-use crate::limits;
+use crate::{
+    budget::{Budget, OPERAND},
+    limits,
+};
 
 #[derive(Clone, Copy)]
 pub struct Decorated<'m> {
@@ -53,22 +56,27 @@ impl<'m> DecorationTable<'m> {
     }
 
     /// Decorations of members are passed over: none of them bears on what a kernel computes.
-    pub fn record(&mut self, inst: Inst<'m>) -> Result<()> {
+    pub fn record(&mut self, inst: Inst<'m>, budget: &Budget) -> Result<()> {
         match inst.op {
             Op::Decorate | Op::DecorateId | Op::DecorateString => {
                 let ([target, kind], operands) = inst.split()?;
-                self.0.entry(target).or_default().push(Decorated { kind, operands });
+                self.add(target, &[Decorated { kind, operands }])?;
             }
             Op::GroupDecorate => {
                 let ([group], targets) = inst.split()?;
                 let decorations = self.0.get(&group).cloned().unwrap_or_default();
-                limits::GROUP_SIZE.check(decorations.len() as u64)?;
-                for &target in targets {
-                    self.0.entry(target).or_default().extend_from_slice(&decorations);
-                }
+                let weight = decorations.iter().map(|it| OPERAND * (1 + it.operands.len() as u64)).sum::<u64>();
+                budget.spend(weight * targets.len().max(1) as u64)?;
+                targets.iter().try_for_each(|&target| self.add(target, &decorations))?;
             }
             _ => {}
         }
         Ok(())
+    }
+
+    fn add(&mut self, target: Id, decorations: &[Decorated<'m>]) -> Result<()> {
+        let list = self.0.entry(target).or_default();
+        list.extend_from_slice(decorations);
+        limits::DECORATIONS.check(list.len() as u64)
     }
 }

@@ -12,6 +12,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{AddressingModel, Capability, ExecutionModel, MemoryModel, Op};
 use spv::marker::{self, GepFlags};
 
+use crate::{budget::Budget, limits};
+
+/// A string that is no longer than this is paid for by the word that names it.
+const MOST_WORDS_OF_SHORT_STRING: usize = 64;
+
 /// What an `OpExtInstImport` names.
 pub enum InstructionSet {
     OpenCl,
@@ -30,6 +35,7 @@ pub struct Function<'m> {
 
 pub struct Source<'m> {
     pub module: &'m spv::Module,
+    pub budget: Budget,
     pub capabilities: FxHashSet<Capability>,
     /// The operands of `OpMemoryModel`.
     pub models: Option<[u32; 2]>,
@@ -54,6 +60,8 @@ pub struct Source<'m> {
     global_index: FxHashMap<Id, usize>,
     function_index: FxHashMap<Id, usize>,
     names: FxHashMap<Id, &'m [u32]>,
+    /// The bytes in each `OpString` that is not short.
+    long_strings: FxHashMap<Id, u64>,
     decorations: decorations::DecorationTable<'m>,
     /// By the offset of an instruction: the operands that its `Op*ContinuedINTEL` add.
     continuations: FxHashMap<usize, Vec<u32>>,
@@ -63,6 +71,7 @@ impl<'m> Source<'m> {
     pub fn index(module: &'m spv::Module) -> Result<Self> {
         let mut this = Self {
             module,
+            budget: Budget::new(module),
             capabilities: Default::default(),
             models: None,
             language: None,
@@ -80,6 +89,7 @@ impl<'m> Source<'m> {
             global_index: Default::default(),
             function_index: Default::default(),
             names: Default::default(),
+            long_strings: Default::default(),
             decorations: Default::default(),
             continuations: Default::default(),
         };
@@ -99,6 +109,7 @@ impl<'m> Source<'m> {
         if open.is_some() {
             return Err(Error::invalid("the module ends within a function"));
         }
+        this.spend_on_strings()?;
         this.argument_strings.sort();
         this.check_flavour()?;
         Ok(this)
@@ -153,7 +164,12 @@ impl<'m> Source<'m> {
             Op::MemoryModel => self.models = Some(inst.take()?),
             Op::Source => self.language = Some(inst.take()?),
             Op::SourceExtension => self.source_extensions.push(text()?),
-            Op::String => self.argument_strings.extend(Some(text()?).filter(|text| text.starts_with(b"kernel_arg_"))),
+            Op::String => {
+                if inst.operands.len() > MOST_WORDS_OF_SHORT_STRING {
+                    self.long_strings.insert(inst.id, size_of_val(inst.operands) as u64);
+                }
+                self.argument_strings.extend(Some(text()?).filter(|text| text.starts_with(b"kernel_arg_")));
+            }
             Op::ExtInstImport => {
                 self.has_debug_info |= debug::Reader::knows_set(&text()?);
                 self.sets.insert(inst.id, InstructionSet::named(&text()?));
@@ -165,12 +181,14 @@ impl<'m> Source<'m> {
                     ExecutionModel::Kernel => {}
                     model => return Err(not_a_kernel(&format!("a {model:?} shader"))),
                 }
-                self.entry_points.entry(function).or_default().push(spv::read_string(rest)?.0);
+                let names = self.entry_points.entry(function).or_default();
+                names.push(spv::read_string(rest)?.0);
+                limits::ENTRY_POINTS.check(names.len() as u64)?;
             }
             Op::ExecutionMode | Op::ExecutionModeId => {
                 self.execution_modes.entry(inst.take::<2>()?[0]).or_default().push(inst);
             }
-            op if op.is_annotation() => self.decorations.record(inst)?,
+            op if op.is_annotation() => self.decorations.record(inst, &self.budget)?,
             // A pointer's LLVM type does not depend on its pointee, so it needs no announcement.
             Op::Extension | Op::TypeForwardPointer => {}
             _ if self.is_droppable(inst) => {}
@@ -180,6 +198,16 @@ impl<'m> Source<'m> {
                 self.global_index.insert(inst.id, self.globals.len());
                 self.globals.push(inst);
             }
+        }
+        Ok(())
+    }
+
+    /// Debug info and auxiliary data repeat a string wherever they name it.
+    fn spend_on_strings(&self) -> Result<()> {
+        let instructions = self.module.instructions().take_while(|_| !self.long_strings.is_empty());
+        for raw in instructions.filter(|raw| matches!(raw.op(), Some(Op::ExtInst | Op::ExtInstWithForwardRefsKHR))) {
+            let bytes = raw.operands.iter().skip(4).filter_map(|id| self.long_strings.get(id)).sum();
+            self.budget.spend(bytes).map_err(|error| self.locate(error, raw))?;
         }
         Ok(())
     }

@@ -10,6 +10,9 @@ use crate::grammar::{self, OperandKind};
 use crate::layout::Layout;
 use crate::module::{Module, UNIVERSAL_BOUND, push_string};
 
+/// One digit may stand for 2,048 words. All else gives fewer words than it has bytes.
+const MOST_WORDS_BEYOND_TEXT: usize = 1 << 20;
+
 impl Module {
     /// Reads assembly as `spirv-dis` prints it. Numeric ids keep their numbers. Without a `; Version:` comment the
     /// module has the latest version.
@@ -19,7 +22,8 @@ impl Module {
         let version = header_field(text, "Version").map_or(Ok(Version::LATEST), str::parse);
         let version = version.map_err(|error| Error::unsupported(error.cause()))?;
         let words = vec![spirv::MAGIC_NUMBER, version.word(), 0, ids.bound, 0];
-        let mut assembler = Assembler { layout: Layout::new(ids.bound), ids, words };
+        let mut assembler =
+            Assembler { layout: Layout::new(ids.bound), ids, words, most_words: text.len() + MOST_WORDS_BEYOND_TEXT };
         let mut rest = tokens.as_slice();
         while let Some(first) = rest.first() {
             let head = if assigns(rest) { 3 } else { 1 };
@@ -70,6 +74,7 @@ struct Assembler<'t> {
     ids: Ids<'t>,
     layout: Layout,
     words: Vec<u32>,
+    most_words: usize,
 }
 
 impl Assembler<'_> {
@@ -101,6 +106,10 @@ impl Assembler<'_> {
             let kind = kind.ok_or_else(|| refuse(format!("one operand too many for {name}")))?;
             self.operand(kind, token.text, start).ok_or_else(|| refuse(format!("not a valid {kind:?} of {name}")))?;
             self.layout.accept(kind, &self.words[start..]);
+            if self.words.len() > self.most_words {
+                let cause = format!("the limit of {} words for this much text is passed", self.most_words);
+                return Err(Error::new(ErrorKind::Limit, cause));
+            }
         }
         if !raw {
             self.layout.check_complete()?;

@@ -80,19 +80,36 @@ fn strip_hex(text: &str) -> Option<&str> {
     text.strip_prefix("0x").or(text.strip_prefix("0X"))
 }
 
+/// Lowest first, without leading zeros.
+fn hexadecimal_words(digits: &str) -> Option<Vec<u32>> {
+    let word =
+        |digits: &[u8]| digits.iter().try_fold(0, |word, &digit| Some(word << 4 | char::from(digit).to_digit(16)?));
+    digits.trim_start_matches('0').as_bytes().rchunks(8).map(word).collect()
+}
+
+/// The same. It takes quadratic time, and so stops once the number is wider than `width`.
+fn decimal_words(digits: &str, width: usize) -> Option<Vec<u32>> {
+    let mut words = Vec::<u32>::new();
+    for digits in digits.as_bytes().chunks(9) {
+        let low = digits.iter().try_fold(0, |low, &digit| Some(low * 10 + char::from(digit).to_digit(10)?))?;
+        let carry = words.iter_mut().fold(u64::from(low), |carry, word| {
+            let sum = u64::from(*word) * 10_u64.pow(digits.len() as u32) + carry;
+            *word = sum as u32;
+            sum >> 32
+        });
+        words.extend((carry != 0).then_some(carry as u32));
+        (words.len() <= width.div_ceil(32)).then_some(())?;
+    }
+    Some(words)
+}
+
 /// Hexadecimal gives a bit pattern, which a signed type extends; decimal must be in the type's range.
 fn parse_integer(text: &str, width: usize, signed: bool) -> Option<Vec<u32>> {
     let (negative, text) = split_sign(text);
     let (radix, digits) = strip_hex(text).map_or((10, text), |digits| (16, digits));
-    let mut words = vec![0_u32; width.div_ceil(32)];
-    for digit in digits.chars() {
-        let carry = words.iter_mut().fold(u64::from(digit.to_digit(radix)?), |carry, word| {
-            let sum = u64::from(*word) * u64::from(radix) + carry;
-            *word = sum as u32;
-            sum >> 32
-        });
-        (carry == 0).then_some(())?;
-    }
+    let mut words = if radix == 16 { hexadecimal_words(digits) } else { decimal_words(digits, width) }?;
+    (words.len() <= width.div_ceil(32)).then_some(())?;
+    words.resize(width.div_ceil(32), 0);
     let spare = (words.len() * 32 - width) as u32;
     (!digits.is_empty() && words.last()?.leading_zeros() >= spare && (signed || !negative)).then_some(())?;
     let negative = negative && words.iter().any(|&word| word != 0);

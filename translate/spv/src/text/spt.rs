@@ -3,23 +3,24 @@
 use std::fmt::Write;
 
 use common::{Error, Result};
+use rspirv::grammar::{ExtInstOp, InstructionTable};
 use spirv::{Decoration, Op};
 
 use crate::grammar::{self, OperandKind};
-use crate::layout::{Decoder, Layout, Operand};
+use crate::layout::{Decoder, Operand, set_named};
 use crate::module::{HEADER_WORDS, Module, push_string, read_string};
 
-const AUXILIARY_DATA: &[u8] = b"NonSemantic.AuxData";
-const AUXILIARY_NAMES: [&str; 4] = [
-    "NonSemanticAuxDataFunctionMetadata",
-    "NonSemanticAuxDataFunctionAttribute",
-    "NonSemanticAuxDataGlobalVariableMetadata",
-    "NonSemanticAuxDataGlobalVariableAttribute",
+const AUXILIARY_DATA: &str = "NonSemantic.AuxData";
+const AUXILIARY_NAMES: Names = &[
+    (0, "NonSemanticAuxDataFunctionMetadata"),
+    (1, "NonSemanticAuxDataFunctionAttribute"),
+    (2, "NonSemanticAuxDataGlobalVariableMetadata"),
+    (3, "NonSemanticAuxDataGlobalVariableAttribute"),
 ];
 
 /// The instructions of the debug sets that their grammars lack.
-const DEBUG_NAMES: [(u32, &str); 4] =
-    [(36, "DebugModuleINTEL"), (200, "DebugModule"), (201, "DebugTypeSubrange"), (202, "DebugTypeArrayDynamic")];
+const DEBUG_NAMES: Names =
+    &[(36, "DebugModuleINTEL"), (200, "DebugModule"), (201, "DebugTypeSubrange"), (202, "DebugTypeArrayDynamic")];
 
 /// The grammar's names, and the format's, where no rule leads from one to the other.
 const RESPELT: [(&str, &str); 2] =
@@ -62,33 +63,31 @@ fn named_kind(op: Op, earlier: &[u32]) -> Option<OperandKind> {
     }
 }
 
-/// The names of the instructions of each imported set.
+/// The grammar of each imported set, and the names of instructions that it lacks.
 #[derive(Default)]
-struct Sets(rustc_hash::FxHashMap<u32, Vec<(u32, &'static str)>>);
+struct Sets(rustc_hash::FxHashMap<u32, (Option<&'static InstructionTable<ExtInstOp>>, Names)>);
+
+type Names = &'static [(u32, &'static str)];
 
 impl Sets {
     fn note(&mut self, op: Op, operands: &[u32]) {
         let (Op::ExtInstImport, [id, name @ ..]) = (op, operands) else { return };
         let name = read_string(name).map(|(name, _)| name).unwrap_or_default();
-        let mut layout = Layout::new(0);
-        layout.begin(op);
-        layout.end(operands);
-        let table = layout
-            .set(&[0, 0, *id])
-            .or(rspirv::grammar::ext_inst_table("OpenCL.DebugInfo.100").filter(|_| name == b"SPIRV.debug"));
-        let mut names: Vec<_> =
-            table.iter().flat_map(|table| table.iter()).map(|it| (it.opcode.into(), it.opname)).collect();
-        if name == AUXILIARY_DATA {
-            names.extend((0..).zip(AUXILIARY_NAMES));
-        } else if names.first().is_some_and(|first| first.1.starts_with("Debug")) {
-            names.extend(DEBUG_NAMES);
-        }
-        self.0.insert(*id, names);
+        let name = String::from_utf8_lossy(&name);
+        let table = set_named(if name == "SPIRV.debug" { "OpenCL.DebugInfo.100" } else { &name });
+        let more = match table.and_then(|table| table.iter().next()) {
+            _ if name == AUXILIARY_DATA => AUXILIARY_NAMES,
+            Some(first) if first.opname.starts_with("Debug") => DEBUG_NAMES,
+            _ => &[],
+        };
+        self.0.insert(*id, (table, more));
     }
 
     /// Those for an `OpExtInst` that starts with these operands.
     fn names(&self, earlier: &[u32]) -> impl Iterator<Item = (u32, &'static str)> {
-        earlier.get(2).and_then(|set| self.0.get(set)).into_iter().flatten().copied()
+        let (table, more) = earlier.get(2).and_then(|set| self.0.get(set)).copied().unwrap_or_default();
+        let known = table.into_iter().flat_map(|table| table.iter()).map(|it| (it.opcode.into(), it.opname));
+        known.chain(more.iter().copied())
     }
 }
 
