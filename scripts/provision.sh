@@ -80,6 +80,14 @@ need_conda_packages() {
   rm "$prefix.partial"
 }
 
+# need_cargo_program NAME VERSION: from crates.io, unless some version is on the path.
+need_cargo_program() {
+  export PATH=$PATH:$LLVM_SPIRV_TOOLS/cargo/bin
+  ! command -v "$1" >/dev/null || return 0
+  say "installing from crates.io into $LLVM_SPIRV_TOOLS/cargo: $1 $2"
+  cargo install --locked --root "$LLVM_SPIRV_TOOLS/cargo" "$1@$2" >&2
+}
+
 need_build_tools() {
   command -v cargo >/dev/null || die "cargo is not on PATH: install Rust from https://rustup.rs"
   if [[ ${LLVM_SYS_221_PREFIX-} ]]; then

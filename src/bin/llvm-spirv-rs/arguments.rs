@@ -1,6 +1,6 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::{env, ffi::OsString, fs, path::PathBuf};
 
 use anyhow::Result;
 use clap::{
@@ -198,10 +198,15 @@ pub enum Emit {
 impl Arguments {
     /// Ends the process if the flags are at fault, or ask for help.
     pub fn from_command_line() -> Self {
+        Self::from_words(env::args_os(), &|path| fs::read_to_string(path).ok()).unwrap_or_else(|error| error.exit())
+    }
+
+    /// `words` start with the program's name.
+    pub fn from_words(words: impl Iterator<Item = OsString>, read: spelling::ReadFile) -> Result<Self, clap::Error> {
         let mut command = Self::command();
-        let words = spelling::normalise(&command, std::env::args_os())
-            .unwrap_or_else(|error| command.error(ErrorKind::InvalidValue, error).exit());
-        Self::from_arg_matches(&command.get_matches_from(words)).unwrap_or_else(|error| error.exit())
+        let words = spelling::normalise(&command, words, read)
+            .map_err(|error| command.error(ErrorKind::InvalidValue, error))?;
+        Self::from_arg_matches(&command.try_get_matches_from(words)?)
     }
 
     pub fn options(&self) -> Result<Options> {

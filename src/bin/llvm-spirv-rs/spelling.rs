@@ -1,6 +1,6 @@
 //! Turns LLVM's spellings of flags into clap's: one dash or two, `--flag=false`, and `@FILE`.
 
-use std::{collections::VecDeque, ffi::OsString, fs};
+use std::{collections::VecDeque, ffi::OsString};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Arg, Command};
@@ -15,12 +15,15 @@ const REFUSED: &[(&str, &str)] = &[
     ("spirv-use-llvm-backend-target", "run llc, which has LLVM's own SPIR-V back end"),
 ];
 
-fn expand_response_files(words: impl Iterator<Item = OsString>) -> Result<Vec<OsString>> {
+/// Gives the text of the response file with this name.
+pub type ReadFile<'f> = &'f dyn Fn(&str) -> Option<String>;
+
+fn expand_response_files(words: impl Iterator<Item = OsString>, read: ReadFile) -> Result<Vec<OsString>> {
     let (mut pending, mut expanded, mut files) = (words.collect::<VecDeque<_>>(), Vec::new(), 0);
     while let Some(word) = pending.pop_front() {
         // As in LLVM's tools, a word that names no file stands for itself.
         let path = word.to_str().and_then(|word| word.strip_prefix('@'));
-        let Some((path, text)) = path.and_then(|path| Some((path, fs::read_to_string(path).ok()?))) else {
+        let Some((path, text)) = path.and_then(|path| Some((path, read(path)?))) else {
             expanded.push(word);
             continue;
         };
@@ -41,8 +44,8 @@ fn find<'c>(command: &'c Command, name: &str) -> Option<(&'c Arg, String)> {
 }
 
 /// `words` start with the program's name.
-pub fn normalise(command: &Command, words: impl Iterator<Item = OsString>) -> Result<Vec<OsString>> {
-    let (mut words, mut result) = (expand_response_files(words)?.into_iter(), Vec::<OsString>::new());
+pub fn normalise(command: &Command, words: impl Iterator<Item = OsString>, read: ReadFile) -> Result<Vec<OsString>> {
+    let (mut words, mut result) = (expand_response_files(words, read)?.into_iter(), Vec::<OsString>::new());
     while let Some(word) = words.next() {
         let Some(flag) = word.to_str().and_then(|word| word.strip_prefix('-')).filter(|flag| !flag.is_empty()) else {
             result.push(word);
