@@ -288,6 +288,12 @@ def name_of_a_struct() -> Lines:
 
 
 @shape
+def overloads_of_one_name() -> Lines:
+    yield from repeat(10_000, "%w{n} = OpTypeInt {n} 0")
+    yield from kernel(*repeat(10_000, "%r{n} = OpExtInst %w{n} %std s_abs %x"))
+
+
+@shape
 def parameters_with_attributes() -> Lines:
     yield from repeat(30_000, "OpDecorate %a{n} FuncParamAttr Zext")
     yield "%f = OpTypeFunction %void" + " %i" * 30_000 + "\n%k = OpFunction %void None %f"

@@ -1,6 +1,7 @@
 //! The ways to damage a module. Each does nothing, and gives `None`, if the module has no place for it.
 
 mod ids;
+mod imports;
 mod instructions;
 mod invented;
 mod literals;
@@ -31,7 +32,8 @@ const MUTATIONS: &[(usize, Mutation)] = &[
     (3, literals::change_enumerant),
     (2, literals::change_extended_opcode),
     (3, strings::change),
-    (3, strings::name_as_builtin),
+    (3, imports::rename),
+    (4, imports::call_instead),
     (3, instructions::change_opcode),
     (2, instructions::change_operand_count),
     (2, instructions::delete),
