@@ -17,7 +17,8 @@ tools = Path(os.environ.get("LLVM_SPIRV_TOOLS") or lit_config.fatal("run the tes
 config.name = "llvm-spirv-rs"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".ll", ".spvasm", ".cl", ".test"]
-config.excludes = ["Inputs"]
+# The tests in install/ need the packages, and run only when they are named.
+config.excludes = ["Inputs", "install"]
 config.test_source_root = str(suite)
 config.test_exec_root = str(build / "lit-tests")
 
