@@ -1,0 +1,116 @@
+"""Times llvm-spirv-rs beside the Khronos translator and the floor, and prints the results as Markdown.
+
+The floor is `opt -passes=verify`: LLVM reading, verifying and writing the same bitcode.
+"""
+
+import argparse
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import workloads
+
+KHRONOS = Path(os.environ["LLVM_SPIRV_TOOLS"], "pocl/bin/llvm-spirv-19")
+LIBCLC = Path("/usr/lib/clc/spirv64-mesa3d-.spv")
+FLOOR = ["opt", "-passes=verify"]
+INSTRUCTIONS = {"tiny kernel": 20, "100,000 instructions": 100_000, "1,000,000 instructions": 1_000_000}
+SHAPE_SIZES = 10_000, 100_000
+
+Command = list[str | Path]
+
+
+@dataclass(order=True)
+class Cost:
+    seconds: float
+    mebibytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds * 1000:,.1f} ms, {self.mebibytes:.0f} MiB"
+
+
+def run(*command: str | Path) -> None:
+    subprocess.run(command, check=True, timeout=600)
+
+
+def cost(command: Command) -> Cost:
+    # A child of this process would inherit its peak memory. Waiting without a timeout, Python does not poll.
+    timed: Command = ["time", "--format=%M", "--output=peak", *command, "-o", "output"]
+    start = time.perf_counter()
+    subprocess.run(timed, check=True)
+    return Cost(time.perf_counter() - start, int(Path("peak").read_text()) / 1024)
+
+
+def least_costs(commands: list[Command], seconds: float) -> list[Cost]:
+    """The commands take turns, at least three times and for this long, so that a busy machine slows all alike."""
+    end = time.perf_counter() + seconds
+    rounds: list[list[Cost]] = []
+    while len(rounds) < 3 or time.perf_counter() < end:
+        rounds.append([cost(command) for command in commands])
+    return [min(costs) for costs in zip(*rounds, strict=True)]
+
+
+def assemble(text: str, name: str, ours: Path) -> None:
+    Path(f"{name}.ll").write_text(text)
+    run("llvm-as", f"{name}.ll")
+    run(ours, f"{name}.bc")
+
+
+def ordinary_work(ours: Path) -> Iterator[str]:
+    """Names each workload once `work.spv` holds it."""
+    for name, instructions in INSTRUCTIONS.items():
+        assemble(workloads.kernels(instructions), "work", ours)
+        yield name
+    Path("work.spv").write_bytes(LIBCLC.read_bytes())
+    yield "libclc"
+
+
+def race(ours: Path, seconds: float) -> None:
+    print("| Work | Direction | Ours | Khronos | Floor | Khronos over ours |\n|---|---|---|---|---|---|")
+    for name in ordinary_work(ours):
+        # The Khronos translator writes bitcode that is old enough for all three.
+        run(KHRONOS, "-r", "work.spv", "-o", "work.bc")
+        for direction, arguments in ("to SPIR-V", ["work.bc"]), ("to IR", ["-r", "work.spv"]):
+            commands: list[Command] = [[ours, *arguments], [KHRONOS, *arguments], [*FLOOR, "work.bc"]]
+            us, khronos, floor = least_costs(commands, seconds)
+            print(f"| {name} | {direction} | {us} | {khronos} | {floor} | {khronos.seconds / us.seconds:.1f} |")
+
+
+def growth(shape: Callable[[int], str], ours: Path, seconds: float) -> Iterator[float]:
+    """For each direction and the floor: the time for the larger size over that for the smaller, without start-up."""
+    sizes = 4, *SHAPE_SIZES
+    for size in sizes:
+        assemble(shape(size), str(size), ours)
+    runners: list[tuple[Command, str]] = [([ours], "bc"), ([ours, "-r"], "spv"), ([*FLOOR], "bc")]
+    for runner, extension in runners:
+        start_up, small, large = least_costs([[*runner, f"{size}.{extension}"] for size in sizes], seconds / 3)
+        yield (large.seconds - start_up.seconds) / (small.seconds - start_up.seconds)
+
+
+def shapes(ours: Path, seconds: float) -> None:
+    print("| Shape, ten times as large | To SPIR-V | To IR | Floor |\n|---|---|---|---|")
+    for shape in workloads.SHAPES:
+        ratios = " | ".join(f"{ratio:.1f}" for ratio in growth(shape, ours, seconds))
+        print(f"| {shape.__name__.replace('_', ' ')} | {ratios} |")
+
+
+def main() -> None:
+    tables = {"race": race, "shapes": shapes}
+    parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
+    parser.add_argument("--translator", type=Path, required=True, help="time this program instead")
+    parser.add_argument("--only", choices=tables, help="print one table")
+    parser.add_argument("--seconds", type=float, default=3, help="the least time to spend on each row")
+    arguments = parser.parse_args()
+    ours = arguments.translator.resolve()
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for name in [arguments.only] if arguments.only else tables:
+            tables[name](ours, arguments.seconds)
+            print()
+
+
+if __name__ == "__main__":
+    main()
