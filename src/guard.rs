@@ -3,22 +3,39 @@
 use std::thread;
 
 use common::{Error, ErrorKind, Result};
-use llvm::Context;
+use llvm::{Context, Fault};
 
 /// LLVM recurses over nested types and constants. The pages are touched only as they are needed.
 const STACK_BYTES: usize = 256 << 20;
 
-/// Runs `work` with a context and a stack of its own, and turns a panic into an error.
+/// Runs `work` with a context and a stack of its own, and turns a panic or a crash into an error.
 pub fn guarded<T: Send>(work: impl FnOnce(&Context) -> Result<T> + Send) -> Result<T> {
+    let recovering = || contained(|| work(&Context::create()), |cause| internal(&format!("LLVM failed: {cause}")));
     thread::scope(|scope| {
         let builder = thread::Builder::new().name("llvm-spirv-rs".into()).stack_size(STACK_BYTES);
         let worker = builder
-            .spawn_scoped(scope, || work(&Context::create()))
+            .spawn_scoped(scope, recovering)
             .map_err(|error| Error::new(ErrorKind::Limit, format!("cannot start a thread: {error}")))?;
         worker.join().unwrap_or_else(|panic| {
             let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Err(Error::new(ErrorKind::Internal, format!("internal error: {}", message.unwrap_or("no message")))
-                .with_help("please report this as a bug, with the input"))
+            Err(internal(message.unwrap_or("no message")))
         })
     })
+}
+
+/// Runs `work`, and gives the cause of any crash to `blame`.
+pub fn contained<T>(work: impl FnOnce() -> Result<T>, blame: impl FnOnce(&str) -> Error) -> Result<T> {
+    llvm::recover(work).unwrap_or_else(|fault| {
+        Err(match fault {
+            Fault::Crash(cause) => blame(&cause),
+            Fault::OutOfMemory => Error::new(ErrorKind::Limit, "out of memory")
+                .with_help("split the module; if it is small, it may be damaged"),
+            Fault::OutOfStack => Error::new(ErrorKind::Limit, "types, constants or metadata are nested too deeply"),
+        })
+    })
+}
+
+fn internal(message: &str) -> Error {
+    Error::new(ErrorKind::Internal, format!("internal error: {message}"))
+        .with_help("please report this as a bug, with the input")
 }

@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use common::{Error, Result};
 use llvm::{Context, Module, ParseError};
 
+use crate::guard::contained;
+
 /// Raw bitcode, and bitcode in its wrapper.
 const BITCODE_MAGIC: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
 
@@ -51,7 +53,17 @@ pub fn read_llvm<'c>(context: &'c Context, input: &[u8]) -> Result<Module<'c>> {
             );
         }
     };
-    let module = Module::parse(context, &bytes).map_err(|ParseError { message, line }| {
+    contained(
+        || parse_and_verify(context, &bytes),
+        |cause| {
+            Error::invalid(format!("cannot read the LLVM IR, which must be damaged: LLVM's reader failed: {cause}"))
+                .with_help("write the file again")
+        },
+    )
+}
+
+fn parse_and_verify<'c>(context: &'c Context, bytes: &[u8]) -> Result<Module<'c>> {
+    let module = Module::parse(context, bytes).map_err(|ParseError { message, line }| {
         let error = Error::invalid(format!("cannot read the LLVM IR: {message}"));
         line.into_iter().fold(error, |error, (number, text)| error.at_line(number).at(text))
     })?;

@@ -8,13 +8,20 @@ fn main() -> Result<(), Box<dyn Error>> {
     for flag in String::from_utf8(config.stdout)?.split_whitespace() {
         build.flag(flag);
     }
-    build.cpp(true).warnings(false).define("NDEBUG", None).flag("-fno-rtti").files([
-        "shim/accessors.cpp",
-        "shim/properties.cpp",
-        "shim/debug.cpp",
-        "shim/reshape.cpp",
-        "shim/utilities.cpp",
-    ]);
+    build
+        .cpp(true)
+        .warnings(false)
+        .define("NDEBUG", None)
+        .flags(["-fno-rtti", "-fno-access-control", "-fexceptions"])
+        .files([
+            "shim/recovery.cpp",
+            "shim/fields.cpp",
+            "shim/accessors.cpp",
+            "shim/properties.cpp",
+            "shim/debug.cpp",
+            "shim/reshape.cpp",
+            "shim/utilities.cpp",
+        ]);
     build.try_compile("llvm_spirv_shim")?;
     println!("cargo::rerun-if-changed=shim");
     Ok(())

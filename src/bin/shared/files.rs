@@ -9,6 +9,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use llvm_spirv_rs::Encoding;
+use nix::sys::signal::SigSet;
 
 fn is_stream(path: &Path) -> bool {
     path == Path::new("-")
@@ -60,6 +61,8 @@ pub fn write(path: &Path, bytes: &[u8], encoding: Encoding) -> Result<()> {
 
 /// The file appears whole or not at all.
 fn replace(path: &Path, bytes: &[u8], permissions: Permissions) -> io::Result<()> {
+    // An interrupt now would leave the temporary file behind. The program is about to end anyway.
+    SigSet::all().thread_block()?;
     let folder = path.parent().unwrap_or(Path::new(""));
     // tempfile's own message would name the temporary file.
     let mut file = tempfile::Builder::new()

@@ -28,8 +28,6 @@ void ShimConstantWords(Value *V, uint64_t *Words) {
 Value *ShimSplatValue(Constant *C) { return C->getSplatValue(); }
 const char *ShimData(ConstantDataSequential *C, size_t *Length) { return text(C->getRawDataValues(), Length); }
 
-unsigned ShimOperandCount(Value *V) { return isa<User>(V) ? cast<User>(V)->getNumOperands() : 0; }
-Value *ShimOperand(User *U, unsigned Index) { return U->getOperand(Index); }
 unsigned ShimOperandNumber(Use *U) { return U->getOperandNo(); }
 
 bool ShimMayHaveSideEffects(Instruction *I) { return I->mayHaveSideEffects(); }
@@ -54,6 +52,11 @@ LLVMAttributeRef ShimMemoryAttribute(LLVMContext *C, unsigned Access) {
   return wrap(Attribute::getWithMemoryEffects(*C, MemoryEffects(static_cast<ModRefInfo>(Access))));
 }
 
+bool ShimHasAttributes(Value *V, unsigned Index) {
+  auto *Call = dyn_cast<CallBase>(V);
+  return (Call ? Call->getAttributes() : cast<Function>(V)->getAttributes()).hasAttributesAtIndex(Index);
+}
+
 bool ShimCapturesNothing(Argument *A) { return A->hasNoCaptureAttr(); }
 
 MDNode *ShimGetMetadata(Value *V, unsigned Kind) {
@@ -66,11 +69,6 @@ void ShimSetMetadata(Value *V, unsigned Kind, MDNode *Node) {
     I->setMetadata(Kind, Node);
   else
     cast<GlobalObject>(V)->setMetadata(Kind, Node);
-}
-
-bool ShimHasMetadata(Value *V) {
-  auto *I = dyn_cast<Instruction>(V);
-  return I ? I->hasMetadataOtherThanDebugLoc() : isa<GlobalObject>(V) && cast<GlobalObject>(V)->hasMetadata();
 }
 
 bool ShimIsNode(Metadata *M) { return isa<MDNode>(M); }

@@ -28,7 +28,7 @@ static std::optional<std::string> defaultLayout(StringRef TripleText, StringRef 
 extern "C" {
 
 // `Bytes[Length]` is NUL. On failure the message goes to `Write`, and `Line` is set for text.
-Module *ShimParse(LLVMContext *C, const char *Bytes, size_t Length, int *Line, Sink Write, void *Out) {
+Module *ShimParse(LLVMContext *C, const char *Bytes, size_t Length, int *Line, Sink Write, void *Out) try {
   // The upgrade of debug info runs the verifier and aborts on a broken module. ShimVerify does that job instead.
   [[maybe_unused]] static bool Disabled =
       cl::getRegisteredOptions()["disable-auto-upgrade-debug-info"]->addOccurrence(0, "", "true");
@@ -40,6 +40,9 @@ Module *ShimParse(LLVMContext *C, const char *Bytes, size_t Length, int *Line, S
     Write(Out, Message.data(), Message.size());
   }
   return M.release();
+} catch (const std::exception &) {
+  // Containers throw at the sizes that damaged bitcode asks for.
+  report_fatal_error("it met an impossible size");
 }
 
 // Debug info that is broken or of another version is dropped, as in LLVM's own tools.

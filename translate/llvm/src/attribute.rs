@@ -122,7 +122,10 @@ impl<'c> Value<'c> {
     #[track_caller]
     pub fn attribute(self, place: Place, name: &str) -> Option<Attribute<'c>> {
         let (raw, index, key, length) = (self.raw(), place.index(), name.as_ptr().cast(), name.len() as u32);
-        Attribute::nullable(match (kind_of(name), self.is_call_site()) {
+        let is_call = self.is_call_site();
+        // Looking up a name costs far more.
+        ffi!(ShimHasAttributes(raw, index)).then_some(())?;
+        Attribute::nullable(match (kind_of(name), is_call) {
             (0, true) => ffi!(LLVMGetCallSiteStringAttribute(raw, index, key, length)),
             (0, false) => ffi!(LLVMGetStringAttributeAtIndex(raw, index, key, length)),
             (kind, true) => ffi!(LLVMGetCallSiteEnumAttribute(raw, index, kind)),

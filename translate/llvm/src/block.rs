@@ -32,7 +32,7 @@ impl<'c> Block<'c> {
     /// The instructions. The one in hand may be erased, and what is inserted beside it is not visited.
     pub fn instructions(self) -> impl Iterator<Item = Value<'c>> {
         let first = Value::nullable(ffi!(LLVMGetFirstInstruction(self.raw())));
-        walk(first, |instruction| Value::nullable(ffi!(LLVMGetNextInstruction(instruction.raw()))))
+        walk(first, |instruction| Value::nullable(ffi!(ShimNextInstruction(instruction.raw()))))
     }
 
     pub fn last(self) -> Option<Value<'c>> {

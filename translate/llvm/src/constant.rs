@@ -101,7 +101,11 @@ impl<'c> Type<'c> {
 impl<'c> Value<'c> {
     /// Globals are constants too.
     pub fn is_constant(self) -> bool {
-        ffi!(LLVMIsConstant(self.raw())) != 0
+        use ValueKind::*;
+        !matches!(
+            self.kind(),
+            Instruction | Argument | Block | Metadata | InlineAsm | MemoryUse | MemoryDef | MemoryPhi
+        )
     }
 
     /// Whether this is `undef` or `poison`.

@@ -26,7 +26,7 @@ pub fn skip_teardown() {
 }
 
 pub(crate) fn tears_down() -> bool {
-    !SKIPS_TEARDOWN.load(Ordering::Relaxed)
+    !SKIPS_TEARDOWN.load(Ordering::Relaxed) && !crate::recovery::HAS_FAULTED.get()
 }
 
 impl Drop for OwnedContext {

@@ -7,9 +7,11 @@ macro_rules! mirror {
     ($(#[$doc:meta])* $name:ident: $raw:ident; $($variant:ident = $raw_variant:ident,)*) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum $name { $($variant),* }
+        #[repr(u8)]
+        pub enum $name { $($variant = llvm_sys::$raw::$raw_variant as u8),* }
 
         impl From<llvm_sys::$raw> for $name {
+            #[inline]
             fn from(raw: llvm_sys::$raw) -> Self {
                 match raw { $(llvm_sys::$raw::$raw_variant => Self::$variant),* }
             }
@@ -56,7 +58,7 @@ mirror! {
 }
 
 mirror! {
-    /// The class of a value.
+    /// The class of a value. A `WrappedAddress` is `ptrauth`, `no_cfi` or `dso_local_equivalent`.
     ValueKind: LLVMValueKind;
     Argument = LLVMArgumentValueKind, Block = LLVMBasicBlockValueKind, MemoryUse = LLVMMemoryUseValueKind,
     MemoryDef = LLVMMemoryDefValueKind, MemoryPhi = LLVMMemoryPhiValueKind, Function = LLVMFunctionValueKind,
@@ -68,7 +70,7 @@ mirror! {
     Int = LLVMConstantIntValueKind, Float = LLVMConstantFPValueKind, Null = LLVMConstantPointerNullValueKind,
     TokenNone = LLVMConstantTokenNoneValueKind, Metadata = LLVMMetadataAsValueValueKind,
     InlineAsm = LLVMInlineAsmValueKind, Instruction = LLVMInstructionValueKind,
-    TargetNone = LLVMConstantTargetNoneValueKind, PtrAuth = LLVMConstantPtrAuthValueKind,
+    TargetNone = LLVMConstantTargetNoneValueKind, WrappedAddress = LLVMConstantPtrAuthValueKind,
     Poison = LLVMPoisonValueKind,
 }
 

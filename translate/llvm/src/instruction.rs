@@ -330,7 +330,20 @@ impl<'c> Value<'c> {
     }
 
     pub fn is_terminator(self) -> bool {
-        self.is_instruction() && !ffi!(LLVMIsATerminatorInst(self.raw())).is_null()
+        use Opcode::*;
+        self.is_one_of(&[
+            Ret,
+            Br,
+            Switch,
+            IndirectBr,
+            Invoke,
+            Resume,
+            Unreachable,
+            CleanupRet,
+            CatchRet,
+            CatchSwitch,
+            CallBr,
+        ])
     }
 
     /// Phis are not updated.

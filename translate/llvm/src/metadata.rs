@@ -96,11 +96,6 @@ impl<'c> Value<'c> {
         Metadata::new(ffi!(LLVMValueAsMetadata(self.raw())))
     }
 
-    /// Whether anything but a source location is attached. Much cheaper than [`Self::metadata`].
-    pub fn has_metadata(self) -> bool {
-        ffi!(ShimHasMetadata(self.raw()))
-    }
-
     /// The node attached to an instruction, a function or a variable.
     pub fn metadata(self, kind: &str) -> Option<Metadata<'c>> {
         self.has_metadata().then_some(())?;

@@ -21,8 +21,7 @@ unsafe extern "C" {
     pub fn ShimConstantWords(value: LLVMValueRef, words: *mut u64);
     pub fn ShimSplatValue(constant: LLVMValueRef) -> LLVMValueRef;
     pub fn ShimData(constant: LLVMValueRef, length: *mut usize) -> *const c_char;
-    pub fn ShimOperandCount(value: LLVMValueRef) -> c_uint;
-    pub fn ShimOperand(user: LLVMValueRef, index: c_uint) -> LLVMValueRef;
+    pub fn ShimNextInstruction(instruction: LLVMValueRef) -> LLVMValueRef;
     pub fn ShimOperandNumber(operand: LLVMUseRef) -> c_uint;
     pub fn ShimMayHaveSideEffects(instruction: LLVMValueRef) -> bool;
     pub fn ShimSyncScopeName(instruction: LLVMValueRef, length: *mut usize) -> *const c_char;
@@ -30,10 +29,10 @@ unsafe extern "C" {
     pub fn ShimAttributeName(attribute: LLVMAttributeRef, length: *mut usize) -> *const c_char;
     pub fn ShimMemoryAccess(function: LLVMValueRef) -> c_uint;
     pub fn ShimMemoryAttribute(context: LLVMContextRef, access: c_uint) -> LLVMAttributeRef;
+    pub fn ShimHasAttributes(function_or_call: LLVMValueRef, index: c_uint) -> bool;
     pub fn ShimCapturesNothing(argument: LLVMValueRef) -> bool;
     pub fn ShimGetMetadata(value: LLVMValueRef, kind: c_uint) -> LLVMMetadataRef;
     pub fn ShimSetMetadata(value: LLVMValueRef, kind: c_uint, node: LLVMMetadataRef);
-    pub fn ShimHasMetadata(value: LLVMValueRef) -> bool;
     pub fn ShimIsNode(metadata: LLVMMetadataRef) -> bool;
     pub fn ShimNodeSize(node: LLVMMetadataRef) -> c_uint;
     pub fn ShimNodeOperand(node: LLVMMetadataRef, index: c_uint) -> LLVMMetadataRef;
@@ -79,6 +78,7 @@ unsafe extern "C" {
     pub fn ShimDebugAttachment(global: LLVMValueRef, index: usize) -> LLVMMetadataRef;
     pub fn ShimAddDebugAttachment(global: LLVMValueRef, node: LLVMMetadataRef);
 
+    pub fn ShimRecover(work: extern "C" fn(*mut c_void), data: *mut c_void, cause: *mut c_char) -> c_int;
     pub fn ShimParse(
         context: LLVMContextRef,
         bytes: *const c_char,

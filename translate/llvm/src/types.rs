@@ -72,10 +72,6 @@ impl<'c> Type<'c> {
         Context::new(ffi!(LLVMGetTypeContext(self.raw())))
     }
 
-    pub fn kind(self) -> TypeKind {
-        ffi!(LLVMGetTypeKind(self.raw())).into()
-    }
-
     pub fn is_void(self) -> bool {
         self.kind() == TypeKind::Void
     }
@@ -118,10 +114,6 @@ impl<'c> Type<'c> {
         ffi!(LLVMTypeIsSized(self.raw())) != 0
     }
 
-    pub fn int_width(self) -> Option<u32> {
-        self.is_int().then(|| ffi!(LLVMGetIntTypeWidth(self.raw())))
-    }
-
     pub fn float_width(self) -> Option<u32> {
         match self.kind() {
             TypeKind::Half | TypeKind::BFloat => Some(16),
@@ -136,10 +128,6 @@ impl<'c> Type<'c> {
     /// The width of an integer or a floating-point type.
     pub fn width(self) -> Option<u32> {
         self.int_width().or_else(|| self.float_width())
-    }
-
-    pub fn address_space(self) -> Option<u32> {
-        self.is_pointer().then(|| ffi!(LLVMGetPointerAddressSpace(self.raw())))
     }
 
     /// The length of a vector.

@@ -20,29 +20,12 @@ pub struct Use<'c> {
 }
 
 impl<'c> Value<'c> {
-    pub fn ty(self) -> Type<'c> {
-        Type::new(ffi!(LLVMTypeOf(self.raw())))
-    }
-
     pub fn context(self) -> &'c Context {
         self.ty().context()
     }
 
-    pub fn kind(self) -> ValueKind {
-        ffi!(LLVMGetValueKind(self.raw())).into()
-    }
-
     pub fn is_instruction(self) -> bool {
         self.kind() == ValueKind::Instruction
-    }
-
-    /// The opcode of an instruction or of a constant expression.
-    pub fn opcode(self) -> Option<Opcode> {
-        match self.kind() {
-            ValueKind::Instruction => Some(ffi!(LLVMGetInstructionOpcode(self.raw())).into()),
-            ValueKind::Expression => Some(ffi!(LLVMGetConstOpcode(self.raw())).into()),
-            _ => None,
-        }
     }
 
     /// Whether this is an instruction or a constant expression with this opcode.
@@ -51,7 +34,7 @@ impl<'c> Value<'c> {
     }
 
     pub fn name_bytes(self) -> &'c [u8] {
-        borrowed(|length| ffi!(LLVMGetValueName2(self.raw(), length)))
+        if self.has_name() { borrowed(|length| ffi!(LLVMGetValueName2(self.raw(), length))) } else { &[] }
     }
 
     /// The name, for messages and for matching. [`Self::name_bytes`] is exact.
@@ -78,19 +61,8 @@ impl<'c> Value<'c> {
         ffi!(ShimTakeName(self.raw(), from.raw()));
     }
 
-    /// A call's last operand is its callee. A phi's blocks, a switch's case values and a shuffle's mask are none.
-    pub fn operand_count(self) -> usize {
-        ffi!(ShimOperandCount(self.raw())) as usize
-    }
-
-    #[track_caller]
-    pub fn operand(self, index: usize) -> Self {
-        assert!(index < self.operand_count());
-        Self::new(ffi!(ShimOperand(self.raw(), index as u32)))
-    }
-
     pub fn operands(self) -> impl ExactSizeIterator<Item = Self> + DoubleEndedIterator + Clone {
-        (0..self.operand_count() as u32).map(move |index| Self::new(ffi!(ShimOperand(self.raw(), index))))
+        (0..self.operand_count()).map(move |index| self.operand(index))
     }
 
     #[track_caller]
@@ -115,10 +87,6 @@ impl<'c> Value<'c> {
 
     pub fn has_uses(self) -> bool {
         !self.first_use().is_null()
-    }
-
-    fn first_use(self) -> crate::shim::LLVMUseRef {
-        ffi!(LLVMGetFirstUse(self.raw()))
     }
 
     /// Constants that used this value are destroyed and made anew, so handles to them die.

@@ -2,12 +2,14 @@
 
 mod decorations;
 mod instruction;
+mod places;
 
 use std::borrow::Cow;
 
 use common::{Error, Result};
 pub use decorations::{Decorated, Decorations};
 pub use instruction::{Id, Inst, known};
+use places::Places;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{AddressingModel, Capability, ExecutionModel, MemoryModel, Op};
 use spv::marker::{self, GepFlags};
@@ -57,9 +59,10 @@ pub struct Source<'m> {
     pub gep_flags: FxHashMap<Id, GepFlags>,
     /// Whether there is an `OpLine` or a set for debug info.
     pub has_debug_info: bool,
-    global_index: FxHashMap<Id, usize>,
-    function_index: FxHashMap<Id, usize>,
-    names: FxHashMap<Id, &'m [u32]>,
+    global_index: Places,
+    function_index: Places,
+    /// The offset of the `OpName`.
+    names: Places,
     /// The bytes in each `OpString` that is not short.
     long_strings: FxHashMap<Id, u64>,
     decorations: decorations::DecorationTable<'m>,
@@ -151,7 +154,7 @@ impl<'m> Source<'m> {
     }
 
     fn claim(&self, id: Id) -> Result<()> {
-        if self.global_index.contains_key(&id) || self.function_index.contains_key(&id) {
+        if self.global_index.get(id).or(self.function_index.get(id)).is_some() {
             return Err(Error::invalid(format!("%{id} is defined twice")));
         }
         Ok(())
@@ -174,7 +177,10 @@ impl<'m> Source<'m> {
                 self.has_debug_info |= debug::Reader::knows_set(&text()?);
                 self.sets.insert(inst.id, InstructionSet::named(&text()?));
             }
-            Op::Name => self.names.extend([inst.split().map(|([target], name)| (target, name))?]),
+            Op::Name => match inst.take()? {
+                [target] if target < self.module.bound() => self.names.insert(target, inst.raw.offset),
+                _ => {}
+            },
             Op::EntryPoint => {
                 let ([model, function], rest) = inst.split()?;
                 match known(ExecutionModel::from_u32, model)? {
@@ -244,11 +250,11 @@ impl<'m> Source<'m> {
     }
 
     pub fn global(&self, id: Id) -> Option<Inst<'m>> {
-        self.global_index.get(&id).map(|&index| self.globals[index])
+        self.global_index.get(id).map(|index| self.globals[index])
     }
 
     pub fn function(&self, id: Id) -> Option<&Function<'m>> {
-        self.function_index.get(&id).map(|&index| &self.functions[index])
+        self.function_index.get(id).map(|index| &self.functions[index])
     }
 
     pub fn decorations(&self, id: Id) -> Decorations<'_> {
@@ -257,7 +263,8 @@ impl<'m> Source<'m> {
 
     /// The `OpName` of an id, unless it is a marker.
     pub fn name(&self, id: Id) -> Option<Vec<u8>> {
-        let (name, _) = spv::read_string(self.names.get(&id)?).ok()?;
+        let naming = self.module.instructions_from(self.names.get(id)?).next()?;
+        let (name, _) = spv::read_string(&naming.operands[1..]).ok()?;
         Some(name).filter(|name| !name.is_empty() && !marker::is_marker(name))
     }
 

@@ -52,7 +52,9 @@ pub(super) fn check_operand(kind: ValueKind, options: &Options) -> Result<()> {
             refuse("inline assembly", help)
         }
         ValueKind::BlockAddress => refuse("the address of a label", "use a switch"),
-        ValueKind::PtrAuth => refuse("a signed pointer", "compile without pointer authentication"),
+        ValueKind::WrappedAddress => {
+            refuse("ptrauth, no_cfi or dso_local_equivalent", "compile without control-flow protection")
+        }
         _ => Ok(()),
     }
 }

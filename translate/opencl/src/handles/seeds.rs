@@ -77,7 +77,9 @@ fn parameters(function: Function<'_>) -> Vec<Option<Opaque>> {
     if symbol.starts_with("__") && symbol.contains("_pipe") {
         return rows_named(&symbol).take(1).flat_map(|row| &row.parameters).map(of_slot).collect();
     }
-    let mangled = (symbol.contains("ocl_") || symbol.contains("__spirv_")).then(|| demangle(&symbol)).flatten();
+    // Demangling is slow, and most of a library's functions have such words in their own names only.
+    let types = symbol.split_once(base_name(&symbol)).map_or(&*symbol, |(_, types)| types);
+    let mangled = (types.contains("ocl_") || types.contains("__spirv_")).then(|| demangle(&symbol)).flatten();
     let mangled =
         mangled.map(|signature| signature.parameters).filter(|types| types.len() == function.parameters().len());
     mangled.iter().flatten().map(Opaque::of_parameter).collect()

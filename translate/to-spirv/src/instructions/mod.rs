@@ -34,9 +34,12 @@ pub struct Body<'c> {
 }
 
 impl Body<'_> {
-    /// New maps, since clearing those of one huge function would cost every later function its size.
+    /// The largest map keeps its room, but not so much that clearing it would cost later functions a huge one's size.
     pub fn reset(&mut self) {
-        *self = Self::default();
+        let mut values = std::mem::take(&mut self.values);
+        values.clear();
+        values.shrink_to(512);
+        *self = Self { values, ..Self::default() };
     }
 }
 

@@ -1,7 +1,7 @@
 //! Constants and constant expressions. Variables are constants too, and are declared in the same order.
 
 use common::{Error, Result};
-use llvm::{GepFlags, Opcode, Value, ValueKind};
+use llvm::{GepFlags, Opcode, Type, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Capability, Op};
 
@@ -15,6 +15,8 @@ pub struct Constants<'c> {
     pub of_llvm: FxHashMap<Value<'c>, Operand>,
     /// Keyed by the opcode, then the type and the operands.
     declared: FxHashMap<(Op, Words), Id>,
+    /// Numbers of at most 64 bits, by their type and bits.
+    numbers: FxHashMap<(Id, u64), Id>,
 }
 
 /// The constants that must be declared before this one.
@@ -99,13 +101,11 @@ impl<'c> Writer<'_, 'c> {
             ValueKind::Function => return self.function_pointer(constant),
             ValueKind::Expression => return self.expression(constant),
             ValueKind::Int | ValueKind::Float if constant.ty().width().is_some() => {
-                return self.number(constant, [Op::Constant, Op::ConstantFalse, Op::ConstantTrue]).map(
-                    |(op, ty, words)| {
-                        let number = self.fresh_value(ty);
-                        self.out.globals.push_parts(op, &[ty, number.id], &words);
-                        number
-                    },
-                );
+                let (op, ty, words) = self.number(constant, [Op::Constant, Op::ConstantFalse, Op::ConstantTrue])?;
+                return Ok(match words.len() {
+                    1 | 2 => Operand { id: self.short_number(ty, &words), ty },
+                    _ => self.declare_constant(op, ty, &words),
+                });
             }
             ValueKind::Array | ValueKind::Struct | ValueKind::Vector | ValueKind::DataArray | ValueKind::DataVector => {
                 return self.composite(constant);
@@ -127,7 +127,30 @@ impl<'c> Writer<'_, 'c> {
         })
     }
 
+    fn short_number(&mut self, ty: Id, literal: &[u32]) -> Id {
+        let (bits, next) = (literal.iter().fold(0, |bits, word| bits << 32 | u64::from(*word)), self.next_id());
+        let id = *self.constants.numbers.entry((ty, bits)).or_insert(next);
+        if id == next {
+            self.fresh_value(ty);
+            self.out.globals.push_parts(Op::Constant, &[ty, id], literal);
+        }
+        id
+    }
+
+    /// Read from the bytes, since it takes LLVM ten times as long to make a constant of each element.
+    fn table(&mut self, ty: Type<'c>, element: Type<'c>, data: &[u8]) -> Result<Operand> {
+        let (whole, size) = (self.ty(ty)?, data.len() / ty.member_count() as usize);
+        let element = self.ty(element)?;
+        let word = |bytes: &[u8]| bytes.iter().rev().fold(0, |word, byte| word << 8 | u32::from(*byte));
+        let numbers = data.chunks(size).map(|bytes| bytes.chunks(4).map(word).collect::<Words>());
+        let members: Vec<_> = numbers.map(|literal| self.short_number(element, &literal)).collect();
+        self.declare_composite(whole, &members, false)
+    }
+
     fn composite(&mut self, constant: Value<'c>) -> Result<Operand> {
+        if let Some((data, element)) = constant.data().zip(constant.ty().element()) {
+            return self.table(constant.ty(), element, data);
+        }
         let (ty, mut members, mut is_special) = (self.ty(constant.ty())?, Vec::new(), false);
         for member in (0..constant.ty().member_count()).filter_map(|index| constant.member(index)) {
             let member_type = self.ty(member.ty())?;

@@ -33,6 +33,8 @@ pub struct Types<'c> {
     pub untyped_pointers: bool,
     of_llvm: FxHashMap<Type<'c>, Id>,
     declared: FxHashMap<(Op, Words), Id>,
+    /// By storage class and pointee. Every access asks for one.
+    pointers: FxHashMap<(StorageClass, Id), Id>,
     facts: FxHashMap<Id, Facts>,
     has_half: bool,
     depth: usize,
@@ -44,6 +46,7 @@ impl Types<'_> {
             untyped_pointers: options.extensions.allows("SPV_KHR_untyped_pointers"),
             of_llvm: FxHashMap::default(),
             declared: FxHashMap::default(),
+            pointers: FxHashMap::default(),
             facts: FxHashMap::default(),
             has_half: false,
             depth: 0,
@@ -101,7 +104,11 @@ impl<'c> Writer<'_, 'c> {
     }
 
     pub fn typed_pointer(&mut self, class: StorageClass, pointee: Id) -> Id {
+        if let Some(id) = self.types.pointers.get(&(class, pointee)) {
+            return *id;
+        }
         let id = self.declare_type(Op::TypePointer, &[class as u32, pointee]);
+        self.types.pointers.insert((class, pointee), id);
         self.types.facts.entry(id).or_default().pointer = Some(Pointer { class, pointee: Some(pointee) });
         id
     }

@@ -1,0 +1,169 @@
+// Turns a crash, a fatal error or a failed allocation into a return value. src/recovery.rs declares it.
+//
+// The process's handlers are ours only while some thread is in ShimRecover, and pass on what is not that thread's.
+
+#include "llvm/Support/ErrorHandling.h"
+#include <csetjmp>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+#include <mutex>
+#include <new>
+#include <pthread.h>
+#include <unistd.h>
+
+namespace {
+
+constexpr size_t CauseBytes = 256;
+constexpr int Signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT};
+
+// As `Fault` in src/recovery.rs.
+enum Fault { None, Crash, OutOfMemory, OutOfStack };
+
+struct Landing {
+  sigjmp_buf Target;
+  char *Cause;
+  char *StackEnd;
+  // A forked child inherits all this, and must not carry on as its parent.
+  pid_t Process;
+};
+
+// This model needs no allocation when a signal handler reads it.
+[[gnu::tls_model("initial-exec")]] thread_local Landing *Innermost;
+
+std::mutex Installation;
+unsigned Guarded;
+struct sigaction FormerActions[NSIG];
+std::new_handler FormerNewHandler;
+
+// Returns only if this thread is not guarded.
+void land(Fault Kind, const char *Cause) {
+  if (!Innermost || Innermost->Process != getpid())
+    return;
+  strncpy(Innermost->Cause, Cause, CauseBytes - 1);
+  siglongjmp(Innermost->Target, Kind);
+}
+
+void onSignal(int Signal, siginfo_t *Info, void *Context) {
+  bool IsSent = Info->si_code <= 0;
+  if (Innermost && (!IsSent || (Info->si_code == SI_TKILL && Info->si_pid == getpid()))) {
+    bool IsStack = Signal == SIGSEGV && std::abs(static_cast<char *>(Info->si_addr) - Innermost->StackEnd) < 1 << 20;
+    land(IsStack ? OutOfStack : Crash, Signal == SIGABRT ? "it aborted" : "it made an invalid access or operation");
+  }
+  const struct sigaction &Former = FormerActions[Signal];
+  if (Former.sa_handler == SIG_DFL || Former.sa_handler == SIG_IGN) {
+    sigaction(Signal, &Former, nullptr);
+    raise(Signal);
+  } else if (Former.sa_flags & SA_SIGINFO) {
+    Former.sa_sigaction(Signal, Info, Context);
+  } else {
+    Former.sa_handler(Signal);
+  }
+}
+
+void onFailedNew() {
+  land(OutOfMemory, "");
+  FormerNewHandler ? FormerNewHandler() : throw std::bad_alloc();
+}
+
+// LLVM ends the process if these two return.
+void onFatalError(void *, const char *Reason, bool) {
+  land(Crash, Reason);
+  fprintf(stderr, "LLVM ERROR: %s\n", Reason);
+}
+
+void onFailedAllocation(void *, const char *Reason, bool) {
+  land(OutOfMemory, "");
+  fprintf(stderr, "LLVM ERROR: %s\n", Reason);
+  abort();
+}
+
+struct Handlers {
+  Handlers() {
+    std::lock_guard Lock(Installation);
+    if (Guarded++)
+      return;
+    struct sigaction Ours = {};
+    Ours.sa_sigaction = onSignal;
+    Ours.sa_flags = SA_SIGINFO | SA_ONSTACK;
+    for (int Signal : Signals) {
+      // The host may have put ours back after a time with its own.
+      struct sigaction Former;
+      sigaction(Signal, nullptr, &Former);
+      if (Former.sa_sigaction != onSignal)
+        FormerActions[Signal] = Former;
+      sigaction(Signal, &Ours, nullptr);
+    }
+    FormerNewHandler = std::set_new_handler(onFailedNew);
+    llvm::install_fatal_error_handler(onFatalError);
+    llvm::install_bad_alloc_error_handler(onFailedAllocation);
+  }
+
+  ~Handlers() {
+    std::lock_guard Lock(Installation);
+    if (--Guarded)
+      return;
+    for (int Signal : Signals) {
+      struct sigaction Current;
+      sigaction(Signal, nullptr, &Current);
+      if (Current.sa_sigaction == onSignal)
+        sigaction(Signal, &FormerActions[Signal], nullptr);
+    }
+    if (std::get_new_handler() == onFailedNew)
+      std::set_new_handler(FormerNewHandler);
+    llvm::remove_fatal_error_handler();
+    llvm::remove_bad_alloc_error_handler();
+  }
+};
+
+// A handler cannot run on a stack that has overflowed. A new thread may also have inherited blocked signals.
+struct SignalStack {
+  static constexpr size_t Bytes = 64 << 10;
+  char Room[Bytes];
+  stack_t Former;
+  sigset_t FormerMask;
+
+  SignalStack() {
+    stack_t Ours = {Room, 0, Bytes};
+    sigaltstack(&Ours, &Former);
+    sigset_t Faults;
+    sigemptyset(&Faults);
+    for (int Signal : Signals)
+      sigaddset(&Faults, Signal);
+    pthread_sigmask(SIG_UNBLOCK, &Faults, &FormerMask);
+  }
+
+  ~SignalStack() {
+    pthread_sigmask(SIG_SETMASK, &FormerMask, nullptr);
+    sigaltstack(&Former, nullptr);
+  }
+};
+
+char *stackEnd() {
+  pthread_attr_t Attributes;
+  void *Lowest = nullptr;
+  size_t Size;
+  if (pthread_getattr_np(pthread_self(), &Attributes) == 0) {
+    pthread_attr_getstack(&Attributes, &Lowest, &Size);
+    pthread_attr_destroy(&Attributes);
+  }
+  return static_cast<char *>(Lowest);
+}
+
+} // namespace
+
+// `Cause` is CauseBytes zeros.
+extern "C" int ShimRecover(void (*Work)(void *), void *Data, char *Cause) {
+  Handlers Installed;
+  SignalStack Stack;
+  Landing *const Outer = Innermost;
+  Landing Here = {{}, Cause, stackEnd(), getpid()};
+  int Kind = sigsetjmp(Here.Target, true);
+  if (Kind == None) {
+    Innermost = &Here;
+    Work(Data);
+  }
+  Innermost = Outer;
+  return Kind;
+}
