@@ -20,7 +20,7 @@ use shared::files;
 
 /// It also stands in for `malloc`, and so serves LLVM.
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: llvm::Recovering<mimalloc::MiMalloc> = llvm::Recovering(mimalloc::MiMalloc);
 
 fn main() -> ExitCode {
     shared::main(|| run(&Arguments::from_command_line()))

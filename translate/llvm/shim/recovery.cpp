@@ -7,7 +7,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
-#include <memory>
+#include <cstdlib>
 #include <mutex>
 #include <new>
 #include <pthread.h>
@@ -157,6 +157,8 @@ char *stackEnd() {
 extern "C" int ShimRecover(void (*Work)(void *), void *Data, char *Cause) {
   Handlers Installed;
   SignalStack Stack;
+  // Freed before the return, so that a caller who ran out of memory has enough to say so.
+  void *volatile Reserve = malloc(1 << 20);
   Landing *const Outer = Innermost;
   Landing Here = {{}, Cause, stackEnd(), getpid()};
   int Kind = sigsetjmp(Here.Target, true);
@@ -165,5 +167,8 @@ extern "C" int ShimRecover(void (*Work)(void *), void *Data, char *Cause) {
     Work(Data);
   }
   Innermost = Outer;
+  free(Reserve);
   return Kind;
 }
+
+extern "C" void ShimOutOfMemory() { land(OutOfMemory, ""); }

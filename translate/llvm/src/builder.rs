@@ -1,6 +1,6 @@
 //! Building instructions.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use crate::{
     Block, Context, FloatPredicate, Function, GepFlags, IntPredicate, Opcode, Ordering, RmwOp, Type, Value, ValueKind,
@@ -17,6 +17,10 @@ pub struct Builder<'c> {
     context: &'c Context,
     /// Under [`Builder::fold`], the instructions that did not fold.
     strays: Option<RefCell<Vec<Value<'c>>>>,
+}
+
+thread_local! {
+    static WORK: Cell<u64> = const { Cell::new(0) };
 }
 
 impl Drop for Builder<'_> {
@@ -76,6 +80,11 @@ impl<'c> Builder<'c> {
         ffi!(LLVMPositionBuilderAtEnd(self.raw, block.raw()));
     }
 
+    /// How many operations this thread's builders have built or folded.
+    pub fn work_so_far() -> u64 {
+        WORK.get()
+    }
+
     pub fn context(&self) -> &'c Context {
         self.context
     }
@@ -93,6 +102,7 @@ impl<'c> Builder<'c> {
     }
 
     fn built(&self, raw: LLVMValueRef) -> Value<'c> {
+        WORK.set(WORK.get() + 1);
         let value = Value::new(raw);
         match (&self.strays, value.kind()) {
             (None, ValueKind::Expression) => return self.expand(value),

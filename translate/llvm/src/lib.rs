@@ -55,6 +55,6 @@ pub use layout::Layout;
 pub use metadata::{Metadata, SourceLocation};
 pub use module::{Module, ParseError};
 pub use properties::Assembly;
-pub use recovery::{Fault, recover};
+pub use recovery::{Fault, Recovering, recover};
 pub use types::Type;
 pub use value::{Use, Value};

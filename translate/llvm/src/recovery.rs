@@ -1,6 +1,7 @@
 //! Survives LLVM's crashes. Its bitcode reader trusts its input, and its parser recurses without a limit.
 
 use std::{
+    alloc::{GlobalAlloc, Layout},
     cell::Cell,
     ffi::{CStr, c_void},
     panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
@@ -38,6 +39,36 @@ pub fn recover<T>(work: impl FnOnce() -> T) -> Result<T, Fault> {
     };
     HAS_FAULTED.set(true);
     Err(fault)
+}
+
+/// An allocator whose failures within [`recover`] are faults. Rust's own answer prints, and may then hang.
+pub struct Recovering<A>(pub A);
+
+fn granted(memory: *mut u8) -> *mut u8 {
+    if memory.is_null() {
+        ffi!(ShimOutOfMemory());
+    }
+    memory
+}
+
+// SAFETY: each method passes its caller's promises on to `A`, and gives back what that gives.
+#[allow(unsafe_op_in_unsafe_fn)]
+unsafe impl<A: GlobalAlloc> GlobalAlloc for Recovering<A> {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        granted(self.0.alloc(layout))
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        granted(self.0.alloc_zeroed(layout))
+    }
+
+    unsafe fn realloc(&self, memory: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        granted(self.0.realloc(memory, layout, size))
+    }
+
+    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
+        self.0.dealloc(memory, layout);
+    }
 }
 
 #[cfg(test)]

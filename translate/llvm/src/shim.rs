@@ -79,6 +79,7 @@ unsafe extern "C" {
     pub fn ShimAddDebugAttachment(global: LLVMValueRef, node: LLVMMetadataRef);
 
     pub fn ShimRecover(work: extern "C" fn(*mut c_void), data: *mut c_void, cause: *mut c_char) -> c_int;
+    pub fn ShimOutOfMemory();
     pub fn ShimParse(
         context: LLVMContextRef,
         bytes: *const c_char,

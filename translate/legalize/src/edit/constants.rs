@@ -1,7 +1,7 @@
 //! Walking and rebuilding constants, without recursion.
 
 use common::{Error, Result};
-use llvm::{Builder, Global, Opcode, Type, Value, ValueKind};
+use llvm::{Builder, Global, Module, Opcode, Type, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Whether a value of this kind is a constant made of other constants.
@@ -48,6 +48,22 @@ pub(crate) fn map_constant<'c>(
         }
     }
     Ok(done[&root])
+}
+
+/// Gives each variable's uses to its successor, and erases it. LLVM would copy a table once for each entry that changes.
+pub(crate) fn replace_variables<'c>(module: &Module<'c>, successors: &[(Global<'c>, Value<'c>)]) -> Result<()> {
+    let mut done = successors.iter().map(|(old, new)| (**old, *new)).collect();
+    for variable in module.globals().take_while(|_| !successors.is_empty()) {
+        if let Some(initializer) = variable.initializer().filter(|initializer| has_parts(initializer.kind())) {
+            variable
+                .set_initializer(map_constant(initializer, &mut done, |old, parts| with_parts(old, parts, |ty| ty))?);
+        }
+    }
+    for (old, new) in successors {
+        old.remove_dead_constant_users();
+        old.replace_and_erase(*new);
+    }
+    Ok(())
 }
 
 /// A constant like this one, with other parts and with its types mapped.

@@ -1,10 +1,12 @@
 //! Edits that several passes need: of signatures, of constants, and of the types of a whole module.
 
 mod constants;
+mod growth;
 mod retype;
 mod signature;
 
-pub(crate) use constants::{has_parts, is_compiler_data, map_constant, reaches_program, with_parts};
+pub(crate) use constants::{has_parts, is_compiler_data, map_constant, reaches_program, replace_variables, with_parts};
+pub(crate) use growth::Growth;
 use llvm::{Builder, Function, Module, Opcode, Type, Value};
 pub(crate) use retype::retype;
 pub(crate) use signature::{append_parameter, forwarder, replace_call, set_signature, split_export};

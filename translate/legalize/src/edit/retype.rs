@@ -4,7 +4,7 @@ use common::{Error, Result};
 use llvm::{Function, Global, Module, Opcode, Place, Type, TypeKind, Value, ValueKind};
 use rustc_hash::FxHashMap;
 
-use super::{is_compiler_data, map_constant, set_signature, with_parts};
+use super::{is_compiler_data, map_constant, replace_variables, set_signature, with_parts};
 
 /// Replaces each type for which `replace` has another, and moves each variable to the address space that `place` gives.
 ///
@@ -45,11 +45,12 @@ pub(crate) fn retype<'c>(
         retyper.body(function).map_err(|error| error.in_function(function.name()))?;
     }
 
+    let mut successors = Vec::new();
     for (old, new, _) in variables.into_iter().filter(|(old, new, _)| old != new) {
-        old.remove_dead_constant_users();
         old.replace_in_metadata(*new);
-        old.replace_and_erase(address_as(*new, old.ty()));
+        successors.push((old, address_as(*new, old.ty())));
     }
+    replace_variables(module, &successors)?;
     let is_spare = |function: &Function<'c>| function.intrinsic_name().is_some() && !function.has_uses();
     module.functions().filter(is_spare).for_each(|function| function.erase());
     Ok(())

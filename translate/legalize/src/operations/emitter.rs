@@ -12,16 +12,19 @@ use llvm::{
 };
 use rustc_hash::FxHashMap;
 
+use crate::edit::Growth;
+
 /// The helper functions that one pass has added to a module.
 pub struct Helpers<'m, 'c> {
     module: &'m Module<'c>,
     options: &'m Options,
     known: RefCell<FxHashMap<(String, Type<'c>), Function<'c>>>,
+    pub(super) growth: Growth,
 }
 
 impl<'m, 'c> Helpers<'m, 'c> {
     pub fn new(module: &'m Module<'c>, options: &'m Options) -> Self {
-        Self { module, options, known: RefCell::default() }
+        Self { module, options, known: RefCell::default(), growth: Growth::begin() }
     }
 }
 

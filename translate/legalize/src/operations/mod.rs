@@ -122,6 +122,7 @@ fn lower_call<'c>(helpers: &Helpers<'_, 'c>, rule: Rule, call: Value<'c>) -> Res
     if matches!(rule, Rule::NativeIf(is_native, _) if is_native(call)) {
         return Ok(());
     }
+    helpers.growth.admit_replacement()?;
     if !rule.is_hint() {
         call.arguments().chain([call]).try_for_each(|value| require_expandable(value.ty()))?;
     }

@@ -9,6 +9,7 @@ use super::{
     limbs,
     rewriter::{Parts, Rewriter},
 };
+use crate::edit::{has_parts, replace_variables};
 
 const DEEPEST_CONSTANT: u32 = 512;
 
@@ -23,23 +24,19 @@ pub fn rewrite_globals<'c>(module: &Module<'c>, types: &Types<'c>) -> Result<()>
         let rewriter = Rewriter::new(types, builder, None);
         outcome = globals.into_iter().try_for_each(|global| {
             let successor = rewriter.global(module, global).map_err(|error| error.at(*global))?;
-            replaced.extend(successor.map(|successor| (global, successor)));
+            replaced.extend(successor.map(|successor| (global, *successor)));
             Ok(())
         });
         None
     });
     outcome?;
     // Last, since this destroys constants that the rewriter holds.
-    for (global, successor) in replaced {
-        successor.take_name(*global);
-        global.replace_and_erase(*successor);
-    }
-    Ok(())
+    replaced.iter().for_each(|(global, successor)| successor.take_name(**global));
+    replace_variables(module, &replaced)
 }
 
-/// Whether a constant is made of others.
 fn is_nested(constant: Value<'_>) -> bool {
-    matches!(constant.kind(), ValueKind::Array | ValueKind::Struct | ValueKind::Vector | ValueKind::Expression)
+    has_parts(constant.kind())
 }
 
 fn has_illegal_expression<'c>(module: &Module<'c>, types: &Types<'c>) -> bool {

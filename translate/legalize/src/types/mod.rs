@@ -24,18 +24,19 @@ use common::{Options, Result};
 use llvm::Module;
 
 use self::{legality::Types, scalars::Helpers};
+use crate::edit::Growth;
 
 pub fn legalize(module: &Module<'_>, options: &Options) -> Result<()> {
     let types = Types::new(module, options);
     constants::rewrite_globals(module, &types)?;
 
-    let helpers = Helpers::new(module);
+    let (helpers, growth) = (Helpers::new(module), Growth::begin());
     for function in module.functions().collect::<Vec<_>>() {
         let located = |error: common::Error| error.in_function(function.name());
         calls::rewrite_pointee_attributes(&types, function).map_err(located)?;
         let successor = calls::redeclare(module, &types, function).map_err(located)?;
         if successor.is_some() || function.instructions().any(|instruction| !types.accepts(instruction)) {
-            rewriter::rewrite_body(&types, &helpers, function, successor).map_err(located)?;
+            rewriter::rewrite_body(&types, &helpers, &growth, function, successor).map_err(located)?;
         }
         if let Some(successor) = successor {
             successor.take_name(*function);

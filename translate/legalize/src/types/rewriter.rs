@@ -10,7 +10,7 @@ use llvm::{Builder, Function, Opcode, Value};
 use rustc_hash::FxHashMap;
 
 use super::{legality::Types, scalars::Helpers};
-use crate::control_flow::order_function;
+use crate::{control_flow::order_function, edit::Growth};
 
 /// The legal values that stand for one value. A value of a legal type is its own only part.
 pub type Parts<'c> = Rc<[Value<'c>]>;
@@ -29,6 +29,7 @@ pub struct Rewriter<'a, 'c> {
 pub fn rewrite_body<'c>(
     types: &Types<'c>,
     helpers: &Helpers<'_, 'c>,
+    growth: &Growth,
     function: Function<'c>,
     successor: Option<Function<'c>>,
 ) -> Result<()> {
@@ -47,7 +48,8 @@ pub fn rewrite_body<'c>(
     for instruction in instructions.into_iter().filter(|instruction| !types.accepts(*instruction)) {
         let start = instruction.previous();
         builder.position_before(instruction);
-        let parts = rewriter.lower(instruction).map_err(|error| error.at(instruction))?;
+        let lowered = growth.admit_replacement().and_then(|()| rewriter.lower(instruction));
+        let parts = lowered.map_err(|error| error.at(instruction))?;
         if instruction.has_uses() {
             let built = std::iter::successors(instruction.previous(), |later| later.previous());
             let from = new.len();
