@@ -138,7 +138,7 @@ need_test_tools() {
     [[ -x $LLVM_SYS_221_PREFIX/bin/$tool ]] || need_llvm_packages llvm-22-tools llvm-22 clang-22
   done
   export PATH=$LLVM_SYS_221_PREFIX/bin:/usr/lib/llvm-22/bin:$PATH
-  need_packages csmith libcsmith-dev
+  need_packages csmith libcsmith-dev strace
   need_libclc
   need_gpu_core
   need_conda_packages intel intel-opencl-rt=2026.2 spirv-tools=2026.4

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use common::{Error, Result};
-use llvm::{Context, Module, ParseError};
+use llvm::{Context, Module, ParseError, VERSION};
 
 use crate::guard::contained;
 
@@ -60,6 +60,14 @@ pub fn read_llvm<'c>(context: &'c Context, input: &[u8]) -> Result<Module<'c>> {
                 .with_help("write the file again")
         },
     )
+    .map_err(|error| too_new(input).unwrap_or(error))
+}
+
+/// Newer bitcode is read if it uses nothing new. If it fails, its age is the likely cause, whatever the symptom.
+fn too_new(input: &[u8]) -> Option<Error> {
+    let version = llvm::recover(|| llvm::producer_version(input)).ok()?.filter(|version| *version > VERSION)?;
+    let cause = format!("the bitcode is from LLVM {version}, and this translator reads LLVM {VERSION} or earlier");
+    Some(Error::unsupported(cause).with_help("use an older compiler, or have it write text"))
 }
 
 fn parse_and_verify<'c>(context: &'c Context, bytes: &[u8]) -> Result<Module<'c>> {

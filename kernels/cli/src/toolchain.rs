@@ -7,13 +7,13 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use llvm::VERSION;
 
 use crate::progress;
 
 pub const TARGET: &str = "nvptx64-nvidia-cuda";
 /// The oldest architecture that we serve. Later ones read the same IR.
 pub const PROCESSOR: &str = "sm_75";
-const OUR_LLVM: u32 = 22;
 
 /// Where `scripts/install-kernels` puts things, and where we keep a `core` that we built.
 pub fn tools_folder() -> PathBuf {
@@ -61,8 +61,8 @@ impl Toolchain {
         let llvm = field("LLVM version: ").split('.').next().and_then(|major| major.parse().ok());
         let llvm = llvm.context("this rustc names no version of LLVM")?;
         ensure!(
-            llvm <= OUR_LLVM,
-            "rustc {release} uses LLVM {llvm}, which is newer than the LLVM {OUR_LLVM} in cargo-kernels\n  \
+            llvm <= VERSION,
+            "rustc {release} uses LLVM {llvm}, which is newer than the LLVM {VERSION} in cargo-kernels\n  \
              help: update cargo-kernels, or run `rustup override set {}` in this project",
             env!("CARGO_PKG_RUST_VERSION")
         );

@@ -45,12 +45,20 @@ Module *ShimParse(LLVMContext *C, const char *Bytes, size_t Length, int *Line, S
   report_fatal_error("it met an impossible size");
 }
 
+void ShimProducer(const char *Bytes, size_t Length, Sink Write, void *Out) {
+  auto Producer = expectedToOptional(getBitcodeProducerString(MemoryBufferRef(StringRef(Bytes, Length), "")));
+  if (Producer)
+    Write(Out, Producer->data(), Producer->size());
+}
+
 // Debug info that is broken or of another version is dropped, as in LLVM's own tools.
 bool ShimVerify(Module *M, Sink Write, void *Out) {
-  std::string Message;
-  raw_string_ostream Stream(Message);
   bool BrokenDebugInfo = false;
-  if (verifyModule(*M, &Stream, &BrokenDebugInfo)) {
+  // Silently at first, since describing what is about to be dropped is slow.
+  if (verifyModule(*M, nullptr, &BrokenDebugInfo)) {
+    std::string Message;
+    raw_string_ostream Stream(Message);
+    verifyModule(*M, &Stream, &BrokenDebugInfo);
     Write(Out, Message.data(), Message.size());
     return false;
   }

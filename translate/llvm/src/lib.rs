@@ -53,7 +53,7 @@ pub use enums::{
 pub use global::{Function, Global};
 pub use layout::Layout;
 pub use metadata::{Metadata, SourceLocation};
-pub use module::{Module, ParseError};
+pub use module::{Module, ParseError, VERSION, producer_version};
 pub use properties::Assembly;
 pub use recovery::{Fault, Recovering, recover};
 pub use types::Type;

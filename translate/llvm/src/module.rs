@@ -27,6 +27,16 @@ pub struct ParseError {
     pub line: Option<(usize, String)>,
 }
 
+/// The major version of the LLVM that is linked in.
+pub const VERSION: u32 = 22;
+
+/// The major version of the LLVM that wrote some bitcode, if it says.
+pub fn producer_version(bitcode: &[u8]) -> Option<u32> {
+    let mut producer = Vec::<u8>::new();
+    ffi!(ShimProducer(bitcode.as_ptr().cast(), bitcode.len(), append, ptr::from_mut(&mut producer).cast()));
+    str::from_utf8(&producer).ok()?.strip_prefix("LLVM")?.split('.').next()?.parse().ok()
+}
+
 impl<'c> Module<'c> {
     pub fn new(context: &'c Context) -> Self {
         Self::own(ffi!(LLVMModuleCreateWithNameInContext(UNNAMED, context.raw())))

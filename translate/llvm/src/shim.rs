@@ -88,6 +88,7 @@ unsafe extern "C" {
         write: Sink,
         out: *mut c_void,
     ) -> LLVMModuleRef;
+    pub fn ShimProducer(bytes: *const c_char, length: usize, write: Sink, out: *mut c_void);
     pub fn ShimVerify(module: LLVMModuleRef, write: Sink, out: *mut c_void) -> bool;
     pub fn ShimInsertExpression(builder: LLVMBuilderRef, expression: LLVMValueRef) -> LLVMValueRef;
     pub fn ShimFoldLoad(layout: LLVMTargetDataRef, from: LLVMValueRef, ty: LLVMTypeRef, offset: u64) -> LLVMValueRef;

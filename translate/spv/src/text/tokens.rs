@@ -35,7 +35,7 @@ impl<'t> Iterator for Tokens<'t> {
         loop {
             let line = self.line;
             match *self.rest.first()? {
-                b';' => self.take_until(|byte| byte == b'\n'),
+                b';' => self.take_until(|byte| matches!(byte, b'\n' | b'\r')),
                 first if first.is_ascii_whitespace() => self.take_until(|byte| !byte.is_ascii_whitespace()),
                 b'"' => {
                     let (mut escaped, mut closed) = (false, false);

@@ -1,0 +1,9 @@
+; llvm7.bc is this file, as LLVM 7's llvm-as wrote it.
+target triple = "spir64-unknown-unknown"
+
+define spir_kernel void @"größe"(i32 addrspace(1)* nocapture %out) {
+  %second = getelementptr inbounds i32, i32 addrspace(1)* %out, i64 1
+  %real = bitcast i32 addrspace(1)* %second to float addrspace(1)*
+  store float 1.0, float addrspace(1)* %real
+  ret void
+}
