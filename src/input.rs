@@ -3,9 +3,7 @@
 use std::borrow::Cow;
 
 use common::{Error, Result};
-use llvm::{Context, Module, ParseError, VERSION};
-
-use crate::guard::contained;
+use llvm::{Context, Module, ParseError, VERSION, contained};
 
 /// Raw bitcode, and bitcode in its wrapper.
 const BITCODE_MAGIC: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
@@ -65,7 +63,8 @@ pub fn read_llvm<'c>(context: &'c Context, input: &[u8]) -> Result<Module<'c>> {
 
 /// Newer bitcode is read if it uses nothing new. If it fails, its age is the likely cause, whatever the symptom.
 fn too_new(input: &[u8]) -> Option<Error> {
-    let version = llvm::recover(|| llvm::producer_version(input)).ok()?.filter(|version| *version > VERSION)?;
+    let producer = contained(|| Ok(llvm::producer_version(input)), |cause| Error::invalid(cause));
+    let version = producer.ok()?.filter(|version| *version > VERSION)?;
     let cause = format!("the bitcode is from LLVM {version}, and this translator reads LLVM {VERSION} or earlier");
     Some(Error::unsupported(cause).with_help("use an older compiler, or have it write text"))
 }

@@ -31,14 +31,13 @@
 
 #![deny(missing_docs)]
 
-mod guard;
 mod input;
 
 pub use common::{
     BuiltinFormat, CarryForm, DebugSet, Error, ErrorKind, Extensions, FpContract, Location, Options, Result,
     SpecConstant, TargetEnv, Version,
 };
-use guard::guarded;
+use llvm::guarded;
 
 /// The form of a translation's result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,7 +6,7 @@ mod name;
 mod symbol;
 
 pub use name::{Instruction, Modifiers, Name, Variant, op_name, op_named, std_named};
-pub use symbol::{Operand, has_unsigned_operand, symbol, symbol_in_opencl};
+pub use symbol::{Operand, symbol, symbol_in_opencl};
 
 #[cfg(test)]
 mod tests {

@@ -90,11 +90,6 @@ fn spell(
     mangle(&Name { instruction, result, variant, modifiers }.to_string(), &parameters.collect::<Vec<_>>())
 }
 
-/// Whether the instruction's operand at this index is always mangled as unsigned.
-pub fn has_unsigned_operand(instruction: Instruction, index: usize) -> bool {
-    rule(instruction).unsigned.contains(&index)
-}
-
 /// Whether the name ends in `_R<type>`, and with which sign.
 #[derive(Clone, Copy, PartialEq)]
 enum Suffix {

@@ -60,7 +60,7 @@ mod tests {
         let deep = format!("_Z1f{}i", "P".repeat(100_000));
         let doubling: String = (0..9).map(|index| format!("FvS{index}_S{index}_E")).collect();
         let wide = format!("_Z1fDv2_iDv2_S_{doubling}");
-        let long = format!("_Z1fPiFv{}E{}", "S_".repeat(60), "S0_".repeat(1000));
+        let long = format!("_Z1fPiFv{}E{}", "S_".repeat(60), "S1_".repeat(1000));
         let short = ["", "_Z", "_Z1f", "_Z1fS_", "_Z1fDv", "_Z1fFE", "_Z1\u{e9}i", "_Z1fSZZZZZZZZZZZZZZZZ_"];
         for symbol in short.into_iter().chain([&*deep, &wide, &long]) {
             assert_eq!(demangle(symbol), None);

@@ -92,6 +92,11 @@ def integer_quotients() -> Lines:
 
 
 @shape
+def integer_sums_at_length() -> Lines:
+    return chain("i2048", 60_000, "add i2048 %v{m}, %v0")
+
+
+@shape
 def integer_width() -> Lines:
     return chain("i8388607", 1, "mul i8388607 %v{m}, %v0")
 

@@ -18,10 +18,6 @@ use clap::CommandFactory;
 use llvm_spirv_rs::{Encoding, Extensions, legal_ir, recode_spirv, regularize, to_llvm, to_spirv};
 use shared::files;
 
-/// It also stands in for `malloc`, and so serves LLVM.
-#[global_allocator]
-static ALLOCATOR: llvm::Recovering<mimalloc::MiMalloc> = llvm::Recovering(mimalloc::MiMalloc);
-
 fn main() -> ExitCode {
     shared::main(|| run(&Arguments::from_command_line()))
 }

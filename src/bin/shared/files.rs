@@ -3,7 +3,7 @@
 use std::{
     fs::{self, Permissions},
     io::{self, IsTerminal, Read, Write},
-    os::unix::fs::{OpenOptionsExt, PermissionsExt},
+    iter,
     path::{Path, PathBuf},
 };
 
@@ -16,7 +16,11 @@ fn is_stream(path: &Path) -> bool {
 }
 
 fn is_descriptor(path: &Path) -> bool {
-    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start))
+    is_standard_stream(path) || path.starts_with("/dev/fd") || path.starts_with("/proc")
+}
+
+fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("/dev/stdout") || path == Path::new("/dev/stderr")
 }
 
 pub fn describe(input: &Path) -> String {
@@ -48,25 +52,36 @@ pub fn write(path: &Path, bytes: &[u8], encoding: Encoding) -> Result<()> {
         );
         return out.write_all(bytes).and_then(|()| out.flush()).context("cannot write to standard output");
     }
+    write_file(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = &follow_links(path);
     match fs::metadata(path) {
+        Ok(_) if is_standard_stream(path) => fs::File::options().append(true).open(path)?.write_all(bytes),
         // A device or a FIFO must be written to, not replaced, and so must a file that the caller holds open.
-        Ok(existing) if !existing.is_file() || is_descriptor(path) => {
-            fs::File::options().append(true).open(path).and_then(|mut file| file.write_all(bytes))
-        }
-        Ok(existing) => fs::canonicalize(path).and_then(|real| replace(&real, bytes, existing.permissions())),
-        Err(_) => replace(path, bytes, Permissions::from_mode(0o666)),
+        Ok(existing) if !existing.is_file() || is_descriptor(path) => fs::write(path, bytes),
+        Ok(existing) => replace(path, bytes, Some(existing.permissions())),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => replace(path, bytes, None),
+        Err(error) => Err(error),
     }
-    .with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Where symbolic links lead, even if nothing is there yet.
+fn follow_links(path: &Path) -> PathBuf {
+    const MOST_LINKS: usize = 40;
+    let target = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok().filter(|_| !is_descriptor(link))?));
+    iter::successors(Some(path.to_owned()), target).take(MOST_LINKS).last().unwrap_or_default()
 }
 
 /// The file appears whole or not at all.
-fn replace(path: &Path, bytes: &[u8], permissions: Permissions) -> io::Result<()> {
+fn replace(path: &Path, bytes: &[u8], permissions: Option<Permissions>) -> io::Result<()> {
     // An interrupt now would leave the temporary file behind. The program is about to end anyway.
     SigSet::all().thread_block()?;
     let folder = path.parent().unwrap_or(Path::new(""));
     // tempfile's own message would name the temporary file.
-    let mut file = tempfile::Builder::new()
-        .make_in(folder, |path| fs::File::options().write(true).create_new(true).mode(permissions.mode()).open(path))?;
+    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    permissions.into_iter().try_for_each(|permissions| file.as_file().set_permissions(permissions))?;
     file.as_file_mut().write_all(bytes)?;
     file.persist(path)?;
     Ok(())

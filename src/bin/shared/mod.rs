@@ -1,5 +1,7 @@
 //! What the commands share.
 
+#[cfg(feature = "mimalloc")]
+mod allocator;
 pub mod files;
 
 use std::{
@@ -13,6 +15,8 @@ use llvm_spirv_rs::FpContract;
 /// Runs a command, and reports its error.
 pub fn main(run: impl FnOnce() -> anyhow::Result<()>) -> ExitCode {
     llvm::skip_teardown();
+    #[cfg(feature = "mimalloc")]
+    allocator::report_failures();
     // The library reports a panic as an error, which is printed below.
     std::panic::set_hook(Box::new(|panic| {
         if std::env::var_os("RUST_BACKTRACE").is_some() {

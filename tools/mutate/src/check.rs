@@ -18,6 +18,8 @@ pub enum Outcome {
 /// Whether an error is the input's fault.
 fn refusal(error: llvm_spirv_rs::Error) -> Result<()> {
     ensure!(error.kind() != ErrorKind::Internal && !error.cause().is_empty(), "{error}");
+    // The library survives these, but a limit should have come first.
+    ensure!(!["out of memory", "out of stack"].iter().any(|start| error.cause().starts_with(start)), "{error}");
     Ok(())
 }
 

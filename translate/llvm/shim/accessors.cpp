@@ -30,6 +30,13 @@ const char *ShimData(ConstantDataSequential *C, size_t *Length) { return text(C-
 
 unsigned ShimOperandNumber(Use *U) { return U->getOperandNo(); }
 
+// A walk waits on memory. Instructions that were made in order lie in order, so what lies ahead is wanted soon.
+Instruction *ShimNextInstruction(Instruction *I) {
+  __builtin_prefetch(reinterpret_cast<char *>(I) + 1024);
+  __builtin_prefetch(reinterpret_cast<char *>(I) + 1024 - 64);
+  return I->getNextNode();
+}
+
 bool ShimMayHaveSideEffects(Instruction *I) { return I->mayHaveSideEffects(); }
 
 const char *ShimSyncScopeName(Instruction *I, size_t *Length) {

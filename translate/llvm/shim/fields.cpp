@@ -6,7 +6,8 @@
 
 using namespace llvm;
 
-static_assert(LLVM_VERSION_MAJOR == 22 && endianness::native == endianness::little, "bit-fields may lie elsewhere");
+static_assert(LLVM_VERSION_MAJOR == 22, "check the bit-fields, and VERSION in src/module.rs");
+static_assert(endianness::native == endianness::little, "bit-fields may lie elsewhere");
 static_assert(offsetof(Value, SubclassID) == 0 && offsetof(Value, SubclassData) == 2 && offsetof(Value, VTy) == 8);
 static_assert(offsetof(Value, UseList) == 8 + sizeof(void *) && Value::NumUserOperandsBits == 27);
 static_assert(offsetof(Use, Val) == 0 && sizeof(Use) == 4 * sizeof(void *));
@@ -50,11 +51,4 @@ extern const Table ShimTypeKinds = [] {
   Kinds[Type::FixedVectorTyID] = LLVMVectorTypeKind;
   return Kinds;
 }();
-
-// A walk waits on memory. Instructions that were made in order lie in order, so what lies ahead is wanted soon.
-Instruction *ShimNextInstruction(Instruction *I) {
-  __builtin_prefetch(reinterpret_cast<char *>(I) + 1024);
-  __builtin_prefetch(reinterpret_cast<char *>(I) + 1024 - 64);
-  return I->getNextNode();
-}
 }

@@ -27,6 +27,7 @@ struct Landing {
   char *StackEnd;
   // A forked child inherits all this, and must not carry on as its parent.
   pid_t Process;
+  bool SurvivesAbort;
 };
 
 // This model needs no allocation when a signal handler reads it.
@@ -45,21 +46,32 @@ void land(Fault Kind, const char *Cause) {
   siglongjmp(Innermost->Target, Kind);
 }
 
+// Does what would have happened without us.
+void passOn(int Signal, siginfo_t *Info, void *Context) {
+  // A handler that was installed over ours may pass the signal back. This marks one that has been here.
+  constexpr int Seen = 0x5b1b;
+  struct sigaction Default = {};
+  const struct sigaction Former = Info->si_errno == Seen ? Default : FormerActions[Signal];
+  if (Former.sa_handler == SIG_IGN && Info->si_code <= 0)
+    return;
+  if (Former.sa_handler == SIG_DFL || Former.sa_handler == SIG_IGN) {
+    sigaction(Signal, &Default, nullptr);
+    raise(Signal);
+    return;
+  }
+  if (Former.sa_flags & SA_RESETHAND)
+    FormerActions[Signal] = Default;
+  Info->si_errno = Seen;
+  Former.sa_flags & SA_SIGINFO ? Former.sa_sigaction(Signal, Info, Context) : Former.sa_handler(Signal);
+}
+
 void onSignal(int Signal, siginfo_t *Info, void *Context) {
-  bool IsSent = Info->si_code <= 0;
-  if (Innermost && (!IsSent || (Info->si_code == SI_TKILL && Info->si_pid == getpid()))) {
+  bool IsOwn = Info->si_code > 0 || (Info->si_code == SI_TKILL && Info->si_pid == getpid());
+  if (Innermost && IsOwn && (Signal != SIGABRT || Innermost->SurvivesAbort)) {
     bool IsStack = Signal == SIGSEGV && std::abs(static_cast<char *>(Info->si_addr) - Innermost->StackEnd) < 1 << 20;
     land(IsStack ? OutOfStack : Crash, Signal == SIGABRT ? "it aborted" : "it made an invalid access or operation");
   }
-  const struct sigaction &Former = FormerActions[Signal];
-  if (Former.sa_handler == SIG_DFL || Former.sa_handler == SIG_IGN) {
-    sigaction(Signal, &Former, nullptr);
-    raise(Signal);
-  } else if (Former.sa_flags & SA_SIGINFO) {
-    Former.sa_sigaction(Signal, Info, Context);
-  } else {
-    Former.sa_handler(Signal);
-  }
+  passOn(Signal, Info, Context);
 }
 
 void onFailedNew() {
@@ -154,13 +166,13 @@ char *stackEnd() {
 } // namespace
 
 // `Cause` is CauseBytes zeros.
-extern "C" int ShimRecover(void (*Work)(void *), void *Data, char *Cause) {
+extern "C" int ShimRecover(void (*Work)(void *), void *Data, bool SurvivesAbort, char *Cause) {
   Handlers Installed;
   SignalStack Stack;
   // Freed before the return, so that a caller who ran out of memory has enough to say so.
   void *volatile Reserve = malloc(1 << 20);
   Landing *const Outer = Innermost;
-  Landing Here = {{}, Cause, stackEnd(), getpid()};
+  Landing Here = {{}, Cause, stackEnd(), getpid(), SurvivesAbort};
   int Kind = sigsetjmp(Here.Target, true);
   if (Kind == None) {
     Innermost = &Here;

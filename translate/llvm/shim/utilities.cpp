@@ -45,10 +45,12 @@ Module *ShimParse(LLVMContext *C, const char *Bytes, size_t Length, int *Line, S
   report_fatal_error("it met an impossible size");
 }
 
-void ShimProducer(const char *Bytes, size_t Length, Sink Write, void *Out) {
+void ShimProducer(const char *Bytes, size_t Length, Sink Write, void *Out) try {
   auto Producer = expectedToOptional(getBitcodeProducerString(MemoryBufferRef(StringRef(Bytes, Length), "")));
   if (Producer)
     Write(Out, Producer->data(), Producer->size());
+} catch (const std::exception &) {
+  // A damaged file names no producer.
 }
 
 // Debug info that is broken or of another version is dropped, as in LLVM's own tools.
@@ -99,6 +101,7 @@ void ShimMoveBody(Function *To, Function *From) { To->splice(To->end(), From); }
 void ShimCopyProperties(GlobalObject *To, GlobalObject *From) {
   To->setLinkage(From->getLinkage());
   if (auto *F = dyn_cast<Function>(To)) {
+    F->mutateType(From->getType());
     AttributeList Own = F->getAttributes();
     F->copyAttributesFrom(cast<Function>(From));
     F->setAttributes(Own.addFnAttributes(F->getContext(), AttrBuilder(F->getContext(), F->getAttributes().getFnAttrs())));

@@ -25,8 +25,12 @@ pub fn skip_teardown() {
     SKIPS_TEARDOWN.store(true, Ordering::Relaxed);
 }
 
+pub(crate) fn ends_soon() -> bool {
+    SKIPS_TEARDOWN.load(Ordering::Relaxed)
+}
+
 pub(crate) fn tears_down() -> bool {
-    !SKIPS_TEARDOWN.load(Ordering::Relaxed) && !crate::recovery::HAS_FAULTED.get()
+    !ends_soon() && !crate::recovery::HAS_FAULTED.get()
 }
 
 impl Drop for OwnedContext {

@@ -90,6 +90,7 @@ impl<'c> Value<'c> {
     /// Copies linkage, convention, alignment, section, function attributes and metadata from another function or
     /// variable. Attributes of parameters and of the result are not copied.
     #[track_caller]
+    /// A function also gets the address space.
     pub fn copy_properties_from(self, from: Self) {
         assert!(self.is_global_object() && self.kind() == from.kind());
         ffi!(ShimCopyProperties(self.raw(), from.raw()));

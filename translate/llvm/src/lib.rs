@@ -29,6 +29,7 @@ mod debug;
 mod enums;
 mod fields;
 mod global;
+mod guard;
 mod instruction;
 mod layout;
 mod metadata;
@@ -51,10 +52,11 @@ pub use enums::{
     ValueKind,
 };
 pub use global::{Function, Global};
+pub use guard::{contained, guarded};
 pub use layout::Layout;
 pub use metadata::{Metadata, SourceLocation};
 pub use module::{Module, ParseError, VERSION, producer_version};
 pub use properties::Assembly;
-pub use recovery::{Fault, Recovering, recover};
+pub use recovery::out_of_memory;
 pub use types::Type;
 pub use value::{Use, Value};

@@ -1,7 +1,6 @@
 //! Survives LLVM's crashes. Its bitcode reader trusts its input, and its parser recurses without a limit.
 
 use std::{
-    alloc::{GlobalAlloc, Layout},
     cell::Cell,
     ffi::{CStr, c_void},
     panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
@@ -31,44 +30,22 @@ pub fn recover<T>(work: impl FnOnce() -> T) -> Result<T, Fault> {
     }
     let (mut work, mut outcome, mut cause) = (Some(work), None, [0u8; 256]);
     let mut once: &mut dyn FnMut() = &mut || outcome = work.take().map(|work| catch_unwind(AssertUnwindSafe(work)));
-    let fault = match ffi!(ShimRecover(call, ptr::from_mut(&mut once).cast(), cause.as_mut_ptr().cast())) {
-        0 => return Ok(outcome.expect("the work ran").unwrap_or_else(|panic| resume_unwind(panic))),
-        1 => Fault::Crash(CStr::from_bytes_until_nul(&cause).unwrap_or_default().to_string_lossy().into_owned()),
-        2 => Fault::OutOfMemory,
-        _ => Fault::OutOfStack,
-    };
+    // glibc aborts with its heap locked, so only a process that is about to end can carry on.
+    let survives_abort = crate::context::ends_soon();
+    let fault =
+        match ffi!(ShimRecover(call, ptr::from_mut(&mut once).cast(), survives_abort, cause.as_mut_ptr().cast())) {
+            0 => return Ok(outcome.expect("the work ran").unwrap_or_else(|panic| resume_unwind(panic))),
+            1 => Fault::Crash(CStr::from_bytes_until_nul(&cause).unwrap_or_default().to_string_lossy().into_owned()),
+            2 => Fault::OutOfMemory,
+            _ => Fault::OutOfStack,
+        };
     HAS_FAULTED.set(true);
     Err(fault)
 }
 
-/// An allocator whose failures within [`recover`] are faults. Rust's own answer prints, and may then hang.
-pub struct Recovering<A>(pub A);
-
-fn granted(memory: *mut u8) -> *mut u8 {
-    if memory.is_null() {
-        ffi!(ShimOutOfMemory());
-    }
-    memory
-}
-
-// SAFETY: each method passes its caller's promises on to `A`, and gives back what that gives.
-#[allow(unsafe_op_in_unsafe_fn)]
-unsafe impl<A: GlobalAlloc> GlobalAlloc for Recovering<A> {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        granted(self.0.alloc(layout))
-    }
-
-    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        granted(self.0.alloc_zeroed(layout))
-    }
-
-    unsafe fn realloc(&self, memory: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        granted(self.0.realloc(memory, layout, size))
-    }
-
-    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
-        self.0.dealloc(memory, layout);
-    }
+/// For an allocator that has failed. Within [`recover`] this is a fault; elsewhere it returns.
+pub fn out_of_memory() {
+    ffi!(ShimOutOfMemory());
 }
 
 #[cfg(test)]
@@ -77,10 +54,10 @@ mod tests {
     use crate::{Context, Module};
 
     #[test]
-    fn survives_a_fatal_error_and_an_abort() {
-        let fault = recover(|| Module::new(&Context::create()).set_layout("nonsense"));
-        assert!(matches!(fault, Err(Fault::Crash(cause)) if cause.contains("malformed specification")));
-        assert_eq!(recover(|| recover(|| std::process::abort())), Ok(Err(Fault::Crash("it aborted".into()))));
+    fn survives_a_fatal_error_and_a_failed_allocation() {
+        let fault = recover(|| Module::new(&Context::create()).set_layout("?"));
+        assert!(matches!(fault, Err(Fault::Crash(cause)) if cause.contains("unknown specifier")));
+        assert_eq!(recover(|| recover(out_of_memory)), Ok(Err(Fault::OutOfMemory)));
         assert_eq!(recover(|| 42), Ok(42));
     }
 

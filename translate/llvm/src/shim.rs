@@ -78,7 +78,12 @@ unsafe extern "C" {
     pub fn ShimDebugAttachment(global: LLVMValueRef, index: usize) -> LLVMMetadataRef;
     pub fn ShimAddDebugAttachment(global: LLVMValueRef, node: LLVMMetadataRef);
 
-    pub fn ShimRecover(work: extern "C" fn(*mut c_void), data: *mut c_void, cause: *mut c_char) -> c_int;
+    pub fn ShimRecover(
+        work: extern "C" fn(*mut c_void),
+        data: *mut c_void,
+        survives_abort: bool,
+        cause: *mut c_char,
+    ) -> c_int;
     pub fn ShimOutOfMemory();
     pub fn ShimParse(
         context: LLVMContextRef,

@@ -11,8 +11,6 @@ mod recompute;
 mod refusals;
 mod walks;
 
-use std::thread;
-
 use analysis::with_callers;
 use anyhow::{Context as _, Result, anyhow};
 use kernels_device::{
@@ -25,9 +23,6 @@ use llvm::{CallingConvention, Context, Function, Linkage, Module, Place, Value};
 
 use crate::toolchain::PROCESSOR;
 
-/// LLVM recurses over nested constants and deep expressions.
-const STACK_BYTES: usize = 256 << 20;
-
 const PARTIAL_MEETING: &str = "a thread's position decides whether it reaches a barrier or a warp operation, which is \
     undefined unless its whole block does; move the call out of the `if` or the loop, or above the `return`";
 
@@ -39,11 +34,7 @@ pub struct Compiled {
 
 /// `None` if the module has no kernel.
 pub fn compile(bitcode: &[u8]) -> Result<Option<Compiled>> {
-    thread::scope(|scope| {
-        let worker = thread::Builder::new().stack_size(STACK_BYTES);
-        let outcome = worker.spawn_scoped(scope, || compile_in(&Context::create(), bitcode))?.join();
-        outcome.map_err(|_| anyhow!("internal error; please report this as a bug"))?
-    })
+    llvm::guarded(|context| Ok(compile_in(context, bitcode)))?
 }
 
 fn compile_in(context: &Context, bitcode: &[u8]) -> Result<Option<Compiled>> {

@@ -7,25 +7,27 @@ use llvm::Builder;
 
 const AT_FIRST: u64 = 1 << 20;
 const FOR_EACH_REPLACED: u64 = 256;
+/// A SPIR-V module has no more ids than this.
+const AT_MOST: u64 = 1 << 22;
 
-/// The count of [`Builder::work_so_far`] at which the pass gives up.
-pub(crate) struct Growth(Cell<u64>);
+pub(crate) struct Growth {
+    work_before: u64,
+    replaced: Cell<u64>,
+}
 
 impl Growth {
     pub(crate) fn begin() -> Self {
-        Self(Cell::new(Builder::work_so_far() + AT_FIRST))
+        Self { work_before: Builder::work_so_far(), replaced: Cell::new(0) }
     }
 
     /// Call this before each replacement.
     pub(crate) fn admit_replacement(&self) -> Result<()> {
-        self.0.set(self.0.get() + FOR_EACH_REPLACED);
-        if Builder::work_so_far() <= self.0.get() {
+        self.replaced.update(|count| count + 1);
+        let limit = AT_MOST.min(AT_FIRST + FOR_EACH_REPLACED * self.replaced.get());
+        if Builder::work_so_far() - self.work_before <= limit {
             return Ok(());
         }
-        let cause = format!(
-            "wide integers or long vectors expand past the limit of {AT_FIRST} instructions, \
-             and {FOR_EACH_REPLACED} for each one replaced"
-        );
+        let cause = format!("wide integers or long vectors expand past the limit of {limit} instructions");
         Err(Error::new(ErrorKind::Limit, cause).with_help("keep the data in memory, and work on it in a loop"))
     }
 }

@@ -23,7 +23,6 @@ fn types(signature: Type<'_>) -> Vec<Type<'_>> {
 /// Parameters keep their positions and their uses, even if their types change. Calls are left to the caller.
 pub(crate) fn set_signature<'c>(module: &Module<'c>, old: Function<'c>, signature: Type<'c>) -> Function<'c> {
     let new = module.add_function("", signature);
-    new.set_type(old.ty());
     new.move_before_function(old);
     new.take_name(*old);
     new.copy_properties_from(*old);

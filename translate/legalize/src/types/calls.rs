@@ -62,7 +62,6 @@ pub fn redeclare<'c>(module: &Module<'c>, types: &Types<'c>, old: Function<'c>) 
         return Ok(None);
     }
     let new = module.add_function("", legal_signature(types, old.signature(), is_kernel)?);
-    new.set_type(old.ty());
     new.copy_properties_from(*old);
     copy_attributes(types, *old, *new, old.signature().result(), parameters, is_kernel);
     Ok(Some(new))

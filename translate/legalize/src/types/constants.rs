@@ -35,18 +35,15 @@ pub fn rewrite_globals<'c>(module: &Module<'c>, types: &Types<'c>) -> Result<()>
     replace_variables(module, &replaced)
 }
 
-fn is_nested(constant: Value<'_>) -> bool {
-    has_parts(constant.kind())
-}
-
 fn has_illegal_expression<'c>(module: &Module<'c>, types: &Types<'c>) -> bool {
-    let mut pending: Vec<_> = module.globals().filter_map(Global::initializer).filter(|top| is_nested(*top)).collect();
+    let mut pending: Vec<_> =
+        module.globals().filter_map(Global::initializer).filter(|top| has_parts(top.kind())).collect();
     let mut seen = FxHashSet::default();
     while let Some(constant) = pending.pop() {
         if constant.kind() == ValueKind::Expression && !types.accepts(constant) {
             return true;
         }
-        pending.extend(constant.operands().filter(|operand| is_nested(*operand) && seen.insert(*operand)));
+        pending.extend(constant.operands().filter(|operand| has_parts(operand.kind()) && seen.insert(*operand)));
     }
     false
 }
@@ -79,7 +76,7 @@ impl<'c> Rewriter<'_, 'c> {
 
     pub fn constant(&self, constant: Value<'c>) -> Result<Parts<'c>> {
         let ty = constant.ty();
-        if self.types.is_legal(ty) && !is_nested(constant) {
+        if self.types.is_legal(ty) && !has_parts(constant.kind()) {
             return Ok([constant].into());
         }
         self.types.check_splittable(ty)?;

@@ -3,7 +3,11 @@
 use std::thread;
 
 use common::{Error, ErrorKind, Result};
-use llvm::{Context, Fault};
+
+use crate::{
+    Context,
+    recovery::{Fault, recover},
+};
 
 /// LLVM recurses over nested types and constants. The pages are touched only as they are needed.
 const STACK_BYTES: usize = 256 << 20;
@@ -25,12 +29,14 @@ pub fn guarded<T: Send>(work: impl FnOnce(&Context) -> Result<T> + Send) -> Resu
 
 /// Runs `work`, and gives the cause of any crash to `blame`.
 pub fn contained<T>(work: impl FnOnce() -> Result<T>, blame: impl FnOnce(&str) -> Error) -> Result<T> {
-    llvm::recover(work).unwrap_or_else(|fault| {
+    recover(work).unwrap_or_else(|fault| {
         Err(match fault {
             Fault::Crash(cause) => blame(&cause),
             Fault::OutOfMemory => Error::new(ErrorKind::Limit, "out of memory")
                 .with_help("split the module; if it is small, it may be damaged"),
-            Fault::OutOfStack => Error::new(ErrorKind::Limit, "types, constants or metadata are nested too deeply"),
+            Fault::OutOfStack => {
+                Error::new(ErrorKind::Limit, "out of stack: types, constants or metadata nest too deeply")
+            }
         })
     })
 }
