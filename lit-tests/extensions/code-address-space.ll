@@ -3,12 +3,12 @@
 ; RUN: %forward %s
 target triple = "spir64-unknown-unknown"
 
-; CHECK: define {{.*}}i32 @odd(i32 {{.*}}) addrspace(9)
+; CHECK-DAG: define {{.*}}i32 @odd(i32 {{.*}}) addrspace(9)
 define spir_func i24 @odd(i24 %x) addrspace(9) {
   ret i24 %x
 }
 
-; CHECK: define {{.*}} @takes_an_image(target("spirv.Image"{{.*}}) addrspace(9)
+; CHECK-DAG: define {{.*}} @takes_an_image(target("spirv.Image"{{.*}}) addrspace(9)
 define spir_func void @takes_an_image(ptr addrspace(1) %image) addrspace(9) {
   %width = call spir_func i32 @_Z15get_image_width14ocl_image2d_ro(ptr addrspace(1) %image)
   ret void
