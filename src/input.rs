@@ -72,7 +72,14 @@ fn too_new(input: &[u8]) -> Option<Error> {
 fn parse_and_verify<'c>(context: &'c Context, bytes: &[u8]) -> Result<Module<'c>> {
     let module = Module::parse(context, bytes).map_err(|ParseError { message, line }| {
         let error = Error::invalid(format!("cannot read the LLVM IR: {message}"));
-        line.into_iter().fold(error, |error, (number, text)| error.at_line(number).at(text))
+        let Some((number, text)) = line else {
+            return error.with_help("the file may be cut short, damaged, or followed by other bytes");
+        };
+        let error = error.at_line(number).at(&text);
+        if !text.contains('*') {
+            return error;
+        }
+        error.with_help("compile source with clang -emit-llvm; assemble an older LLVM's text with its own llvm-as")
     })?;
     module.verify().map_err(|problem| Error::invalid(format!("the LLVM IR is not valid: {problem}")))?;
     Ok(module)
@@ -87,8 +94,7 @@ pub fn read_spirv(input: &[u8]) -> Result<spv::Module> {
         Input::SpirvBinary => spv::Module::from_bytes(input),
         Input::SpirvAssembly(text) => spv::Module::assemble(&String::from_utf8_lossy(&text)),
         Input::Spt(text) => spv::Module::from_spt(&text),
-        Input::Bitcode | Input::LlvmText(_) => {
-            Err(Error::invalid("the input is not SPIR-V").with_help("leave out -r to translate LLVM IR to SPIR-V"))
-        }
+        Input::Bitcode | Input::LlvmText(_) => Err(Error::invalid("the input is not SPIR-V")
+            .with_help("leave out -r, --to-text or --to-binary to translate LLVM IR to SPIR-V")),
     }
 }

@@ -23,7 +23,7 @@ fn main() -> ExitCode {
 }
 
 fn print(text: &str) -> Result<()> {
-    Ok(io::stdout().write_all(text.as_bytes())?)
+    io::stdout().write_all(text.as_bytes()).context("cannot write to standard output")
 }
 
 /// The output's encoding, and the extension of its default name.

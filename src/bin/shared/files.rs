@@ -16,11 +16,7 @@ fn is_stream(path: &Path) -> bool {
 }
 
 fn is_descriptor(path: &Path) -> bool {
-    is_standard_stream(path) || path.starts_with("/dev/fd") || path.starts_with("/proc")
-}
-
-fn is_standard_stream(path: &Path) -> bool {
-    path == Path::new("/dev/stdout") || path == Path::new("/dev/stderr")
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start))
 }
 
 pub fn describe(input: &Path) -> String {
@@ -58,10 +54,16 @@ pub fn write(path: &Path, bytes: &[u8], encoding: Encoding) -> Result<()> {
 fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = &follow_links(path);
     match fs::metadata(path) {
-        Ok(_) if is_standard_stream(path) => fs::File::options().append(true).open(path)?.write_all(bytes),
+        // Opened again, these would have a position of their own.
+        _ if path == Path::new("/dev/stdout") => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+        _ if path == Path::new("/dev/stderr") => io::stderr().write_all(bytes),
         // A device or a FIFO must be written to, not replaced, and so must a file that the caller holds open.
         Ok(existing) if !existing.is_file() || is_descriptor(path) => fs::write(path, bytes),
-        Ok(existing) => replace(path, bytes, Some(existing.permissions())),
+        Ok(existing) => {
+            // A rename asks only the folder's leave.
+            fs::File::options().write(true).open(path)?;
+            replace(path, bytes, Some(existing.permissions()))
+        }
         Err(error) if error.kind() == io::ErrorKind::NotFound => replace(path, bytes, None),
         Err(error) => Err(error),
     }
@@ -80,7 +82,12 @@ fn replace(path: &Path, bytes: &[u8], permissions: Option<Permissions>) -> io::R
     SigSet::all().thread_block()?;
     let folder = path.parent().unwrap_or(Path::new(""));
     // tempfile's own message would name the temporary file.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path)).map_err(|error| {
+        match error.kind() {
+            io::ErrorKind::PermissionDenied => io::Error::new(error.kind(), "its folder does not allow a new file"),
+            _ => error,
+        }
+    })?;
     permissions.into_iter().try_for_each(|permissions| file.as_file().set_permissions(permissions))?;
     file.as_file_mut().write_all(bytes)?;
     file.persist(path)?;

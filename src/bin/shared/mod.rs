@@ -25,8 +25,14 @@ pub fn main(run: impl FnOnce() -> anyhow::Result<()>) -> ExitCode {
     }));
     let Err(error) = run() else { return ExitCode::SUCCESS };
     // There is nowhere to report that standard error is closed.
-    let _ = writeln!(io::stderr(), "{}: error: {error:#}", env!("CARGO_BIN_NAME"));
+    let _ = writeln!(io::stderr(), "{}: error: {}", env!("CARGO_BIN_NAME"), printable(&format!("{error:#}")));
     ExitCode::FAILURE
+}
+
+/// Errors quote the input, whose invisible characters could be the fault, or could drive a terminal.
+fn printable(message: &str) -> String {
+    let is_plain = |c: char| matches!(c, ' ' | '\t' | '\n') || !(c.is_control() || c.is_whitespace());
+    message.chars().map(|c| if is_plain(c) { c.to_string() } else { c.escape_default().to_string() }).collect()
 }
 
 pub const FP_CONTRACT: &[(&str, FpContract)] =

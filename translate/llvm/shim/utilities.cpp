@@ -25,6 +25,25 @@ static std::optional<std::string> defaultLayout(StringRef TripleText, StringRef 
   return Target.computeDataLayout();
 }
 
+// Typed pointers say which parameters are images and the like. Their names are kept, under POINTEES in src/module.rs.
+static void keepPointees(Value *V, unsigned TypeID, GetTypeByIDTy TypeOf, GetContainedTypeIDTy Part) {
+  auto *F = dyn_cast<Function>(V);
+  if (!F)
+    return;
+  SmallVector<Metadata *> Names;
+  for (unsigned Index = 0; Index < F->arg_size(); Index++) {
+    if (!F->getFunctionType()->getParamType(Index)->isPointerTy())
+      continue;
+    auto *Pointee = dyn_cast_or_null<StructType>(TypeOf(Part(Part(TypeID, Index + 1), 0)));
+    if (Pointee && Pointee->isOpaque() && Pointee->hasName()) {
+      Names.resize(F->arg_size());
+      Names[Index] = MDString::get(F->getContext(), Pointee->getName());
+    }
+  }
+  if (!Names.empty())
+    F->setMetadata("spirv.pointees", MDNode::get(F->getContext(), Names));
+}
+
 extern "C" {
 
 // `Bytes[Length]` is NUL. On failure the message goes to `Write`, and `Line` is set for text.
@@ -33,7 +52,9 @@ Module *ShimParse(LLVMContext *C, const char *Bytes, size_t Length, int *Line, S
   [[maybe_unused]] static bool Disabled =
       cl::getRegisteredOptions()["disable-auto-upgrade-debug-info"]->addOccurrence(0, "", "true");
   SMDiagnostic Problem;
-  auto M = parseIR(MemoryBufferRef(StringRef(Bytes, Length), ""), Problem, *C, ParserCallbacks(defaultLayout));
+  ParserCallbacks Callbacks(defaultLayout);
+  Callbacks.ValueType = keepPointees;
+  auto M = parseIR(MemoryBufferRef(StringRef(Bytes, Length), ""), Problem, *C, Callbacks);
   if (!M) {
     *Line = Problem.getLineNo();
     std::string Message = (Problem.getMessage() + "\n" + Problem.getLineContents()).str();

@@ -1,6 +1,6 @@
 //! Keeps a translation from harming its caller.
 
-use std::thread;
+use std::{sync::Mutex, thread};
 
 use common::{Error, ErrorKind, Result};
 
@@ -9,17 +9,27 @@ use crate::{
     recovery::{Fault, recover},
 };
 
-/// LLVM recurses over nested types and constants. The pages are touched only as they are needed.
-const STACK_BYTES: usize = 256 << 20;
+/// LLVM recurses over nested types and constants. The pages are touched only as they are needed, so the smaller sizes
+/// are for a process whose address space is capped.
+const STACK_BYTES: [usize; 3] = [256 << 20, 32 << 20, 4 << 20];
 
 /// Runs `work` with a context and a stack of its own, and turns a panic or a crash into an error.
 pub fn guarded<T: Send>(work: impl FnOnce(&Context) -> Result<T> + Send) -> Result<T> {
-    let recovering = || contained(|| work(&Context::create()), |cause| internal(&format!("LLVM failed: {cause}")));
+    // A thread that cannot start drops its closure, so the work stays outside it.
+    let work = Mutex::new(Some(work));
+    let recovering = || {
+        let work = work.lock().ok().and_then(|mut work| work.take()).expect("only one thread starts");
+        contained(|| work(&Context::create()), |cause| internal(&format!("LLVM failed: {cause}")))
+    };
     thread::scope(|scope| {
-        let builder = thread::Builder::new().name("llvm-spirv-rs".into()).stack_size(STACK_BYTES);
-        let worker = builder
-            .spawn_scoped(scope, recovering)
-            .map_err(|error| Error::new(ErrorKind::Limit, format!("cannot start a thread: {error}")))?;
+        let start = |bytes| {
+            thread::Builder::new().name("llvm-spirv-rs".into()).stack_size(bytes).spawn_scoped(scope, recovering)
+        };
+        let [large, medium, small] = STACK_BYTES;
+        let worker = start(large).or_else(|_| start(medium)).or_else(|_| start(small)).map_err(|error| {
+            Error::new(ErrorKind::Limit, format!("cannot start a thread: {error}"))
+                .with_help("raise the limit on threads or on address space")
+        })?;
         worker.join().unwrap_or_else(|panic| {
             let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
             Err(internal(message.unwrap_or("no message")))

@@ -55,7 +55,7 @@ pub use global::{Function, Global};
 pub use guard::{contained, guarded};
 pub use layout::Layout;
 pub use metadata::{Metadata, SourceLocation};
-pub use module::{Module, ParseError, VERSION, producer_version};
+pub use module::{Module, POINTEES, ParseError, VERSION, producer_version};
 pub use properties::Assembly;
 pub use recovery::out_of_memory;
 pub use types::Type;

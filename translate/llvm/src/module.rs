@@ -30,6 +30,9 @@ pub struct ParseError {
 /// The major version of the LLVM that is linked in.
 pub const VERSION: u32 = 22;
 
+/// Metadata of a function from typed bitcode: for each parameter, the name of the opaque struct that it pointed to.
+pub const POINTEES: &str = "spirv.pointees";
+
 /// The major version of the LLVM that wrote some bitcode, if it says.
 pub fn producer_version(bitcode: &[u8]) -> Option<u32> {
     let mut producer = Vec::<u8>::new();

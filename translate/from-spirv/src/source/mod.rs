@@ -228,7 +228,8 @@ impl<'m> Source<'m> {
             model => return Err(not_a_kernel(&format!("a shader, with the memory model {model:?}"))),
         }
         match self.entry_points.keys().filter(|id| self.function(**id).is_none()).min() {
-            Some(id) => Err(Error::invalid(format!("the entry point %{id} is not a function"))),
+            Some(id) => Err(Error::invalid(format!("the entry point %{id} is not a function"))
+                .with_help("the module may be cut short")),
             None => Ok(()),
         }
     }

@@ -24,7 +24,7 @@ pub fn settle_allocas_and_selects(module: &Module<'_>, _: &Options) -> Result<()
         let (mut aggregates, mut has_strays) = (Vec::new(), false);
         for instruction in function.instructions() {
             match instruction.opcode() {
-                Some(Opcode::Select) if instruction.ty().is_aggregate() => aggregates.push(instruction),
+                Some(Opcode::Select) if selects::needs_splitting(instruction.ty()) => aggregates.push(instruction),
                 Some(Opcode::Alloca) => has_strays |= !allocas::is_settled(instruction),
                 _ => {}
             }

@@ -1,7 +1,7 @@
 //! Gives images, samplers, events and the other handles of older IR their `target("spirv.*")` types.
 //!
 //! Before LLVM 17 a handle was a pointer to an opaque struct, which LLVM now reads as a plain `ptr`, and in SPIR 1.2
-//! a sampler was an `i32`. Only mangled names and kernel metadata still say which values are handles.
+//! a sampler was an `i32`. Only typed bitcode, mangled names and kernel metadata say which values are handles.
 
 mod flow;
 mod seeds;

@@ -5,7 +5,7 @@ use intrinsics::{
     opaque::Opaque,
     opencl::{Slot, rows_named},
 };
-use llvm::{Function, Module, Type};
+use llvm::{Function, Module, POINTEES, Type};
 use spirv::Op;
 
 use super::flow::Node;
@@ -69,7 +69,22 @@ fn of_slot(slot: &Slot) -> Option<Opaque> {
     Some(Opaque { literals: access.into_iter().collect(), ..Opaque::simple(op) })
 }
 
+/// Takes away the record of typed pointers, which is not for the output.
 fn parameters(function: Function<'_>) -> Vec<Option<Opaque>> {
+    let stated = function.metadata(POINTEES).map(|names| {
+        function.set_metadata(POINTEES, None);
+        (0..function.parameters().len()).map(|index| of_struct(&names.operand(index)?.text()?)).collect::<Vec<_>>()
+    });
+    stated.filter(|handles| handles.iter().any(Option::is_some)).unwrap_or_else(|| parameters_by_name(function))
+}
+
+fn of_struct(name: &str) -> Option<Opaque> {
+    // Linking numbers the copies of a struct.
+    let unnumbered = name.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('.').unwrap_or(name);
+    (name.starts_with("opencl.") || name.starts_with("spirv.")).then(|| Opaque::parse(unnumbered))?
+}
+
+fn parameters_by_name(function: Function<'_>) -> Vec<Option<Opaque>> {
     let symbol = function.name();
     if symbol.starts_with("__enqueue_kernel_") {
         return vec![Some(Opaque::simple(Op::TypeQueue))];
