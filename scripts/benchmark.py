@@ -40,15 +40,15 @@ def cost(command: Command) -> Cost:
     # A child of this process would inherit its peak memory. Waiting without a timeout, Python does not poll.
     timed: Command = ["time", "--format=%M", "--output=peak", *command, "-o", "output"]
     start = time.perf_counter()
-    subprocess.run(timed, check=True)
+    subprocess.run(timed, check=True, stderr=subprocess.DEVNULL)  # opt warns that it has no back end for SPIR.
     return Cost(time.perf_counter() - start, int(Path("peak").read_text()) / 1024)
 
 
 def least_costs(commands: list[Command], seconds: float) -> list[Cost]:
-    """The commands take turns, at least three times and for this long, so that a busy machine slows all alike."""
+    """The commands take turns, at least five times and for this long, so that a busy machine slows all alike."""
     end = time.perf_counter() + seconds
     rounds: list[list[Cost]] = []
-    while len(rounds) < 3 or time.perf_counter() < end:
+    while len(rounds) < 5 or time.perf_counter() < end:
         rounds.append([cost(command) for command in commands])
     return [min(costs) for costs in zip(*rounds, strict=True)]
 

@@ -55,7 +55,7 @@ def switch(size: int) -> str:
 
 
 def constant(size: int) -> str:
-    ty, numbers = f"[{size * 5} x i32]", ", ".join(f"i32 {i * 7}" for i in range(size * 5))
+    ty, numbers = f"[{size * 7} x i32]", ", ".join(f"i32 {i * 7}" for i in range(size * 7))
     read = f"""%at = getelementptr {ty}, ptr addrspace(2) @table, i32 0, i32 %v0
         %x = load i32, ptr addrspace(2) %at
         store i32 %x, {DATA}"""

@@ -59,7 +59,12 @@ def array_frozen() -> Lines:
 @shape
 def array_selected() -> Lines:
     ty = "[1000000000 x i32]"
-    return kernel(f"%v = load {ty}, {OUT}", "%c = icmp eq i32 %x, 0", f"%s = select i1 %c, {ty} %v, {ty} zeroinitializer", f"store {ty} %s, {OUT}")
+    return kernel(
+        f"%v = load {ty}, {OUT}",
+        "%c = icmp eq i32 %x, 0",
+        f"%s = select i1 %c, {ty} %v, {ty} zeroinitializer",
+        f"store {ty} %s, {OUT}",
+    )
 
 
 @shape
@@ -105,7 +110,9 @@ def integer_width() -> Lines:
 def kernels_that_share_a_library() -> Lines:
     yield from repeat(3000, "@g{n} = internal addrspace(1) global i32 0")
     yield "define internal void @f0() { ret void }"
-    yield from repeat(3000, "define internal void @f{n}() { store i32 1, ptr addrspace(1) @g{n}\ncall void @f{m}()\nret void }")
+    yield from repeat(
+        3000, "define internal void @f{n}() { store i32 1, ptr addrspace(1) @g{n}\ncall void @f{m}()\nret void }"
+    )
     yield from repeat(3000, "define spir_kernel void @k{n}() { call void @f3000()\nret void }")
 
 

@@ -406,7 +406,8 @@ def binary(*words: int) -> bytes:
 OTHER_FORMS = {
     "bound.spv": binary(0x10000, 0, 0xFFFFFFFF, 0),
     "bound.spt": b"119734787 65536 0 4294967295 0\n",
-    "instruction_sets.spt": b"119734787 65536 0 2 0\n" + "".join(repeat(200_000, '5 ExtInstImport {n} "OpenCL.std"\n')).encode(),
+    "instruction_sets.spt": b"119734787 65536 0 2 0\n"
+    + "".join(repeat(200_000, '5 ExtInstImport {n} "OpenCL.std"\n')).encode(),
     "word_count.spv": binary(0x10000, 0, 9, 0, 0xFFFF0011, 6),
     "word_count.spt": b"119734787 65536 0 2 0\n4294967295 Capability Kernel\n",
 }
