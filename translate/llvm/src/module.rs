@@ -1,6 +1,11 @@
 //! Modules: reading, verifying, writing, and their lists of globals.
 
-use std::{fmt, marker::PhantomData, ptr};
+use std::{
+    fmt,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    marker::PhantomData,
+    ptr,
+};
 
 use crate::{
     Context, Function, Global, Layout, Type, Value,
@@ -176,8 +181,12 @@ impl<'c> Module<'c> {
     }
 
     fn find_or_declare(&self, name: &str, signature: Type<'c>, serves: fn(Function<'c>) -> bool) -> Function<'c> {
+        const NUMBERED_IN_TURN: u64 = 64;
+        // Trying every earlier overload would be quadratic, so later ones start from a number that their type gives.
+        let scattered =
+            std::iter::once_with(|| BuildHasherDefault::<DefaultHasher>::new().hash_one(signature.to_string()) >> 34);
         let mut candidate = std::borrow::Cow::from(name);
-        for suffix in 1.. {
+        for suffix in (1..=NUMBERED_IN_TURN).chain(scattered.flat_map(|start| start..)) {
             match self.function(&*candidate) {
                 Some(function) if function.signature() == signature && serves(function) => return function,
                 Some(_) => candidate = format!("{name}.{suffix}").into(),
