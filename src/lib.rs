@@ -17,7 +17,7 @@
 //!
 //! | Function | From | To |
 //! |---|---|---|
-//! | [`to_spirv`] | LLVM IR | SPIR-V |
+//! | [`to_spirv()`] | LLVM IR | SPIR-V |
 //! | [`to_llvm`] | SPIR-V | LLVM IR |
 //! | [`to_ptx`] | either | PTX, a cubin or NVVM IR |
 //! | [`recode_spirv`] | SPIR-V | SPIR-V in another [`Encoding`] |
@@ -115,11 +115,11 @@ fn encode_llvm(module: &llvm::Module<'_>, encoding: Encoding) -> Vec<u8> {
     if encoding == Encoding::Binary { module.to_bitcode() } else { module.to_string().into_bytes() }
 }
 
-/// Rewrites LLVM IR until SPIR-V can express all of it, which is the first half of [`to_spirv`].
+/// Rewrites LLVM IR until SPIR-V can express all of it, which is the first half of [`to_spirv()`].
 ///
 /// # Errors
 ///
-/// Those of [`to_spirv`], except for what only the writing of SPIR-V finds.
+/// Those of [`to_spirv()`], except for what only the writing of SPIR-V finds.
 ///
 /// # Examples
 ///

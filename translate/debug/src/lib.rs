@@ -1,6 +1,6 @@
 //! Debug info, both ways. `docs/debug-info.md` describes the result.
 //!
-//! [`layout`], [`codes`] and [`operations`] are the tables that [`write`] and [`read`] share.
+//! `layout`, `codes` and `operations` are the tables that `write` and `read` share.
 
 mod codes;
 mod layout;

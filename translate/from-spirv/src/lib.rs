@@ -1,11 +1,11 @@
 //! Reads SPIR-V into LLVM IR in the "SPIR-V friendly" form. `docs/reading-spirv.md` describes the result.
 //!
-//! - [`source`] indexes the module in one pass.
-//! - [`globals`] makes the types, constants, variables and function declarations.
-//! - [`body`] translates each function's instructions.
-//! - [`extensions`] has a file for each extension that needs more than the grammar tells.
-//! - [`metadata`] describes the kernels and the module.
-//! - [`limits`] and [`budget`] refuse what would take too much time or memory.
+//! - `source` indexes the module in one pass.
+//! - `globals` makes the types, constants, variables and function declarations.
+//! - `body` translates each function's instructions.
+//! - `extensions` has a file for each extension that needs more than the grammar tells.
+//! - `metadata` describes the kernels and the module.
+//! - `limits` and `budget` refuse what would take too much time or memory.
 //!
 //! LLVM aborts on ill-typed construction, so every operand is checked before a builder sees it. Rules that LLVM only
 //! checks afterwards, such as dominance, are left to its verifier.

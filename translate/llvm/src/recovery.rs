@@ -43,7 +43,7 @@ pub fn recover<T>(work: impl FnOnce() -> T) -> Result<T, Fault> {
     Err(fault)
 }
 
-/// For an allocator that has failed. Within [`recover`] this is a fault; elsewhere it returns.
+/// For an allocator that has failed. Within `recover` this is a fault; elsewhere it returns.
 pub fn out_of_memory() {
     ffi!(ShimOutOfMemory());
 }

@@ -1,7 +1,7 @@
 //! OpenCL C builtins to and from their `__spirv_*` spelling.
 //!
 //! Each family of builtins has a `forward` and a `reverse` function. Either looks at a declaration once and, if
-//! it is one of the family's, gives the [`Rewrite`] for its calls.
+//! it is one of the family's, gives the `Rewrite` for its calls.
 
 mod atomics;
 mod barriers;

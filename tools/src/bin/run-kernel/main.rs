@@ -48,6 +48,7 @@ struct Launch {
     ///
     /// The types are i8 to i64, u8 to u64, x8 to x64 (hexadecimal), f32 and f64.
     #[arg(verbatim_doc_comment)]
+    #[allow(rustdoc::broken_intra_doc_links, reason = "the comment is the text of --help, not Markdown")]
     arguments: Vec<Argument>,
 }
 
