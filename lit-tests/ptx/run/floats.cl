@@ -31,7 +31,8 @@ kernel void exact(global const float *values, global float *out) {
   *out++ = isnormal(x) + 2 * isinf(x) + 4 * signbit(x) + 8 * isnan((float2)(x / y)).y;
   *out++ = from_half(x, 0), *out++ = from_half(x, 1), *out++ = from_half(x, 2);
   *out++ = as_int(convert_float_rtz(x / 3.0)) % 1000, *out++ = as_int(convert_float_rtp(x / 3.0)) % 1000;
-  *out++ = powr(x, y == 0 ? y : 1), *out++ = isnan(nan(1u));
+  // `powr` may be 16 ulp off, and large results are compared exactly; so only its special cases are here.
+  *out++ = powr(x > 0 ? 1 : x, y == 0 ? y : 1), *out++ = isnan(nan(1u));
 }
 
 kernel void close(global const float *values, global float *out) {

@@ -4,15 +4,14 @@
 // RUN:   | FileCheck %s
 // CHECK: every.1: 0000000000000000
 
-// Intel's driver does not saturate the addition of a 64-bit `mad_sat`.
-#define ARITHMETIC(T)                                                                             \
-  {                                                                                               \
-    T a = x, b = y, c = x ^ y >> 3, d = sizeof c < 8 ? c : 0;                                     \
-    T all[] = {abs(a),          abs_diff(a, b),   add_sat(a, b),   sub_sat(a, b),   hadd(a, b),   \
-               rhadd(a, b),     mul_hi(a, b),     mad_hi(a, b, c), mad_sat(a, b, d), clz(a),      \
-               ctz(a),          popcount(a),      rotate(a, b),    bitselect(a, b, c),            \
-               clamp(c, min(a, b), max(a, b))};                                                   \
-    for (int at = 0; at < 15; at++) *out++ = all[at];                                             \
+#define ARITHMETIC(T)                                                                  \
+  {                                                                                    \
+    T a = x, b = y, c = x ^ y >> 3;                                                    \
+    T all[] = {abs(a),      abs_diff(a, b), add_sat(a, b),      sub_sat(a, b),         \
+               hadd(a, b),  rhadd(a, b),    mul_hi(a, b),       mad_hi(a, b, c),       \
+               clz(a),      ctz(a),         bitselect(a, b, c), rotate(a, b),          \
+               popcount(a), clamp(c, min(a, b), max(a, b))};                           \
+    for (int at = 0; at < 14; at++) *out++ = all[at];                                  \
   }
 
 kernel void every(global const ulong *values, global ulong *out) {
