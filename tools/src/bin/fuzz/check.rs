@@ -15,7 +15,7 @@ use crate::{builtins, driver};
 const ORIGINAL_SECONDS: f32 = 0.2;
 const TRANSLATION_SECONDS: f32 = 5.0;
 
-const SECOND_OPINIONS: [Compiler; 2] = [Compiler::Native, Compiler::Optimised];
+const SECOND_OPINIONS: [Compiler; 2] = [Compiler::Wide, Compiler::Optimised];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Target {
@@ -61,7 +61,7 @@ impl Checker {
     /// confirms the original's outputs, and none gets the translation's from the original.
     pub fn judge(&self, module: &str) -> Result<(), Failure> {
         let subject = self.subject(module)?;
-        let failure = match self.compare(&subject, &[Compiler::Quick, Compiler::Native]) {
+        let failure = match self.compare(&subject, &[Compiler::Quick, Compiler::Wide]) {
             Err(failure) if failure.class == Class::Difference => failure,
             outcome => return outcome,
         };
@@ -152,13 +152,13 @@ impl Subject<'_> {
 
     /// Runs `translation` with the first of `compilers`; if that fails and another succeeds, the host is at fault.
     fn on_host(&self, target: Target, translation: &[u8], compilers: &[Compiler]) -> Result<(), Failure> {
+        process::pipe(process::tool("opt").args(["-passes=verify", "-disable-output"]), translation)
+            .map_err(|fault| target.failure(Class::Invalid, fault))?;
         let text = String::from_utf8_lossy(translation);
         let program = builtins::define(&text).map_err(|declaration| target.failure(Class::Builtin, declaration))?;
         let mut runs =
             compilers.iter().map(|&how| self.matches(host::run(&program, &self.launches, how, TRANSLATION_SECONDS)));
         let Some(Err(detail)) = runs.next() else { return Ok(()) };
-        process::pipe(process::tool("opt").args(["-passes=verify", "-disable-output"]), translation)
-            .map_err(|fault| target.failure(Class::Invalid, fault))?;
         if runs.any(|run| run.is_ok()) {
             return Err(
                 target.failure(Class::Oracle, format!("the host disagrees with itself on the translation: {detail}"))

@@ -13,11 +13,14 @@ use crate::process::{self, Fault};
 pub enum Compiler {
     /// Unoptimised, for the first processors of the host's architecture: the fastest to compile.
     Quick,
-    /// Through the optimising instruction selector, for the host's own processor.
-    Native,
+    /// Through the optimising instruction selector, for a processor with wide vectors.
+    Wide,
     /// After splitting vectors and optimising the IR, which also exposes undefined behaviour.
     Optimised,
 }
+
+/// Not the host's own, so that a seed has one verdict everywhere. With AVX512-FP16, LLVM 22 truncates `lrint` of `half`.
+const WIDE_PROCESSOR: &str = if cfg!(target_arch = "x86_64") { "-mcpu=x86-64-v3" } else { "-mcpu=native" };
 
 /// Returns the joined outputs. Each kernel may take `seconds` of processor time.
 pub fn run(module: &str, launches: &Launches, compiler: Compiler, seconds: f32) -> Result<Vec<u8>, Fault> {
@@ -28,11 +31,12 @@ pub fn run(module: &str, launches: &Launches, compiler: Compiler, seconds: f32) 
     }
     let flags: &[_] = match compiler {
         Compiler::Quick => &["-O0", "-mcpu=generic"],
-        Compiler::Native => &["-O2"],
+        Compiler::Wide => &["-O2", WIDE_PROCESSOR],
         Compiler::Optimised => &["-O1", "-mcpu=generic"],
     };
     let triple = format!("-mtriple={}-unknown-linux-gnu", std::env::consts::ARCH);
-    process::pipe(process::tool("lli").args(flags).args([&triple, "-lljit-platform=Inactive"]), program.as_bytes())
+    // The default JIT gives a module without a triple all the host's features, whatever `-mcpu` says.
+    process::pipe(process::tool("lli").arg("-jit-kind=mcjit").args(flags).arg(triple), program.as_bytes())
 }
 
 /// Drops the triple, the calling conventions and the processor's name. The host's triple must not take its place:
