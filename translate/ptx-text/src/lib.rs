@@ -1,0 +1,14 @@
+//! PTX as text. This crate knows the shape of statements, and leaves what an instruction means to `from-ptx`.
+
+mod parse;
+mod syntax;
+mod tokens;
+mod types;
+mod version;
+
+pub use parse::parse;
+pub use syntax::{
+    Address, Data, Function, Guard, Instruction, Item, Linkage, Module, Operand, Signature, Space, Statement, Variable,
+};
+pub use types::{Class, Literal, Type};
+pub use version::Version;
