@@ -25,6 +25,7 @@ config.test_exec_root = str(build / "lit-tests")
 path = os.pathsep.join([str(build), str(tools / "intel/bin"), os.environ["PATH"]])
 config.environment["PATH"] = path
 config.environment["LLVM_SPIRV_TOOLS"] = str(tools)
+config.environment["BUILD"] = str(build)
 config.environment["BLESS"] = "true" if "bless" in lit_config.params else "false"
 
 # Checked here, since `not TOOL` would pass for a tool that is absent.
@@ -40,6 +41,7 @@ config.environment["CUDA_HOME"] = str(tools / f"cuda-{os.environ.get('CUDA_VERSI
 config.environment["GPU"] = lit_config.params.get("gpu", "")
 for step in ["typed", "opaque", "ptx", "each-ptx", "cuda-vs-opencl", "cuda"]:
     config.substitutions.append((rf"%{step}\b", f"{shlex.quote(str(suite / 'ptx/pipeline'))} {step}"))
+config.substitutions.append((r"%on-stand-in\b", shlex.quote(str(suite.parent / "scripts/on-stand-in"))))
 config.substitutions.append((r"%clang-cl\b", "clang -x cl --target=spir64 -emit-llvm -c"))
 config.substitutions.append(("%{translator}", shlex.quote(str(build / "llvm-spirv-rs"))))
 config.substitutions.append(("%{khronos}", shlex.quote(str(tools / "pocl/bin/llvm-spirv-19"))))

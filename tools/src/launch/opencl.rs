@@ -14,7 +14,7 @@ use opencl3::memory::{Buffer, CL_MEM_COPY_HOST_PTR, CL_MEM_READ_WRITE, ClMem};
 use opencl3::program::Program;
 use opencl3::types::CL_BLOCKING;
 
-use crate::argument::Argument;
+use super::{Argument, Module};
 
 /// The first OpenCL device, with a module built for it.
 pub struct Device {
@@ -42,9 +42,10 @@ impl Device {
             .map_err(|error| anyhow!("{error}: {}", complaints(&program.get_build_log(device).unwrap_or_default())))?;
         Ok(Self { program, queue, context })
     }
+}
 
-    /// Runs a kernel to its end, and updates the buffers among `arguments`.
-    pub fn run(&self, name: &str, global: &[usize], local: &[usize], arguments: &mut [Argument]) -> Result<()> {
+impl Module for Device {
+    fn run(&self, name: &str, global: &[usize], local: &[usize], arguments: &mut [Argument]) -> Result<()> {
         assert!(local.is_empty() || local.len() == global.len());
         let kernel = Kernel::create(&self.program, name)?;
         let expected = kernel.num_args()?;

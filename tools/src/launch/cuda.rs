@@ -8,7 +8,7 @@ use std::{mem::ManuallyDrop, ptr};
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use libloading::Library;
 
-use crate::argument::Argument;
+use super::{Argument, Module};
 
 type Handle = *mut c_void;
 
@@ -77,11 +77,11 @@ impl Gpu {
         };
         anyhow!("{function} gives error {status} {}", name.unwrap_or_default())
     }
+}
 
-    /// Runs a kernel to its end, and updates the buffers among `arguments`.
-    ///
+impl Module for Gpu {
     /// A `local` argument is a part of the dynamic shared memory, and its offset is passed.
-    pub fn run(&self, name: &str, global: &[usize], local: &[usize], arguments: &mut [Argument]) -> Result<()> {
+    fn run(&self, name: &str, global: &[usize], local: &[usize], arguments: &mut [Argument]) -> Result<()> {
         let (mut grid, mut block) = ([1; 3], [1; 3]);
         ensure!(global.len() <= 3, "there are three dimensions");
         for (axis, &size) in global.iter().enumerate() {

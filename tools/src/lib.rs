@@ -1,0 +1,3 @@
+//! What the development tools share.
+
+pub mod launch;
