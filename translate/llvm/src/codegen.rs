@@ -13,7 +13,6 @@ use inkwell::{
     OptimizationLevel,
     llvm_sys::LLVMDiagnosticSeverity::LLVMDSError,
     passes::PassBuilderOptions,
-    support::LLVMString,
     targets::{CodeModel, FileType, InitializationConfig, RelocMode, Target, TargetMachine},
 };
 
@@ -38,11 +37,19 @@ impl<'c> Module<'c> {
         self.optimized(processor, "", passes, |_, _| Ok(()))
     }
 
-    /// Runs `passes`, and generates PTX.
+    /// Runs `passes`, then `mend`, and generates PTX.
     #[inline]
-    pub fn to_ptx(&self, processor: &str, features: &str, passes: &str) -> Result<Vec<u8>, String> {
+    pub fn to_ptx(
+        &self,
+        processor: &str,
+        features: &str,
+        passes: &str,
+        mend: impl FnOnce() -> Result<(), String>,
+    ) -> Result<Vec<u8>, String> {
         self.optimized(processor, features, passes, |machine, module| {
-            let text = machine.write_to_memory_buffer(module, FileType::Assembly)?;
+            mend()?;
+            let text =
+                machine.write_to_memory_buffer(module, FileType::Assembly).map_err(|problem| problem.to_string())?;
             Ok(text.as_slice().iter().copied().take_while(|byte| *byte != 0).collect())
         })
     }
@@ -53,7 +60,7 @@ impl<'c> Module<'c> {
         processor: &str,
         features: &str,
         passes: &str,
-        then: impl FnOnce(&TargetMachine, &inkwell::module::Module<'c>) -> Result<T, LLVMString>,
+        then: impl FnOnce(&TargetMachine, &inkwell::module::Module<'c>) -> Result<T, String>,
     ) -> Result<T, String> {
         Target::initialize_nvptx(&InitializationConfig::default());
         // SAFETY: the module is live, and this second owner never drops it.
@@ -66,7 +73,7 @@ impl<'c> Module<'c> {
         let machine = machine.ok_or_else(|| format!("there is no machine for {processor}"))?;
         self.diagnosed(|| {
             let optimised = module.run_passes(passes, &machine, PassBuilderOptions::create());
-            optimised.and_then(|()| then(&machine, &module)).map_err(|problem| problem.to_string())
+            optimised.map_err(|problem| problem.to_string()).and_then(|()| then(&machine, &module))
         })
     }
 

@@ -10,9 +10,12 @@
 use std::{
     fs::File,
     io::{self, Read, Seek, Write},
-    os::{fd::AsRawFd, unix::process::ExitStatusExt},
+    os::{
+        fd::AsRawFd,
+        unix::process::{CommandExt, ExitStatusExt},
+    },
     panic::{AssertUnwindSafe, catch_unwind},
-    process::ExitStatus,
+    process::{self, Command, ExitStatus},
     thread,
     time::{Duration, Instant},
 };
@@ -62,13 +65,15 @@ fn fork(
     work: impl FnOnce() -> std::result::Result<Vec<u8>, String>,
 ) -> io::Result<(Fate, Vec<u8>, Vec<u8>)> {
     let (mut answer, log) = (tempfile::tempfile()?, tempfile::tempfile()?);
+    let parent = process::id();
     // SAFETY: the child runs only `work`, on its copy of memory, and ends without returning.
     let child = unsafe { libc::fork() };
     if child < 0 {
         return Err(io::Error::last_os_error());
     }
     if child == 0 {
-        detach(&answer, &log, limit);
+        end_with(parent);
+        detach(&answer, &log);
         let (mark, bytes) = match catch_unwind(AssertUnwindSafe(work)) {
             Ok(Ok(result)) => (SUCCEEDED, result),
             Ok(Err(message)) => (FAILED, message.into_bytes()),
@@ -118,8 +123,29 @@ extern "C" fn end() {
     unsafe { libc::_exit(1) }
 }
 
+/// Makes a program end when the thread that starts it does.
+pub fn bound_to_us(command: &mut Command) -> &mut Command {
+    let parent = process::id();
+    // SAFETY: `end_with` makes only system calls, which are safe between `fork` and `exec`.
+    unsafe {
+        command.pre_exec(move || {
+            end_with(parent);
+            Ok(())
+        })
+    }
+}
+
+fn end_with(parent: u32) {
+    // SAFETY: this changes the state of this process alone.
+    unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong) };
+    // The parent may have ended before that.
+    if std::os::unix::process::parent_id() != parent {
+        end();
+    }
+}
+
 /// Keeps the child from the caller's files, signal handlers and exit handlers, and from leaving a core file.
-fn detach(answer: &File, log: &File, limit: Duration) {
+fn detach(answer: &File, log: &File) {
     let kept = answer.as_raw_fd() as libc::c_uint;
     // SAFETY: these change the state of this process alone, and each pointer is to a live local.
     unsafe {
@@ -137,15 +163,11 @@ fn detach(answer: &File, log: &File, limit: Duration) {
         let mut none = std::mem::zeroed();
         libc::sigemptyset(&mut none);
         libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
-        if !limit.is_zero() {
-            // For a child that outlives its parent.
-            libc::alarm(limit.as_secs().saturating_add(2).try_into().unwrap_or(0));
-        }
         libc::atexit(end);
     }
 }
 
-fn contents(mut file: File) -> io::Result<Vec<u8>> {
+pub fn contents(mut file: File) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     file.rewind()?;
     file.read_to_end(&mut bytes)?;

@@ -11,10 +11,12 @@ use std::{
 };
 
 use common::{Error, Result};
+use ptx_text::Version;
 
 use crate::{Architecture, child, generate::libnvvm::Library, print::FIRST_WITH_OPAQUE_POINTERS, toolkit::Toolkit};
 
 const TIME_LIMIT: Duration = Duration::from_secs(120);
+const READS: &str = ", which reads PTX up to ";
 
 /// What [`doctor`] found.
 #[derive(Clone, Debug)]
@@ -61,12 +63,37 @@ pub fn doctor(toolkit: Option<&Path>) -> Diagnosis {
     });
     let driver = driver.map(|text| String::from_utf8_lossy(&text).into_owned());
     let gpu_lines = driver.iter().flat_map(|text| text.lines());
-    let gpus = gpu_lines.filter_map(|line| line.rsplit(' ').next()?.parse().ok()).collect();
+    let gpus: Vec<_> = gpu_lines.filter_map(|line| line.rsplit(' ').next()?.parse().ok()).collect();
+    let versions = driver.as_ref().ok().and_then(|text| compare_versions(text, &parts[2].1, &gpus));
+    let findings = parts.into_iter().chain([("default back end", Ok(backend)), ("driver", driver)]);
     let mut report = String::new();
-    for (name, finding) in parts.into_iter().chain([("default back end", Ok(backend)), ("driver", driver)]) {
+    for (name, finding) in findings.chain(versions.map(|text| ("PTX versions", Ok(text)))) {
         let _ = writeln!(report, "{name}: {}", finding.unwrap_or_else(|error| format!("MISSING: {error}")));
     }
     Diagnosis { report, has_toolkit, gpus }
+}
+
+/// Whether the driver reads what is written here, from the findings on each.
+fn compare_versions(driver: &str, ptxas: &Result<String>, gpus: &[Architecture]) -> Option<String> {
+    let reads = Version::parse(driver.lines().next()?.split_once(READS)?.1)?;
+    if let Some(gpu) = gpus.iter().find(|gpu| gpu.first_ptx_version() > reads) {
+        let first = gpu.first_ptx_version();
+        return Some(format!("MISMATCH: {gpu} needs PTX {first}; update the driver, or pass an earlier --arch"));
+    }
+    let Ok(ptxas) = ptxas else {
+        return Some(format!(
+            "without ptxas, PTX keeps its generator's version, which may be later than the driver's {reads}; install ptxas"
+        ));
+    };
+    let release = Version::parse(ptxas.rsplit(' ').next()?)?;
+    let writes = Version::of_cuda(release.major * 1000 + release.minor * 10);
+    Some(match writes <= reads {
+        true => format!("the driver reads all that the toolkit writes, up to {writes}"),
+        false => format!(
+            "the toolkit writes up to {writes}, and the driver reads up to {reads}\n  \
+            each module states the lowest version that it needs; for one that needs more, update the driver"
+        ),
+    })
 }
 
 fn listed(architectures: impl IntoIterator<Item = Architecture>) -> String {
@@ -117,7 +144,8 @@ fn driver() -> std::result::Result<Vec<u8>, String> {
     call!(cuDriverGetVersion(&mut version => *mut c_int));
     call!(cuInit(0 => c_int));
     call!(cuDeviceGetCount(&mut count => *mut c_int));
-    let mut text = format!("CUDA {}.{}", version / 1000, version % 1000 / 10);
+    let newest = Version::of_cuda(version.try_into().unwrap_or(0));
+    let mut text = format!("CUDA {}.{}{READS}{newest}", version / 1000, version % 1000 / 10);
     for index in 0..count {
         let (mut device, mut name, mut major, mut minor) = (0, [0u8; 256], 0, 0);
         call!(cuDeviceGet(&mut device => *mut c_int, index => c_int));

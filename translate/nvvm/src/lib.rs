@@ -14,7 +14,7 @@ mod toolkit;
 
 use common::{Error, ErrorKind, Result};
 pub use doctor::{Diagnosis, doctor};
-use generate::{built_in, libnvvm, ptxas};
+use generate::{built_in, libnvvm, ptxas, version};
 use legalize::ptx::{Reader, Target};
 use llvm::Module;
 pub use options::{Architecture, Backend, Dialect, Emit, Options};
@@ -34,7 +34,7 @@ pub fn compile(module: Module<'_>, options: &Options) -> Result<Vec<u8>> {
         Err(_) if options.dialect.is_none() && options.toolkit.is_none() => Backend::Llvm,
         _ => Backend::LibNvvm,
     });
-    let ptx = if options.emit == Emit::NvvmIr {
+    let (ptx, legal) = if options.emit == Emit::NvvmIr {
         // The text does not depend on what is installed, unless it is asked to.
         let syntax = match options.backend {
             Some(Backend::LibNvvm) => libnvvm::syntax(&toolkit, options)?,
@@ -44,12 +44,14 @@ pub fn compile(module: Module<'_>, options: &Options) -> Result<Vec<u8>> {
     } else if backend == Backend::LibNvvm {
         let syntax = libnvvm::syntax(&toolkit, options)?;
         let legal = legalize(syntax.reader())?;
-        libnvvm::generate(&legal, &print::print(&legal, syntax)?, &toolkit, options)?
+        (libnvvm::generate(&legal, &print::print(&legal, syntax)?, &toolkit, options)?, legal)
     } else if options.dialect.is_some() {
         return Err(Error::new(ErrorKind::InvalidOption, "LLVM's NVPTX target reads no dialect of NVVM IR")
             .with_help("leave out --dialect, or pass --backend libnvvm"));
     } else {
-        built_in::generate(&legalize(Reader::BuiltIn)?, &toolkit, options)?
+        let legal = legalize(Reader::BuiltIn)?;
+        (built_in::generate(&legal, &toolkit, options)?, legal)
     };
-    if options.emit == Emit::Cubin { ptxas::assemble(&ptx, &toolkit, options) } else { Ok(ptx) }
+    let ptx = version::lower(ptx, version::stage_for(&legal), &toolkit, options)?;
+    if options.emit == Emit::Cubin { ptxas::assemble(&ptx, &toolkit, options) } else { Ok(ptx.into_bytes()) }
 }

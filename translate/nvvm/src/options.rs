@@ -3,6 +3,7 @@
 use std::{fmt, path::PathBuf, str::FromStr, time::Duration};
 
 use common::{Error, ErrorKind, FpContract};
+use ptx_text::Version;
 
 /// The options of a compilation to PTX. Start from [`Options::new`] and set fields.
 ///
@@ -119,6 +120,9 @@ const ARCHITECTURES: &[(u32, &[&str])] = &[
     (90, &["88", "110", "110a", "110f"]),
 ];
 
+/// The version of PTX that brought each architecture that is older than the built-in generator's version.
+const EARLIER_VERSIONS: &[(&str, u32)] = &[("75", 63), ("80", 70), ("86", 71), ("87", 74), ("89", 78), ("90", 78)];
+
 impl Architecture {
     /// Every known architecture, oldest first.
     pub fn all() -> Vec<Self> {
@@ -132,6 +136,12 @@ impl Architecture {
     /// The compute capability times ten, such as 80.
     pub fn number(self) -> u32 {
         self.name.trim_end_matches(['a', 'f']).parse().unwrap_or_default()
+    }
+
+    /// The first version of PTX that can name it.
+    pub(crate) fn first_ptx_version(self) -> Version {
+        let tenths = EARLIER_VERSIONS.iter().find(|row| row.0 == self.name).map_or(self.ptx_version, |row| row.1);
+        Version::new(tenths / 10, tenths % 10)
     }
 
     /// The dialect that libNVVM reads for it.

@@ -3,7 +3,7 @@
 use common::{Error, Options, Result};
 use llvm::{Builder, InlineAssembly, Module, Opcode, Place, Type, TypeKind, Value};
 
-use super::{Reader, Target};
+use super::{Reader, Target, matrices};
 use crate::operations::{locate, lower_chosen, width};
 
 /// What every reader has, for scalars of the usual widths.
@@ -95,7 +95,18 @@ pub(super) fn lower_nvvm(module: &Module<'_>, target: Target, _: &Options) -> Re
                     let bounds = [least, greatest + 1].map(|bound| module.context().md_i32(bound));
                     call.set_metadata("range", module.context().md_node(&bounds));
                 }
-                (Some(_), _) if target.reader != Reader::BuiltIn => respell(module, name, call),
+                _ if is_unsynchronised(name) => {
+                    let error = Error::unsupported(format!("no GPU from sm_70 on has {full_name}"));
+                    return Err(locate(
+                        error.with_help("use its .sync form, which names the lanes that take part"),
+                        call,
+                    ));
+                }
+                (Some(base), _) if target.reader != Reader::BuiltIn => {
+                    if matrices::respell(base.strip_prefix("llvm.nvvm.").unwrap_or_default(), call).is_none() {
+                        respell(module, name, call);
+                    }
+                }
                 (None, _) if target.reader == Reader::BuiltIn => {
                     let error = Error::unsupported(format!("LLVM's NVPTX target does not know {full_name}"));
                     return Err(locate(error.with_help("pass --backend libnvvm, or use inline PTX"), call));
@@ -105,6 +116,10 @@ pub(super) fn lower_nvvm(module: &Module<'_>, target: Target, _: &Options) -> Re
         }
     }
     Ok(())
+}
+
+fn is_unsynchronised(name: &str) -> bool {
+    matches!(name.split_once('.'), Some(("shfl" | "vote", rest)) if !rest.contains("sync"))
 }
 
 fn respell<'c>(module: &Module<'c>, name: &str, call: Value<'c>) {
@@ -124,7 +139,7 @@ fn respell<'c>(module: &Module<'c>, name: &str, call: Value<'c>) {
     }
 }
 
-/// Inline PTX that no access to memory moves across. Its operands are numbers of 32 or 64 bits.
+/// Inline PTX that no access to memory moves across. Its operands and results are numbers of 32 or 64 bits.
 pub(super) fn assembly<'c>(builder: &Builder<'c>, text: &str, result: Type<'c>, arguments: &[Value<'c>]) -> Value<'c> {
     let class = |ty: Type<'c>| match (ty.kind(), width(ty)) {
         (TypeKind::Float, _) => "f,",
@@ -133,9 +148,9 @@ pub(super) fn assembly<'c>(builder: &Builder<'c>, text: &str, result: Type<'c>, 
         _ => "r,",
     };
     let parameters: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
-    let output = if result.is_void() { ["", ""] } else { ["=", class(result)] };
-    let constraints: String =
-        output.into_iter().chain(parameters.iter().copied().map(class)).chain(["~{memory}"]).collect();
+    let results = if result.is_void() || result.is_struct() { result.fields().collect() } else { vec![result] };
+    let outputs = results.into_iter().flat_map(|ty| ["=", class(ty)]);
+    let constraints: String = outputs.chain(parameters.iter().copied().map(class)).chain(["~{memory}"]).collect();
     let signature = result.function(&parameters, false);
     let callee = InlineAssembly { text: text.as_bytes(), constraints: constraints.as_bytes(), has_side_effects: true };
     builder.call_indirect(signature, callee.callee(signature), arguments)

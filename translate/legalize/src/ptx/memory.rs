@@ -6,7 +6,8 @@ use llvm::{Builder, Function, Module, Opcode, Place, Type, TypeKind};
 
 use super::{
     Reader, Target,
-    space::{GENERIC, GLOBAL, SHARED},
+    short_pointers::ShortPointers,
+    space::{CONSTANT, GENERIC, GLOBAL, SHARED},
 };
 use crate::{
     edit::{at_start, is_compiler_data, retype, set_signature},
@@ -37,7 +38,9 @@ pub(super) fn adopt_layout(module: &Module<'_>, target: Target, _: &Options) -> 
     for variable in module.globals().filter(|at| at.address_space() == SHARED && at.value_type().is_sized()) {
         variable.set_alignment(variable.alignment().max(layout.alignment(variable.value_type())));
     }
-    change_layout(module, if target.reader == Reader::BuiltIn { BUILT_IN_LAYOUT } else { LIBNVVM_LAYOUT })
+    let short_pointers = ShortPointers::of(module);
+    change_layout(module, if target.reader == Reader::BuiltIn { BUILT_IN_LAYOUT } else { LIBNVVM_LAYOUT })?;
+    short_pointers.widen(module)
 }
 
 /// OpenCL's private and generic pointers are both generic. Its constant memory is global, since a kernel's `constant`
@@ -99,7 +102,7 @@ pub(super) fn settle_shared(module: &Module<'_>, _: &Options) -> Result<()> {
                 variable.set_alignment(variable.alignment().max(DYNAMIC_ALIGNMENT));
             }
             SHARED => variable.set_initializer(variable.value_type().undef()),
-            GLOBAL | 4 => {}
+            GLOBAL | CONSTANT => {}
             space => {
                 return Err(Error::unsupported(format!("PTX has no variables in address space {space}"))
                     .with_help("use global, constant or shared memory")

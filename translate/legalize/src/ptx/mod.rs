@@ -2,11 +2,17 @@
 
 mod atomics;
 mod builtins;
+mod data;
 mod floats;
 mod halves;
 mod intrinsics;
 mod lines;
+mod matrices;
 mod memory;
+mod nulls;
+mod optimised;
+mod short_pointers;
+mod signatures;
 mod symbols;
 
 use common::{Error, ErrorKind, FpContract, Options, Result};
@@ -15,6 +21,7 @@ use llvm::Module;
 pub use self::{
     floats::{allows_contraction, flushes_subnormals},
     memory::{BUILT_IN_LAYOUT, LIBNVVM_LAYOUT},
+    optimised::mend_optimised,
 };
 use crate::{calls, control_flow, input, interface, memory as objects, operations, types};
 
@@ -23,6 +30,7 @@ pub mod space {
     pub const GENERIC: u32 = 0;
     pub const GLOBAL: u32 = 1;
     pub const SHARED: u32 = 3;
+    pub const CONSTANT: u32 = 4;
 }
 
 /// Who reads the legalised module.
@@ -83,11 +91,14 @@ const PASSES: &[(&str, Pass)] = {
         ("address-spaces", Early(memory::assign_address_spaces)),
         ("initialisers", Early(objects::patch_cycles)),
         ("builtins", Late(builtins::lower)),
+        ("null-pointers", Late(nulls::keep_null)),
         ("atomic-loops", Late(|module, options| operations::lower_all_but_freeze(module, options, None).map(drop))),
         ("scoped-atomics", Late(atomics::lower)),
         ("nvvm-intrinsics", Own(intrinsics::lower_nvvm)),
+        ("empty-parameters", Own(signatures::fill_empty)),
         ("halves", Own(halves::pass_as_bits)),
         ("floating-point", Own(floats::apply_modes)),
+        ("data", Late(data::flatten)),
         ("shared-memory", Late(memory::settle_shared)),
         ("interface", Late(symbols::finish)),
     ]

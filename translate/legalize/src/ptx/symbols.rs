@@ -3,14 +3,21 @@
 use common::{Error, Options, Result};
 use llvm::{CallingConvention, Function, Linkage, Module, Opcode, Place, Value};
 
-use super::space::{GENERIC, SHARED};
+use super::{
+    short_pointers::ShortPointers,
+    space::{GENERIC, SHARED},
+};
 use crate::input::{Source, drop_unused};
 
 pub(super) fn check(module: &Module<'_>, _: &Options) -> Result<()> {
     let layout = module.layout();
-    if Source::of(module)?.pointer_width != 64 || [0, 1, 3, 4, 5].iter().any(|at| layout.pointer_width(*at) != 64) {
+    let is_usual = |space| match layout.pointer_width(space) {
+        32 => ShortPointers::ALLOWED.contains(&space),
+        width => width == 64,
+    };
+    if Source::of(module)?.pointer_width != 64 || ![0, 1, 3, 4, 5].into_iter().all(is_usual) {
         return Err(Error::unsupported("the module has pointers that are not 64 bits wide")
-            .with_help("compile for nvptx64 or spir64, without short pointers"));
+            .with_help("compile for nvptx64 or spir64"));
     }
     for list in ["llvm.global_ctors", "llvm.global_dtors"].into_iter().filter_map(|name| module.global(name)) {
         if list.value_type().member_count() > 0 {
@@ -37,6 +44,11 @@ pub(super) fn check(module: &Module<'_>, _: &Options) -> Result<()> {
 
 pub(super) fn finish(module: &Module<'_>, _: &Options) -> Result<()> {
     module.set_triple("nvptx64-nvidia-cuda");
+    // Nothing can link to what has no name.
+    let all = module.functions().filter(|at| !at.is_kernel()).map(|at| *at).chain(module.globals().map(|at| *at));
+    for nameless in all.filter(|symbol| symbol.name_bytes().is_empty() && !symbol.is_declaration()) {
+        nameless.set_linkage(Linkage::Internal);
+    }
     drop_unused(module);
     module.functions().filter(|at| at.is_declaration() && !at.has_uses()).for_each(|function| function.erase());
     let symbols =

@@ -1,25 +1,28 @@
 //! LLVM's own NVPTX target.
 
 use common::Result;
-use legalize::ptx::{Legal, flushes_subnormals};
+use legalize::ptx::{Legal, flushes_subnormals, mend_optimised};
 use llvm::{Linkage, Module, Opcode, Value};
 
 use crate::{Options, child, toolkit::Toolkit};
 
 const WHO: &str = "LLVM's NVPTX target";
-const HELP: &str = "try a later --arch, or --backend libnvvm";
+const HELP: &str = "try --backend libnvvm, and please report this, with the input";
 
 #[inline]
-pub fn generate(legal: &Legal<'_>, toolkit: &Toolkit, options: &Options) -> Result<Vec<u8>> {
+pub fn generate(legal: &Legal<'_>, toolkit: &Toolkit, options: &Options) -> Result<String> {
     let (module, architecture) = (legal.module(), options.architecture);
     let libdevice = toolkit.libdevice_for(module)?;
     let ptx = child::run(WHO, options.time_limit, || {
         let flushes = flushes_subnormals(module);
         libdevice.iter().try_for_each(|bitcode| link(module, bitcode))?;
         reflect(module, flushes, options);
-        module.to_ptx(&architecture.to_string(), &format!("+ptx{}", architecture.ptx_version), "default<O3>")
+        let features = format!("+ptx{}", architecture.ptx_version);
+        module.to_ptx(&architecture.to_string(), &features, "default<O3>", || {
+            mend_optimised(module).map_err(|error| error.to_string())
+        })
     });
-    super::check_complete(ptx.map_err(|error| error.with_help(HELP))?, WHO, HELP)
+    super::finish(ptx, module, WHO, HELP, architecture)
 }
 
 #[inline]

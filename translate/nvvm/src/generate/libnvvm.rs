@@ -55,7 +55,7 @@ pub fn syntax(toolkit: &Toolkit, options: &Options) -> Result<Syntax> {
     }
 }
 
-pub fn generate(legal: &Legal<'_>, text: &str, toolkit: &Toolkit, options: &Options) -> Result<Vec<u8>> {
+pub fn generate(legal: &Legal<'_>, text: &str, toolkit: &Toolkit, options: &Options) -> Result<String> {
     let (module, path) = (legal.module(), toolkit.libnvvm()?);
     let libdevice = toolkit.libdevice_for(module)?;
     check_byval(module, options)?;
@@ -69,7 +69,7 @@ pub fn generate(legal: &Legal<'_>, text: &str, toolkit: &Toolkit, options: &Opti
     let ptx = child::run(WHO, options.time_limit, || {
         Library::open(&path)?.compile(text, libdevice.as_deref(), options.architecture, &flags)
     });
-    super::check_complete(ptx.map_err(|error| error.with_help(HELP))?, WHO, "try --backend llvm, or use inline PTX")
+    super::finish(ptx, module, WHO, HELP, options.architecture)
 }
 
 /// The later reader takes the typed dialect too, except for its `byval`, which names no type.

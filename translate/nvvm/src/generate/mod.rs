@@ -1,17 +1,61 @@
-//! The code generators, and the assembler after them.
+//! The code generators, and what follows them: mending their text, choosing its version, and the assembler.
 
 pub mod built_in;
 pub mod libnvvm;
 pub mod ptxas;
+pub mod version;
 
 use common::{Error, Result};
+use llvm::Module;
+
+use crate::Architecture;
 
 /// A generator declares what it does not know as a function to be linked, and reports success.
-fn check_complete(ptx: Vec<u8>, who: &str, help: &str) -> Result<Vec<u8>> {
-    let text = String::from_utf8_lossy(&ptx);
-    let mut words = text.lines().filter(|line| line.starts_with(".extern")).flat_map(str::split_whitespace);
+fn check_complete(ptx: &str, who: &str) -> Result<()> {
+    let mut words = ptx.lines().filter(|line| line.starts_with(".extern")).flat_map(str::split_whitespace);
     match words.find(|word| ["llvm.", "__nv_", "__nvvm_"].iter().any(|prefix| word.starts_with(prefix))) {
-        Some(name) => Err(Error::unsupported(format!("{who} does not know {name}")).with_help(help)),
-        None => Ok(ptx),
+        Some(name) => Err(Error::unsupported(format!("{who} does not know {name}"))),
+        None => Ok(()),
     }
+}
+
+/// The text that a generator gave, or its error with the call to blame. `help` is for an error that blames none.
+fn finish(
+    outcome: Result<Vec<u8>>,
+    module: &Module<'_>,
+    who: &str,
+    help: &str,
+    target: Architecture,
+) -> Result<String> {
+    let ptx = outcome.map(|bytes| mend(&String::from_utf8_lossy(&bytes)));
+    ptx.and_then(|ptx| check_complete(&ptx, who).map(|()| ptx)).map_err(|error| {
+        let is_named = |name: &str| name.starts_with("llvm.nvvm.") && error.cause().contains(name);
+        let named = module.functions().filter(|at| is_named(at.intrinsic_name().unwrap_or(&at.name())));
+        match named.max_by_key(|at| at.name_bytes().len()).and_then(|at| at.calls().pop()) {
+            Some(call) => error
+                .with_help(format!("write this instruction as inline PTX, or pass a later --arch if {target} lacks it"))
+                .in_function(call.block().function().name())
+                .at(call),
+            None => error.with_help(help),
+        }
+    })
+}
+
+fn mend(ptx: &str) -> String {
+    let mut mended = String::with_capacity(ptx.len());
+    for line in ptx.split_inclusive('\n') {
+        if line.starts_with('.') && line.contains(" = ") && line.contains('-') {
+            // An offset from an address must follow a `+`, even if it is negative.
+            let mut previous = ' ';
+            for letter in line.chars() {
+                let follows_address = previous.is_ascii_alphanumeric() || "_$)".contains(previous);
+                mended.extend((letter == '-' && follows_address).then_some('+').into_iter().chain([letter]));
+                previous = letter;
+            }
+        } else if !line.trim_start().starts_with(".pragma \"used_bytes_mask") {
+            // That hint is newer than the version that LLVM states.
+            mended.push_str(line);
+        }
+    }
+    mended
 }

@@ -5,7 +5,7 @@ use llvm::{MemoryAccess, Place, Value};
 use super::{Printer, Syntax};
 
 const OF_FUNCTIONS: &[&str] =
-    &["alwaysinline", "inlinehint", "noinline", "convergent", "noduplicate", "noreturn", "nounwind"];
+    &["alwaysinline", "inlinehint", "noinline", "cold", "convergent", "noduplicate", "noreturn", "nounwind"];
 const OF_VALUES: &[&str] = &["zeroext", "signext", "noalias", "nonnull", "readonly", "readnone", "writeonly"];
 
 impl<'c> Printer<'c> {

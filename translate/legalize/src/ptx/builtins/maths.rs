@@ -72,7 +72,7 @@ const WIDENED: &[(&[Std], &str, Rule)] = &[
     (&[pown], "ffn", |e, a| resized(e, device(e, "pow", &[double(e, a[0]), double(e, a[1])]), a[0].ty())),
     (&[rootn], "ffn", |e, a| resized(e, root(e, double(e, a[0]), a[1]), a[0].ty())),
     (&[ldexp], "ffn", |e, a| device(e, "ldexp", &[a[0], e.resize(a[1], e.context().int(32), true)])),
-    (&[ilogb], "nf", |e, a| call_device(e, "ilogb", e.context().int(32), a)),
+    (&[ilogb], "nf", |e, a| exponent_of(e, a[0])),
 ];
 
 /// Those that depend on the format.
@@ -188,6 +188,12 @@ fn by_magnitude<'c>(e: &Emitter<'_, 'c>, a: Value<'c>, b: Value<'c>, greater: bo
     let (wins, tie) = if greater { (Ogt, "maxnum") } else { (Olt, "minnum") };
     let (first, second) = (magnitude(e, a), magnitude(e, b));
     e.select(e.fcmp(wins, first, second), a, e.select(e.fcmp(wins, second, first), b, intrinsic(e, tie, &[a, b])))
+}
+
+/// For a NaN, libdevice gives the least `int`, and OpenCL's `FP_ILOGBNAN` is the greatest.
+fn exponent_of<'c>(e: &Emitter<'_, 'c>, x: Value<'c>) -> Value<'c> {
+    let int = e.context().int(32);
+    e.select(e.fcmp(Uno, x, x), int.const_signed(i32::MAX.into()), call_device(e, "ilogb", int, &[x]))
 }
 
 fn smooth_step<'c>(e: &Emitter<'_, 'c>, a: &[Value<'c>]) -> Value<'c> {

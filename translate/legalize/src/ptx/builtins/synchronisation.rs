@@ -28,8 +28,11 @@ pub(super) fn lower<'c>(e: &Emitter<'_, 'c>, name: &Name, a: &[Value<'c>]) -> Op
     let reading = |semantics| without(ordering(semantics), Ordering::Release, Ordering::Acquire);
     Some(match op {
         Op::ControlBarrier | Op::ControlBarrierWaitINTEL if is("vnnn") => {
-            // A barrier orders memory within its block by itself.
-            let fence = || (scope(a[1]) != "block").then(|| fence(e, a[1], a[2]));
+            // A barrier orders memory among the threads that take part by itself.
+            let memory = a[1].as_u32().and_then(Scope::from_u32);
+            let is_enough =
+                memory == execution_scope(a[0]) || matches!(memory, Some(Scope::Invocation | Scope::Subgroup));
+            let fence = || (!is_enough).then(|| fence(e, a[1], a[2]));
             fence();
             let barrier = barrier(e, execution_scope(a[0])?)?;
             fence();

@@ -1,0 +1,66 @@
+//! The lowest version of PTX that a module needs. A driver refuses a later version than its own, whatever the text.
+//!
+//! `ptxas` knows which version each instruction came with, so it is asked. That also proves that it takes the text.
+
+use common::Result;
+use legalize::ptx::{Legal, space};
+use llvm::{Module, Place};
+use ptx_text::Version;
+
+use super::ptxas::{self, Stage};
+use crate::{Options, toolkit::Toolkit};
+
+const DIRECTIVE: &str = "\n.version ";
+/// The bytes that every GPU takes, in any version.
+const STATIC_SHARED: u64 = 48 << 10;
+const CONSTANTS: u64 = 64 << 10;
+const PARAMETERS: u64 = 4 << 10;
+
+/// Without a `ptxas` that knows the target, the text stays as the generator wrote it.
+pub fn lower(ptx: String, stage: Stage, toolkit: &Toolkit, options: &Options) -> Result<String> {
+    let (Ok(assembler), Some((head, rest))) = (toolkit.ptxas(), ptx.split_once(DIRECTIVE)) else { return Ok(ptx) };
+    let Some((number, tail)) = rest.split_once('\n') else { return Ok(ptx) };
+    let Some(written) = Version::parse(number.trim()) else { return Ok(ptx) };
+    let mut version = options.architecture.first_ptx_version().min(written);
+    loop {
+        let text = format!("{head}{DIRECTIVE}{version}\n{tail}");
+        let Err(rejection) = ptxas::run(&assembler, &text, stage, options)? else { return Ok(text) };
+        // Inline PTX may need more than the generator knew of.
+        version = match demanded(&rejection.log).filter(|at| *at > version).or((version < written).then_some(written)) {
+            _ if rejection.is_from_older_toolkit() => return Ok(ptx),
+            Some(next) => next,
+            None => return Err(rejection.into_error(&text)),
+        };
+    }
+}
+
+/// The latest version that a log asks for.
+fn demanded(log: &str) -> Option<Version> {
+    let words = log.lines().filter(|line| line.contains("PTX ISA")).flat_map(str::split_whitespace);
+    words.filter_map(|word| Version::parse(word.trim_end_matches('.'))).max()
+}
+
+/// How far `ptxas` must go to judge a module. Only one that may pass a limit is compiled.
+pub fn stage_for(legal: &Legal<'_>) -> Stage {
+    let module = legal.module();
+    let fits = bytes_in(module, space::SHARED) <= STATIC_SHARED
+        && bytes_in(module, space::CONSTANT) <= CONSTANTS
+        && module.definitions().filter(|at| at.is_kernel()).all(|kernel| {
+            let sizes = kernel.parameters().enumerate().map(|(index, parameter)| {
+                let attribute = |name| kernel.attribute(Place::Parameter(index), name);
+                let ty = attribute("byval").and_then(|byval| byval.ty()).unwrap_or(parameter.ty());
+                let alignment = attribute("align").and_then(|align| align.int()).unwrap_or(0);
+                module.layout().alloc_size(ty).saturating_add(alignment.max(module.layout().alignment(ty).into()))
+            });
+            sizes.fold(0, u64::saturating_add) <= PARAMETERS
+        });
+    if fits { Stage::Parse } else { Stage::Object }
+}
+
+/// At most, with any padding.
+fn bytes_in(module: &Module<'_>, space: u32) -> u64 {
+    let variables = module.globals().filter(|at| at.address_space() == space && !at.is_declaration());
+    let sizes =
+        variables.map(|at| module.layout().alloc_size(at.value_type()).saturating_add(at.alignment().max(8).into()));
+    sizes.fold(0, u64::saturating_add)
+}
