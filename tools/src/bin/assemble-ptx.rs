@@ -1,6 +1,6 @@
 //! Assembles PTX with `ptxas`, and checks that the cubin's initial data is what our PTX reader finds in the text.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
@@ -32,6 +32,7 @@ struct Cubin<'a> {
     file: object::File<'a>,
     symbols: HashMap<&'a str, object::Symbol<'a, 'a>>,
     relocations: HashMap<SectionIndex, BTreeMap<u64, Relocation>>,
+    functions: HashSet<&'a str>,
 }
 
 impl<'a> Cubin<'a> {
@@ -67,6 +68,10 @@ impl<'a> Cubin<'a> {
 
     /// An address has one relocation, or one for each byte. One in constant memory has none, since ptxas knows it.
     fn check_address(&self, address: &Address<'_>, stored: i64, parts: &[&Relocation]) -> Result<()> {
+        // ptxas copies a function into each kernel, and numbers the copies in its own way.
+        if self.functions.contains(address.symbol) {
+            return Ok(());
+        }
         if parts.is_empty() {
             let target = self.symbols.get(address.symbol).context("its symbol is missing")?;
             ensure!(!address.is_generic && stored == target.address() as i64 + address.offset, "it is {stored}");
@@ -105,7 +110,11 @@ fn main() -> Result<()> {
     let bytes = fs::read(output.path())?;
     let (file, for_symbols) = (object::File::parse(&*bytes)?, object::File::parse(&*bytes)?);
     let symbols = for_symbols.symbols().filter_map(|symbol| Some((symbol.name().ok()?, symbol))).collect();
-    let cubin = Cubin { relocations: relocations_of(&file)?, symbols, file };
+    let functions = module.items.iter().filter_map(|item| match item {
+        Item::Function(function) => Some(function.name),
+        _ => None,
+    });
+    let cubin = Cubin { relocations: relocations_of(&file)?, symbols, file, functions: functions.collect() };
     for item in &module.items {
         if let Item::Variable(variable) = item
             && matches!(variable.space, Space::Global | Space::Constant)

@@ -109,7 +109,8 @@ pub extern "C" fn enter() -> u64 {
 
 pub extern "C" fn push(size: u64, alignment: u64) -> u64 {
     let thread = running();
-    let top = thread.stack_top.get().saturating_sub(size) & !(alignment - 1);
+    // A GPU gives out local memory in words.
+    let top = thread.stack_top.get().saturating_sub(size) & !(alignment.max(4) - 1);
     if top < thread.local.start {
         let size = thread.local.end - thread.local.start;
         thread.fail(Status::IllegalAddress, 0, &format!("overflows its stack of {size} bytes"));

@@ -1,19 +1,65 @@
-//! The LLVM 7 of libNVVM silently fails to pass or return a `half`, so its bits travel instead.
+//! The LLVM 7 of libNVVM silently fails to pass or return a `half`, and cannot load more than two at once from
+//! read-only memory. So their bits travel instead.
 
 use common::{Options, Result};
-use llvm::{Function, Linkage, Module, Opcode, Type, TypeKind, Value};
+use llvm::{Builder, Function, InlineAssembly, Linkage, MemoryAccess, Module, Opcode, Place, Type, TypeKind, Value};
 
 use super::{Reader, Target, signatures::carry, space::GENERIC};
+use crate::edit::after;
 
 pub(super) fn pass_as_bits(module: &Module<'_>, target: Target, _: &Options) -> Result<()> {
     if target.reader != Reader::Typed {
         return Ok(());
     }
+    module.definitions().flat_map(Function::instructions).collect::<Vec<_>>().into_iter().for_each(load_as_bits);
     carry(module, &bits, false);
     if module.definitions().flat_map(Function::instructions).any(|at| bits(at.ty()) != at.ty()) {
         keep_signatures(module);
     }
     Ok(())
+}
+
+/// The optimiser joins neighbouring loads, and folds a cast into a load, so the cast must be hidden from it.
+fn load_as_bits(at: Value<'_>) {
+    let ty = at.ty();
+    if at.is(Opcode::Load) && bits(ty) != ty {
+        let uses: Vec<_> = at.uses().collect();
+        at.set_type(bits(ty));
+        let halves = hidden_cast(&after(at), at, ty);
+        uses.into_iter().for_each(|it| it.user.set_operand(it.index, halves));
+    } else if at.is(Opcode::BitCast) && bits(ty) != ty {
+        at.replace_and_erase(hidden_cast(&Builder::before(at), at.operand(0), ty));
+    }
+}
+
+fn hidden_cast<'c>(builder: &Builder<'c>, value: Value<'c>, ty: Type<'c>) -> Value<'c> {
+    if bits(ty) == ty {
+        return value;
+    }
+    if ty.is_aggregate() {
+        let member = |at| Some(hidden_cast(builder, builder.extract(value, at as u32), ty.member(at)?));
+        return builder.composite(ty, &(0..ty.member_count()).filter_map(member).collect::<Vec<_>>());
+    }
+    // Pairs stay in one register. `ptxas` removes the move.
+    let lanes = ty.lanes().unwrap_or(1);
+    let (width, text, constraints) =
+        if lanes.is_multiple_of(2) { (32, "mov.b32 $0, $1;", "=r,r") } else { (16, "mov.b16 $0, $1;", "=h,h") };
+    let (context, count) = (ty.context(), lanes * 16 / width);
+    let (register, signature) = (context.int(width), context.int(width).function(&[context.int(width)], false));
+    let assembly =
+        InlineAssembly { text: text.as_bytes(), constraints: constraints.as_bytes(), has_side_effects: false };
+    let moved = |part| {
+        let call = builder.call_indirect(signature, assembly.callee(signature), &[part]);
+        call.add_attribute(Place::Function, context.memory_attribute(MemoryAccess::None));
+        call.add_attribute(Place::Function, context.attribute("nounwind", 0));
+        call
+    };
+    if count == 1 {
+        return builder.bitcast(moved(builder.bitcast(value, register)), ty);
+    }
+    let registers = builder.bitcast(value, register.vector(count));
+    let parts: Vec<_> = (0..count).map(|index| moved(builder.extract(registers, index))).collect();
+    builder.bitcast(builder.composite(registers.ty(), &parts), ty)
 }
 
 /// Its optimiser would pass a `half` in place of a pointer to one, but not to a function that `llvm.used` names.

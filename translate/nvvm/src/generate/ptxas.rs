@@ -19,12 +19,13 @@ const INPUT: &str = "/proc/self/fd/0";
 const OUTPUT: &str = "/proc/self/fd/1";
 
 /// How far `ptxas` goes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stage {
     /// Syntax, types, and what the version and the target allow. This takes milliseconds.
     Parse,
-    /// Also the sizes of memories and of parameters.
+    /// Also the sizes of parameters. Functions may be left to the linker.
     Object,
+    /// Also the sizes of memories.
     Cubin,
 }
 
@@ -86,13 +87,17 @@ impl Rejection {
         ["is not defined for option 'gpu-name'", "Unsupported .version"].iter().any(|words| self.log.contains(words))
     }
 
+    pub fn needs_linking(&self) -> bool {
+        self.log.contains("Unresolved extern")
+    }
+
     /// Names the function and the instruction at the first line that the log complains of.
     pub fn into_error(self, ptx: &str) -> Error {
         let help = if self.is_from_older_toolkit() {
             "use a later toolkit; `llvm-ptx-rs doctor` says what this one takes"
         } else if self.log.contains(".target") {
             "pass an --arch that has this instruction"
-        } else if self.log.contains("Unresolved extern") {
+        } else if self.needs_linking() {
             "link its definition into the module first, or pass --emit ptx and link that"
         } else if self.log.contains("too much") || self.log.contains("overflowed") {
             "make the data smaller, or pass it in global memory; dynamic shared memory can be larger than static"

@@ -25,6 +25,9 @@ pub fn lower(ptx: String, stage: Stage, toolkit: &Toolkit, options: &Options) ->
     loop {
         let text = format!("{head}{DIRECTIVE}{version}\n{tail}");
         let Err(rejection) = ptxas::run(&assembler, &text, stage, options)? else { return Ok(text) };
+        if stage == Stage::Cubin && rejection.needs_linking() {
+            return lower(ptx, Stage::Object, toolkit, options);
+        }
         // Inline PTX may need more than the generator knew of.
         version = match demanded(&rejection.log).filter(|at| *at > version).or((version < written).then_some(written)) {
             _ if rejection.is_from_older_toolkit() => return Ok(ptx),
@@ -54,7 +57,7 @@ pub fn stage_for(legal: &Legal<'_>) -> Stage {
             });
             sizes.fold(0, u64::saturating_add) <= PARAMETERS
         });
-    if fits { Stage::Parse } else { Stage::Object }
+    if fits { Stage::Parse } else { Stage::Cubin }
 }
 
 /// At most, with any padding.

@@ -15,10 +15,11 @@ impl<'c> Printer<'c> {
         let words = owner.attributes(place).into_iter().filter_map(|attribute| {
             let name = attribute.name();
             Some(match (place, &*name) {
+                (Place::Function, "memory") if attribute.int() == Some(0) => {
+                    if is_typed { "readnone" } else { "memory(none)" }.into()
+                }
                 (Place::Function, "memory") => match (owner.as_function()?.memory_access(), is_typed) {
-                    (MemoryAccess::None, true) => "readnone".into(),
                     (MemoryAccess::Read, true) => "readonly".into(),
-                    (MemoryAccess::None, false) => "memory(none)".into(),
                     (MemoryAccess::Read, false) => "memory(read)".into(),
                     _ => return None,
                 },
