@@ -29,7 +29,12 @@ struct Campaign<'a> {
 pub fn run(arguments: &Arguments) -> Result<bool> {
     let Arguments { programs, checks, .. } = arguments;
     let launches = checks.launches.unwrap_or(if programs.source == Source::Ir { 8 } else { 1 });
-    let checker = Checker { targets: checks.against.clone(), launches, translator: checks.translator.clone() };
+    let checker = Checker {
+        targets: checks.against.clone(),
+        launches,
+        translator: checks.translator.clone(),
+        ptx_translator: checks.ptx_translator.clone(),
+    };
     if arguments.print {
         print!("{}", programs.module(&[arguments.seed])?);
         return Ok(true);

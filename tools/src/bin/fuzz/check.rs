@@ -1,7 +1,8 @@
 //! Compares a module's translations with the module itself, and finds whose fault a difference is.
 
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
@@ -27,6 +28,12 @@ pub enum Target {
     Intel,
     /// The SPIR-V, on PoCL
     Pocl,
+    /// The PTX that libNVVM makes of the typed dialect, on the stand-in driver
+    LibnvvmSm75,
+    /// The PTX that libNVVM makes of the opaque dialect, on the stand-in driver
+    LibnvvmSm120,
+    /// The PTX of LLVM's own generator, on the stand-in driver
+    LlvmSm80,
     /// The original, compiled in other ways: tests the generator and the host, without the translator
     Oracle,
 }
@@ -35,6 +42,7 @@ pub struct Checker {
     pub targets: Vec<Target>,
     pub launches: usize,
     pub translator: PathBuf,
+    pub ptx_translator: PathBuf,
 }
 
 /// One module, with what the host makes of it.
@@ -48,6 +56,11 @@ struct Subject<'a> {
 impl Target {
     fn failure(self, class: Class, detail: impl Display) -> Failure {
         Failure { class, target: self, detail: detail.to_string() }
+    }
+
+    fn translate(self, translator: &Path, flags: &[&str], input: &[u8]) -> Result<Vec<u8>, Failure> {
+        process::pipe(process::tool(translator).args(flags).args(["-", "-o", "-"]), input)
+            .map_err(|fault| self.failure(if fault.orderly { Class::Refusal } else { Class::Crash }, fault))
     }
 }
 
@@ -94,42 +107,50 @@ impl Checker {
 
     fn compare(&self, subject: &Subject, compilers: &[Compiler]) -> Result<(), Failure> {
         let original = subject.module.as_bytes();
-        let mut spirv = None;
+        let mut made = None;
+        let mut spirv = |target| made.get_or_insert_with(|| self.valid_spirv(target, original)).clone();
         for &target in &self.targets {
-            let spirv = match target {
-                Target::Oracle => {
-                    subject.agrees_with_itself()?;
-                    continue;
-                }
-                Target::Legal => {
-                    subject.on_host(target, &self.translate(target, &["--emit", "legal-ir"], original)?, compilers)?;
-                    continue;
-                }
-                _ if spirv.is_none() => spirv.insert(self.valid_spirv(target, original)?).as_slice(),
-                _ => spirv.as_deref().unwrap_or_default(),
+            let judge = |outputs| subject.matches(outputs).map_err(|detail| target.failure(Class::Difference, detail));
+            let on_stand_in =
+                |flags| judge(driver::stand_in(&self.valid_ptx(target, flags, original)?, &subject.launches));
+            let on_host = |flags: &[&str], input: &[u8]| {
+                subject.on_host(target, &target.translate(&self.translator, flags, input)?, compilers)
             };
-            if target == Target::Roundtrip {
-                let back = self.translate(target, &["-r", "-S", "--spirv-target-env=SPV-IR"], spirv)?;
-                subject.on_host(target, &back, compilers)?;
-            } else {
-                let outputs = driver::run(&crate::name(&target), spirv, &subject.launches);
-                subject.matches(outputs).map_err(|detail| target.failure(Class::Difference, detail))?;
-            }
+            match target {
+                Target::Legal => on_host(&["--emit", "legal-ir"], original),
+                Target::Roundtrip => on_host(&["-r", "-S", "--spirv-target-env=SPV-IR"], &spirv(target)?),
+                Target::Intel | Target::Pocl => {
+                    judge(driver::opencl(&crate::name(&target), &spirv(target)?, &subject.launches))
+                }
+                Target::LibnvvmSm75 => on_stand_in(&["--backend=libnvvm", "--arch=sm_75"]),
+                Target::LibnvvmSm120 => on_stand_in(&["--backend=libnvvm", "--arch=sm_120"]),
+                Target::LlvmSm80 => on_stand_in(&["--backend=llvm", "--arch=sm_80"]),
+                Target::Oracle => subject.agrees_with_itself(),
+            }?;
         }
         Ok(())
     }
 
-    fn translate(&self, target: Target, flags: &[&str], input: &[u8]) -> Result<Vec<u8>, Failure> {
-        process::pipe(process::tool(&self.translator).args(flags).args(["-", "-o", "-"]), input)
-            .map_err(|fault| target.failure(if fault.orderly { Class::Refusal } else { Class::Crash }, fault))
-    }
-
     fn valid_spirv(&self, target: Target, module: &[u8]) -> Result<Vec<u8>, Failure> {
-        let spirv = self.translate(target, &[], module)?;
+        let spirv = target.translate(&self.translator, &[], module)?;
         process::pipe(process::tool("spirv-val").arg("-"), &spirv)
             .map_err(|fault| target.failure(Class::Invalid, fault))?;
         Ok(spirv)
     }
+
+    fn valid_ptx(&self, target: Target, flags: &[&str], module: &[u8]) -> Result<Vec<u8>, Failure> {
+        let ptx = target.translate(&self.ptx_translator, flags, module)?;
+        assemble(&ptx).map_err(|fault| target.failure(Class::Invalid, fault))?;
+        Ok(ptx)
+    }
+}
+
+/// Checks that `ptxas` takes the text, and reads its initialisers as the stand-in does.
+fn assemble(ptx: &[u8]) -> anyhow::Result<()> {
+    let file = tempfile::NamedTempFile::new()?;
+    fs::write(&file, ptx)?;
+    process::pipe(process::tool("assemble-ptx").arg(file.path()).args(["--", "-O0"]), &[])?;
+    Ok(())
 }
 
 impl Subject<'_> {

@@ -1,19 +1,39 @@
-//! Runs a module's kernels on an OpenCL driver, through `run-kernel`.
+//! Runs a module's kernels on a driver, through `run-kernel`.
 
 use std::error::Error;
 use std::fs;
+use std::os::unix::fs::symlink;
+use std::path::Path;
+use std::process::Command;
 
 use crate::launch::{BUFFER_BYTES, Launches};
 use crate::process;
 
-/// Returns the joined outputs.
-pub fn run(driver: &str, spirv: &[u8], launches: &Launches) -> Result<Vec<u8>, Box<dyn Error>> {
-    let folder = tempfile::tempdir()?;
-    let module = folder.path().join("module.spv");
-    fs::write(&module, spirv)?;
-    let mut command = process::tool("run-kernel");
+type Outputs = Result<Vec<u8>, Box<dyn Error>>;
+
+/// Runs SPIR-V on an OpenCL driver.
+pub fn opencl(driver: &str, spirv: &[u8], launches: &Launches) -> Outputs {
+    let (folder, mut command) = (tempfile::tempdir()?, process::tool("run-kernel"));
     command.env("OCL_ICD_VENDORS", process::tools().join(driver).join("etc/OpenCL/vendors"));
-    command.env("POCL_CACHE_DIR", folder.path()).arg(module);
+    command.env("POCL_CACHE_DIR", folder.path());
+    run(command, &folder.path().join("module.spv"), spirv, launches)
+}
+
+/// Runs PTX on this build's stand-in for NVIDIA's driver.
+pub fn stand_in(ptx: &[u8], launches: &Launches) -> Outputs {
+    let (folder, mut command) = (tempfile::tempdir()?, process::tool("run-kernel"));
+    // Unless the link leads somewhere, the loader would go on to a real driver.
+    let library = process::build().join("libcuda_stand_in.so");
+    let library = library.canonicalize().map_err(|error| format!("{}: {error}", library.display()))?;
+    symlink(library, folder.path().join("libcuda.so.1"))?;
+    command.env("LD_LIBRARY_PATH", folder.path()).arg("--cuda");
+    run(command, &folder.path().join("module.ptx"), ptx, launches)
+}
+
+/// Returns the joined outputs.
+fn run(mut command: Command, path: &Path, module: &[u8], launches: &Launches) -> Outputs {
+    fs::write(path, module)?;
+    command.arg(path);
     for (number, (kernel, input)) in launches.order().enumerate() {
         let bytes: Vec<_> = launches.inputs[input].iter().map(u8::to_string).collect();
         command.args((number > 0).then_some("+")).arg(kernel);

@@ -12,7 +12,7 @@ pub enum Class {
     Difference,
     /// The translator reported an error.
     Refusal,
-    /// The translator's output fails spirv-val or LLVM's verifier.
+    /// The translator's output fails spirv-val, ptxas or LLVM's verifier.
     Invalid,
     /// The translator panicked, was killed or ran out of time.
     Crash,

@@ -34,6 +34,7 @@ use source::Source;
 Examples:
   fuzz --count 200 --kinds integers,intrinsics --against legal
   fuzz --count 20 --against intel,pocl
+  fuzz --count 20 --against libnvvm-sm75,libnvvm-sm120,llvm-sm80
   fuzz --source exhaustive --against legal
   fuzz --replay target/fuzz/difference-17.ll --reduce")]
 struct Arguments {
@@ -103,6 +104,9 @@ struct Checks {
     /// The translator; by default the one beside this program
     #[arg(long, default_value = "llvm-spirv-rs")]
     translator: PathBuf,
+    /// The translator to PTX; by default the one beside this program
+    #[arg(long, default_value = "llvm-ptx-rs")]
+    ptx_translator: PathBuf,
 }
 
 /// A value as the command line spells it.

@@ -15,11 +15,15 @@ pub fn tools() -> PathBuf {
     env::var_os("LLVM_SPIRV_TOOLS").unwrap_or_default().into()
 }
 
+/// The folder of this build.
+pub fn build() -> PathBuf {
+    env::current_exe().ok().and_then(|path| path.parent().map(Path::to_owned)).unwrap_or_default()
+}
+
 /// The tools of this build, then SPIRV-Tools, then the caller's.
 static PATH: LazyLock<OsString> = LazyLock::new(|| {
-    let beside = env::current_exe().ok().and_then(|path| path.parent().map(Path::to_owned));
     let inherited = env::var_os("PATH").unwrap_or_default();
-    let folders = beside.into_iter().chain([tools().join("intel/bin")]).chain(env::split_paths(&inherited));
+    let folders = [build(), tools().join("intel/bin")].into_iter().chain(env::split_paths(&inherited));
     env::join_paths(folders).unwrap_or(inherited)
 });
 

@@ -18,10 +18,10 @@ const PASSES: &str = "functions,simplify-conditionals-true,simplify-conditionals
 /// Returns the path of the reduced module.
 pub fn reduce(module: &Path, failure: &Failure, checker: &Checker) -> Result<PathBuf> {
     let reduced = module.with_extension("reduced.ll");
-    let is_on_path = checker.translator.components().count() == 1;
-    let translator = if is_on_path { checker.translator.clone() } else { path::absolute(&checker.translator)? };
+    let located = |tool: &Path| if tool.components().count() == 1 { Ok(tool.to_owned()) } else { path::absolute(tool) };
     let test_arguments = [
-        format!("--translator={}", translator.display()),
+        format!("--translator={}", located(&checker.translator)?.display()),
+        format!("--ptx-translator={}", located(&checker.ptx_translator)?.display()),
         format!("--against={}", crate::name(&failure.target)),
         format!("--launches={}", checker.launches),
         format!("--fails-with={}", failure.signature()),

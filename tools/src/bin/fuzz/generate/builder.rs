@@ -174,8 +174,9 @@ impl Generator {
         let result = body(&parameters);
         self.line(format!("ret {result}"));
         let parameters = list([self.input(), self.output()].iter().chain(&parameters));
-        let attributes = self.pick(&["", " noinline"]);
-        let header = format!("internal {}{} {symbol}({parameters}){attributes}", self.convention(), result.ty);
+        // An optimiser may change the signature of an internal function.
+        let (linkage, attributes) = self.pick(&[("internal ", ""), ("internal ", " noinline"), ("", " noinline")]);
+        let header = format!("{linkage}{}{} {symbol}({parameters}){attributes}", self.convention(), result.ty);
         self.write_function(&header, self.function.replace(caller));
     }
 

@@ -12,9 +12,10 @@ struct Signature {
 
 impl Signature {
     fn random(g: &Generator) -> Self {
-        let result = g.any_type();
-        let parameter = |_| if g.one_in(2) { result.clone() } else { g.any_type() };
-        Self { parameters: (0..g.below(3)).map(parameter).collect(), result }
+        let any = || if g.one_in(2) { g.awkward_type() } else { g.any_type() };
+        let result = any();
+        let parameter = |_| if g.one_in(3) { result.clone() } else { any() };
+        Self { parameters: (0..g.below(4)).map(parameter).collect(), result }
     }
 
     /// Defines a function that shows in the output that it ran, and with what.
@@ -99,7 +100,7 @@ fn method(g: &Generator, methods: [&Value; 2]) -> Value {
 
 /// Functions of a depth, a value and a pointer into the caller's frame, which call one another.
 pub fn recursive(g: &Generator) {
-    let ty = g.any_type();
+    let ty = if g.one_in(4) { g.awkward_type() } else { g.any_type() };
     let symbols: Vec<_> = (0..1 + g.below(2)).map(|_| g.symbol("r")).collect();
     for symbol in &symbols {
         g.function(symbol, &[I32, ty.clone(), Type::Pointer(0)], |parameters| recursive_body(g, &symbols, parameters));

@@ -1,13 +1,18 @@
 //! Global variables whose initialisers hold aggregates, pointers and constant expressions.
 
-use super::Generator;
 use super::types::{I8, I32, I64, Type, Value};
+use super::{Generator, initialisers};
 
 /// More elements than one SPIR-V instruction can list.
 const HUGE: u32 = 66_000;
 
 pub fn fragment(g: &Generator) {
-    if g.one_in(60) { huge(g) } else { g.pick(&[data, data, pointer_table, ring, expression])(g) }
+    use initialisers::{addresses, numbers};
+    if g.one_in(180) {
+        huge(g)
+    } else {
+        g.pick(&[data, numbers, numbers, numbers, addresses, addresses, pointer_table, ring, expression])(g)
+    }
 }
 
 impl Generator {
@@ -38,7 +43,7 @@ fn data(g: &Generator) {
 }
 
 /// A constant generic pointer to one of the first 3 of 4 random words.
-fn pointer_constant(g: &Generator) -> Value {
+pub fn pointer_constant(g: &Generator) -> Value {
     let ty = I32.array(4);
     let words = g.table(&ty.composite(&[(); 4].map(|()| I32.value(g.below(1 << 30)))));
     let (flags, index) = (g.pick(&["", "inbounds ", "inbounds nuw "]), g.below(3));

@@ -11,6 +11,7 @@ mod control;
 mod exhaustive;
 mod floats;
 mod globals;
+mod initialisers;
 mod integers;
 mod intrinsics;
 mod library;
@@ -46,11 +47,11 @@ pub enum Kind {
     Library,
     /// Allocas, aggregates, punning, mem* intrinsics and mixed address spaces
     Memory,
-    /// Initialisers that hold pointers and constant expressions
+    /// Initialisers of every type, with addresses and constant expressions
     Globals,
     /// Random graphs of blocks, in random order
     Control,
-    /// Direct calls with arguments and results of any type
+    /// Direct calls with arguments and results of any type, empty ones included
     Calls,
     /// Function pointers and vtables
     Indirect,
@@ -82,9 +83,9 @@ impl Kind {
             Self::Atomics => (atomics::fragment, 2),
             Self::Library => (library::fragment, 1),
             Self::Memory => (memory::fragment, 4),
-            Self::Globals => (globals::fragment, 1),
+            Self::Globals => (globals::fragment, 3),
             Self::Control => (control::fragment, 1),
-            Self::Calls => (calls::direct, 1),
+            Self::Calls => (calls::direct, 2),
             Self::Indirect => (calls::indirect, 1),
             Self::Recursion => (calls::recursive, 1),
         }

@@ -25,7 +25,7 @@ impl Generator {
                 let scaled = self.with_literal("mul", &hash, 1_000_000_007);
                 self.binary("add", &scaled, &self.resize("zext", &part, &I64))
             }),
-            Type::Float(width) => self.mix(hash, &self.cast("bitcast", value, &Type::Int(*width))),
+            Type::Float(_) | Type::BFloat => self.mix(hash, &self.cast("bitcast", value, &Type::Int(value.ty.width()))),
             Type::Pointer(_) => self.mix(hash, &self.distance(&self.input(), value)),
             Type::Vector(lanes, _) => (0..*lanes).fold(hash, |hash, lane| self.mix(hash, &self.lane(value, lane))),
             aggregate => {

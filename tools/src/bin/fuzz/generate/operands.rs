@@ -41,7 +41,8 @@ impl Generator {
             Type::Vector(lanes, element) => {
                 ty.composite(&(0..*lanes).map(|_| self.constant(element)).collect::<Vec<_>>())
             }
-            Type::Float(_) => ty.real(self.pick(REALS)),
+            Type::Float(_) if !self.one_in(3) => ty.real(self.pick(REALS)),
+            Type::Float(_) | Type::BFloat => ty.encoded(self.float_bits(ty)),
             Type::Int(_) => {
                 let place = self.pick(&[0, 1, width - 1, width, self.below(width), self.below(width)]);
                 match self.below(5) {
@@ -54,6 +55,18 @@ impl Generator {
             }
             _ => ty.composite(&ty.members().iter().flatten().map(|member| self.constant(member)).collect::<Vec<_>>()),
         }
+    }
+
+    /// Noise, a subnormal number, or a NaN with a payload, which may be a signalling one.
+    fn float_bits(&self, ty: &Type) -> u64 {
+        let (width, exponent_bits) = match ty {
+            Type::Float(16) => (16, 5),
+            Type::Float(64) => (64, 11),
+            _ => (ty.width(), 8),
+        };
+        let noise = (0..width / 16).fold(0, |bits, _| bits << 16 | u64::from(self.below(1 << 16)));
+        let exponent = ((1 << exponent_bits) - 1) << (width - 1 - exponent_bits);
+        self.pick(&[noise, noise & !exponent, noise | exponent, noise | exponent])
     }
 
     pub fn condition(&self) -> Value {

@@ -8,10 +8,15 @@ use super::{Generator, Kind};
 pub enum Type {
     Int(u32),
     Float(u32),
+    /// Only in initialisers: the host needs a library for its arithmetic.
+    BFloat,
     Pointer(u32),
     Vector(u32, Box<Type>),
     Array(u32, Box<Type>),
-    Struct { packed: bool, fields: Vec<Type> },
+    Struct {
+        packed: bool,
+        fields: Vec<Type>,
+    },
 }
 
 pub const I1: Type = Type::Int(1);
@@ -57,7 +62,11 @@ impl Type {
 
     /// The bits in a scalar or in one lane.
     pub fn width(&self) -> u32 {
-        if let Self::Int(width) | Self::Float(width) = self.scalar() { *width } else { 64 }
+        match self.scalar() {
+            Self::Int(width) | Self::Float(width) => *width,
+            Self::BFloat => 16,
+            _ => 64,
+        }
     }
 
     pub fn bits(&self) -> u32 {
@@ -104,6 +113,20 @@ impl Type {
         self.splat(format!("0x{:016X}", value.to_bits()))
     }
 
+    /// A floating-point constant with these low bits.
+    pub fn encoded(&self, bits: u64) -> Value {
+        match self.scalar() {
+            Self::BFloat => self.splat(format!("0xR{:04X}", bits as u16)),
+            Self::Float(16) => self.splat(format!("0xH{:04X}", bits as u16)),
+            // LLVM spells a float as a double. A conversion would make a signalling NaN quiet.
+            Self::Float(32) => self.real(match f32::from_bits(bits as u32) {
+                nan if nan.is_nan() => f64::from_bits((bits >> 31) << 63 | 0x7ff << 52 | (bits & 0x7f_ffff) << 29),
+                number => number.into(),
+            }),
+            _ => self.real(f64::from_bits(bits)),
+        }
+    }
+
     /// A vector, array or struct constant.
     pub fn composite(&self, members: &[Value]) -> Value {
         let members = list(members);
@@ -128,6 +151,7 @@ impl Display for Type {
             Self::Float(16) => write!(f, "half"),
             Self::Float(32) => write!(f, "float"),
             Self::Float(_) => write!(f, "double"),
+            Self::BFloat => write!(f, "bfloat"),
             Self::Pointer(0) => write!(f, "ptr"),
             Self::Pointer(space) => write!(f, "ptr addrspace({space})"),
             Self::Vector(lanes, element) => write!(f, "<{lanes} x {element}>"),
@@ -190,6 +214,20 @@ impl Generator {
     /// Any first-class type; aggregates only with [`Kind::Memory`].
     pub fn any_type(&self) -> Type {
         self.nested_type(if self.has(Kind::Memory) { self.below(3) } else { 0 })
+    }
+
+    /// A type that a calling convention could overlook: empty, with empty parts, or of no register's width.
+    pub fn awkward_type(&self) -> Type {
+        let odd = || Type::Int(self.pick(&[1, 2, 7, 9, 17, 24, 33, 48, 65, 96, 128, 129]));
+        let empty =
+            || self.pick(&[Type::record([]), odd().array(0), Type::record([]).array(2), Type::record([I32.array(0)])]);
+        match self.below(8) {
+            0..3 => empty(),
+            3 => Type::Struct { packed: self.one_in(3), fields: vec![empty(), self.awkward_type(), empty(), odd()] },
+            4 => self.pick(&[I1, I8, odd(), Type::Float(16)]).vector(self.pick(&[1, 3, 5])),
+            5 => self.pick(&[I1, odd(), Type::Float(16)]).array(self.pick(&[1, 3])),
+            _ => odd(),
+        }
     }
 
     pub fn nested_type(&self, depth: u32) -> Type {
