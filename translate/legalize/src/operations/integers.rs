@@ -102,7 +102,7 @@ pub fn saturate<'c>(e: &Emitter<'_, 'c>, sign: Sign, mut value: Value<'c>, ty: T
     e.resize(value, ty, sign == Signed)
 }
 
-fn add_checked<'c>(e: &Emitter<'_, 'c>, sign: Sign, a: Value<'c>, b: Value<'c>) -> [Value<'c>; 2] {
+pub fn add_checked<'c>(e: &Emitter<'_, 'c>, sign: Sign, a: Value<'c>, b: Value<'c>) -> [Value<'c>; 2] {
     let sum = e.add(a, b);
     match sign {
         Signed => [sum, e.is(e.and(e.xor(sum, a), e.xor(sum, b)), Slt, 0)],
@@ -110,7 +110,7 @@ fn add_checked<'c>(e: &Emitter<'_, 'c>, sign: Sign, a: Value<'c>, b: Value<'c>) 
     }
 }
 
-fn sub_checked<'c>(e: &Emitter<'_, 'c>, sign: Sign, a: Value<'c>, b: Value<'c>) -> [Value<'c>; 2] {
+pub fn sub_checked<'c>(e: &Emitter<'_, 'c>, sign: Sign, a: Value<'c>, b: Value<'c>) -> [Value<'c>; 2] {
     let difference = e.sub(a, b);
     match sign {
         Signed => [difference, e.is(e.and(e.xor(a, b), e.xor(difference, a)), Slt, 0)],

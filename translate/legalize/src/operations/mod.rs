@@ -34,7 +34,7 @@ pub(crate) use self::{
     emitter::{Emitter, Helpers, width},
     freeze::remove_all as remove_freezes,
     instructions::lower_all_but_freeze,
-    integers::{Sign, pair, pick, saturate},
+    integers::{Sign, add_checked, pair, pick, saturate, sub_checked},
     table::compute,
 };
 pub use instructions::lower_instructions;

@@ -3,6 +3,7 @@
 mod atomics;
 mod builtins;
 mod data;
+mod detours;
 mod floats;
 mod halves;
 mod intrinsics;
@@ -14,6 +15,7 @@ mod optimised;
 mod short_pointers;
 mod signatures;
 mod symbols;
+mod transfers;
 
 use common::{Error, ErrorKind, FpContract, Options, Result};
 use llvm::Module;
@@ -91,6 +93,8 @@ const PASSES: &[(&str, Pass)] = {
         ("address-spaces", Early(memory::assign_address_spaces)),
         ("initialisers", Early(objects::patch_cycles)),
         ("builtins", Late(builtins::lower)),
+        ("transfers", Own(transfers::lower)),
+        ("detours", Own(detours::take)),
         ("null-pointers", Late(nulls::keep_null)),
         ("atomic-loops", Late(|module, options| operations::lower_all_but_freeze(module, options, None).map(drop))),
         ("scoped-atomics", Late(atomics::lower)),
