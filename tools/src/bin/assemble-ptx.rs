@@ -66,15 +66,18 @@ impl<'a> Cubin<'a> {
         }
     }
 
-    /// An address has one relocation, or one for each byte. One in constant memory has none, since ptxas knows it.
+    /// An address has one relocation, or one for each byte. One in constant memory has none, since ptxas knows it. Nor
+    /// has a function that ptxas has copied into a kernel, as `$KERNEL$FUNCTION`.
     fn check_address(&self, address: &Address<'_>, stored: i64, parts: &[&Relocation]) -> Result<()> {
         // ptxas copies a function into each kernel, and numbers the copies in its own way.
         if self.functions.contains(address.symbol) {
             return Ok(());
         }
         if parts.is_empty() {
-            let target = self.symbols.get(address.symbol).context("its symbol is missing")?;
-            ensure!(!address.is_generic && stored == target.address() as i64 + address.offset, "it is {stored}");
+            let copy = format!("${}", address.symbol);
+            let mut targets = self.symbols.iter().filter(|(name, _)| **name == address.symbol || name.ends_with(&copy));
+            let is_right = targets.any(|(_, target)| stored == target.address() as i64 + address.offset);
+            ensure!(!address.is_generic && is_right, "it is {stored}");
         }
         ensure!([0, 1, ADDRESS_BYTES].contains(&parts.len()), "{} of its bytes are relocated", parts.len());
         for Relocation { symbol, addend } in parts {

@@ -1,9 +1,9 @@
 //! Single instructions that a generator gets wrong, and another way to the same result for each.
 
 use common::{Options, Result};
-use llvm::{Function, Module, Opcode, Value};
+use llvm::{Function, IntPredicate, Module, Opcode, Value};
 
-use super::{Reader, Target};
+use super::{Reader, Target, odd_types::is_mask};
 use crate::{
     edit::called_intrinsic,
     operations::{Emitter, Helpers, Sign, add_checked, pair, sub_checked},
@@ -13,7 +13,11 @@ use crate::{
 type Detour = for<'c> fn(&Emitter<'_, 'c>) -> Option<Value<'c>>;
 
 /// Each with the readers that need it.
-const DETOURS: &[(&[Reader], Detour)] = &[(&[Reader::BuiltIn], float_to_bool), (&[Reader::Typed], vector_carry)];
+const DETOURS: &[(&[Reader], Detour)] = &[
+    (&[Reader::BuiltIn], float_to_bool),
+    (&[Reader::Typed], vector_carry),
+    (&[Reader::Typed, Reader::Opaque, Reader::BuiltIn], index_mask),
+];
 
 pub(super) fn take(module: &Module<'_>, target: Target, options: &Options) -> Result<()> {
     let helpers = Helpers::new(module, options);
@@ -43,4 +47,20 @@ fn vector_carry<'c>(e: &Emitter<'_, 'c>) -> Option<Value<'c>> {
     };
     let [a, b] = [0, 1].map(|index| e.site().operand(index));
     a.ty().is_vector().then(|| pair(e, checked(e, Sign::Unsigned, a, b)))
+}
+
+/// At a variable index it would go through memory, and take a whole byte for a lane of which one bit is defined.
+fn index_mask<'c>(e: &Emitter<'_, 'c>) -> Option<Value<'c>> {
+    let site = e.site();
+    let index = site.operands().next_back().filter(|index| !index.is_constant())?;
+    if !matches!(e.opcode(), Opcode::InsertElement | Opcode::ExtractElement) || !is_mask(site.operand(0).ty()) {
+        return None;
+    }
+    let index = e.resize(index, e.context().int(32), false);
+    let lanes = e.lanes_of(site.operand(0)).into_iter().zip((0..).map(|lane| e.is(index, IntPredicate::Eq, lane)));
+    if site.is(Opcode::ExtractElement) {
+        return Some(lanes.fold(site.ty().zero(), |found, (lane, is_chosen)| e.select(is_chosen, lane, found)));
+    }
+    let lanes: Vec<_> = lanes.map(|(old, is_chosen)| e.select(is_chosen, site.operand(1), old)).collect();
+    Some(e.composite(site.ty(), &lanes))
 }

@@ -4,7 +4,11 @@
 use common::{Options, Result};
 use llvm::{Builder, Function, InlineAssembly, Linkage, MemoryAccess, Module, Opcode, Place, Type, TypeKind, Value};
 
-use super::{Reader, Target, signatures::carry, space::GENERIC};
+use super::{
+    Reader, Target,
+    signatures::{carry, with_leaves},
+    space::GENERIC,
+};
 use crate::edit::after;
 
 pub(super) fn pass_as_bits(module: &Module<'_>, target: Target, _: &Options) -> Result<()> {
@@ -83,14 +87,7 @@ fn keep_signatures(module: &Module<'_>) {
     list.set_section("llvm.metadata");
 }
 
-/// The same type with `i16` for `half`. The layout pass has bounded the depth of this recursion.
+/// The same type with `i16` for `half`.
 fn bits(ty: Type<'_>) -> Type<'_> {
-    match (ty.kind(), ty.element()) {
-        _ if ty.scalar().kind() == TypeKind::Half => ty.with_scalar(ty.context().int(16)),
-        (TypeKind::Array, Some(element)) => bits(element).array(ty.member_count()),
-        _ => {
-            let fields: Vec<_> = ty.fields().map(bits).collect();
-            if ty.fields().eq(fields.iter().copied()) { ty } else { ty.context().structure(&fields, ty.is_packed()) }
-        }
-    }
+    with_leaves(ty, |ty| if ty.scalar().kind() == TypeKind::Half { ty.with_scalar(ty.context().int(16)) } else { ty })
 }

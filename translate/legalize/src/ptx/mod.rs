@@ -8,9 +8,11 @@ mod floats;
 mod halves;
 mod intrinsics;
 mod lines;
+mod masks;
 mod matrices;
 mod memory;
 mod nulls;
+mod odd_types;
 mod optimised;
 mod short_pointers;
 mod signatures;
@@ -100,6 +102,7 @@ const PASSES: &[(&str, Pass)] = {
         ("scoped-atomics", Late(atomics::lower)),
         ("nvvm-intrinsics", Own(intrinsics::lower_nvvm)),
         ("empty-parameters", Own(signatures::fill_empty)),
+        ("masks", Late(masks::pass_as_bytes)),
         ("halves", Own(halves::pass_as_bits)),
         ("floating-point", Own(floats::apply_modes)),
         ("data", Late(data::flatten)),
@@ -160,19 +163,8 @@ fn lower_instructions(module: &Module<'_>, target: Target, options: &Options) ->
     Ok(())
 }
 
-/// Our own LLVM takes any integer and any vector, but would call a library to convert a wide integer to a float, and
-/// would give a kernel's parameter a type that PTX lacks.
 fn legalize_types(module: &Module<'_>, target: Target, options: &Options) -> Result<()> {
-    use llvm::Opcode::{FPToSI, FPToUI, SIToFP, UIToFP};
-    let needs_library = |at: llvm::Value<'_>| {
-        matches!(at.opcode(), Some(FPToSI | FPToUI | SIToFP | UIToFP))
-            && operations::width(at.ty()).max(operations::width(at.operand(0).ty())) > 64
-    };
-    let is_odd = |ty: llvm::Type<'_>| !matches!(ty.int_width(), None | Some(8 | 16 | 32 | 64));
-    if target.reader == Reader::BuiltIn
-        && !module.definitions().filter(|at| at.is_kernel()).flat_map(|at| at.signature().parameters()).any(is_odd)
-        && !module.definitions().flat_map(llvm::Function::instructions).any(needs_library)
-    {
+    if target.reader == Reader::BuiltIn && !odd_types::has_any(module) {
         return Ok(());
     }
     intrinsics::lower_generic(module, Target { reader: Reader::Opaque, ..target }, options)?;

@@ -50,6 +50,18 @@ pub(super) fn carry<'c>(module: &Module<'c>, carrier: Carrier<'_, 'c>, includes_
     }
 }
 
+/// The same type, with `change` applied to all in it but aggregates. The layout pass has bounded the depth.
+pub(super) fn with_leaves<'c>(ty: Type<'c>, change: fn(Type<'c>) -> Type<'c>) -> Type<'c> {
+    match ty.element() {
+        _ if !ty.is_aggregate() => change(ty),
+        Some(element) => with_leaves(element, change).array(ty.member_count()),
+        None => {
+            let fields: Vec<_> = ty.fields().map(|field| with_leaves(field, change)).collect();
+            if ty.fields().eq(fields.iter().copied()) { ty } else { ty.context().structure(&fields, ty.is_packed()) }
+        }
+    }
+}
+
 fn is_intrinsic(callee: Value<'_>) -> bool {
     callee.as_function().is_some() && callee.name_bytes().starts_with(b"llvm.")
 }
@@ -78,6 +90,7 @@ fn retype_copies<'c>(owner: Value<'c>, carrier: Carrier<'_, 'c>) {
 fn convert<'c>(builder: &Builder<'c>, value: Value<'c>, ty: Type<'c>) -> Value<'c> {
     match (value.ty().is_aggregate(), ty.is_aggregate()) {
         _ if value.ty() == ty => value,
+        (false, false) if ty.scalar().width() != value.ty().scalar().width() => builder.resize(value, ty, false),
         (false, false) => builder.bitcast(value, ty),
         (true, true) => {
             let member = |at| Some(convert(builder, builder.extract(value, at as u32), ty.member(at)?));

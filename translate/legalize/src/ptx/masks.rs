@@ -1,0 +1,18 @@
+//! The generators give a vector of `i1` a bit for each lane in a signature, but pass a byte. So bytes travel instead.
+
+use common::{Options, Result};
+use llvm::Module;
+
+use super::{
+    odd_types::is_mask,
+    signatures::{carry, with_leaves},
+};
+
+pub(super) fn pass_as_bytes(module: &Module<'_>, _: &Options) -> Result<()> {
+    carry(
+        module,
+        &|ty| with_leaves(ty, |ty| if is_mask(ty) { ty.with_scalar(ty.context().int(8)) } else { ty }),
+        false,
+    );
+    Ok(())
+}
