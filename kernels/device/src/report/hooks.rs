@@ -8,7 +8,10 @@ use core::{
 };
 
 use super::panic::{First, STATE};
-use crate::grid;
+use crate::{
+    atomic::{AtomicExt, Scope},
+    grid,
+};
 
 unsafe extern "C" {
     /// Ends this thread.
@@ -21,7 +24,7 @@ unsafe extern "C" {
 #[unsafe(no_mangle)]
 #[inline(never)]
 extern "C" fn __kernels_record(location: *const (), message: *const u8, message_len: usize, one: usize, two: usize) {
-    if STATE.count.fetch_add(1, Relaxed) == 0 {
+    if STATE.count.scoped(Scope::Device).fetch_add(1, Relaxed) == 0 {
         // SAFETY: this thread was first. A location is null or a constant.
         unsafe {
             let location = location.cast::<Location>().as_ref();

@@ -4,7 +4,11 @@ use core::{
     sync::atomic::{AtomicU32, Ordering::Relaxed},
 };
 
-use crate::{Output, Plain, Xyz, kernel};
+use crate::{
+    Output, Plain, Xyz,
+    atomic::{AtomicExt, Scope},
+    kernel,
+};
 
 /// The first panic of a launch.
 #[derive(Clone, Copy, Plain)]
@@ -74,7 +78,7 @@ impl Text {
 #[kernel]
 pub fn kernels_take_panic(mut report: Output<Report>) {
     let Some(report) = report.own() else { return };
-    report.count = STATE.count.swap(0, Relaxed);
+    report.count = STATE.count.scoped(Scope::Device).swap(0, Relaxed);
     if report.count == 0 {
         return;
     }

@@ -3,7 +3,11 @@ use core::{
     sync::atomic::{AtomicU32, Ordering::Relaxed},
 };
 
-use crate::{Output, kernel};
+use crate::{
+    Output,
+    atomic::{AtomicExt, Scope},
+    kernel,
+};
 
 /// What one launch can print.
 pub const PRINT_BYTES: usize = 32 << 10;
@@ -50,10 +54,10 @@ pub fn print(arguments: fmt::Arguments) {
 #[inline(never)]
 fn __kernels_print(line: &Line) {
     // The test keeps the count from wrapping around.
-    if USED.load(Relaxed) as usize > PRINT_BYTES {
+    if USED.scoped(Scope::Device).load(Relaxed) as usize > PRINT_BYTES {
         return;
     }
-    let start = USED.fetch_add(line.len as u32 + 1, Relaxed) as usize;
+    let start = USED.scoped(Scope::Device).fetch_add(line.len as u32 + 1, Relaxed) as usize;
     for (at, &byte) in (start..PRINT_BYTES).zip(line.bytes.iter().take(line.len).chain(b"\n")) {
         // SAFETY: the byte is in bounds, and this thread has reserved it.
         unsafe { (&raw mut TEXT).cast::<u8>().add(at).write(byte) }
@@ -63,7 +67,7 @@ fn __kernels_print(line: &Line) {
 #[kernel]
 pub fn kernels_take_text(mut text: Output<[u8; PRINT_BYTES]>, mut used: Output<u32>) {
     let (Some(text), Some(used)) = (text.own(), used.own()) else { return };
-    *used = USED.swap(0, Relaxed);
+    *used = USED.scoped(Scope::Device).swap(0, Relaxed);
     for (at, byte) in text.iter_mut().take(*used as usize).enumerate() {
         // SAFETY: the byte is in bounds, and the launch that wrote it is over.
         *byte = unsafe { (&raw const TEXT).cast::<u8>().add(at).read() };
