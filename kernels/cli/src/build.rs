@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::{Metadata, Package};
 use clap::ValueEnum;
 use kernels_host::bundle::Bundle;
-use llvm_spirv_rs::{Encoding, ErrorKind, ptx, to_ptx, to_spirv};
+use llvm_spirv_rs::{Encoding, ErrorKind, Version, ptx, to_ptx, to_spirv};
 
 use crate::{
     cargo::{self, Flags},
@@ -159,10 +159,23 @@ pub fn build(workspace: &Metadata, package: &Package, options: &Common) -> Resul
     Ok(Some(built(stamp)))
 }
 
+/// SPIR-V of the lowest version that has the kernels' operations. Left alone, the translator would raise it for hints.
+fn lowest_spirv(bitcode: &[u8]) -> llvm_spirv_rs::Result<Vec<u8>> {
+    let mut options = llvm_spirv_rs::Options::default();
+    for version in [Version::V1_0, Version::V1_1, Version::V1_2, Version::V1_3] {
+        options.max_version = Some(version);
+        match to_spirv(bitcode, Encoding::Binary, &options) {
+            Err(error) if error.kind() == ErrorKind::NeedsVersion => {}
+            outcome => return outcome,
+        }
+    }
+    to_spirv(bitcode, Encoding::Binary, &Default::default())
+}
+
 /// Each output, with the extension of its file.
 fn translate(module: &mut compile::Compiled, options: &Common) -> Result<Vec<(String, Vec<u8>)>> {
     let wants = |target| options.target.is_empty() || options.target.contains(&target);
-    let spirv = wants(Target::Spirv).then(|| to_spirv(&module.bitcode, Encoding::Binary, &Default::default()));
+    let spirv = wants(Target::Spirv).then(|| lowest_spirv(&module.bitcode));
     let spirv = spirv.transpose().context("cannot translate to SPIR-V")?;
     let architectures = if options.arch.is_empty() { &vec![PROCESSOR.parse()?] } else { &options.arch };
     let mut texts = Vec::new();

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use llvm_spirv_rs::ptx;
 
 use crate::{
-    run,
+    devices::{Query, fallback_driver},
     toolchain::{Core, TARGET, Toolchain},
 };
 
@@ -18,23 +18,26 @@ fn core(toolchain: &Toolchain) -> Result<String> {
 }
 
 fn devices() -> Result<String> {
-    let fallback = run::fallback_driver()?;
-    let list = run::devices(fallback.as_ref())?;
+    let system = Query::default();
+    let mut report = system.listing()?;
+    let fallback = fallback_driver(None)?;
+    let chosen = Query { vendors: fallback.as_deref(), ..system };
+    if let Some(folder) = &fallback {
+        report += &format!(
+            "\n  `cargo kernels run` finds these by itself; other commands need OCL_ICD_VENDORS={}{}",
+            folder.display(),
+            chosen.usable()?
+        );
+    }
     ensure!(
-        !list.is_empty(),
-        "there is none that takes PTX or SPIR-V\n  \
+        !chosen.usable()?.is_empty(),
+        "there is none that can run a usual kernel{report}\n  \
          help: for an NVIDIA GPU, install its driver\n  \
          help: for another GPU, install its OpenCL driver and OpenCL's loader (Debian: ocl-icd-libopencl1)\n  \
          help: with no GPU, run llvm-spirv-rs's scripts/install-kernels, which sets up a driver for the CPU\n  \
          help: if OCL_ICD_VENDORS is set, only the drivers in that folder are seen"
     );
-    let note = fallback.map(|folder| {
-        format!(
-            "\n  `cargo kernels run` finds this by itself; other commands need OCL_ICD_VENDORS={}",
-            folder.display()
-        )
-    });
-    Ok(format!("\n  {}{}", list.replace('\n', "\n  "), note.unwrap_or_default()))
+    Ok(report)
 }
 
 pub fn command() -> Result<ExitCode> {

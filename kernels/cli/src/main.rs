@@ -3,6 +3,7 @@
 mod build;
 mod cargo;
 mod compile;
+mod devices;
 mod doctor;
 mod new;
 mod run;
@@ -32,8 +33,8 @@ enum Command {
     Run(run::Options),
     /// Check the toolchain, toolkits, drivers and devices
     Doctor,
-    /// List the devices
-    Devices,
+    /// List the devices, and why any cannot run kernels
+    Devices(devices::Options),
     /// Print the sysroot that has `core` for the GPU target, after building it if need be
     Sysroot,
     /// Write the man pages and shell completions into a folder such as ~/.local/share
@@ -54,7 +55,7 @@ fn execute(command: Command) -> Result<ExitCode> {
         Command::Build(options) => build::command(&options)?,
         Command::Run(options) => return run::command(&options),
         Command::Doctor => return doctor::command(),
-        Command::Devices => kernels_host::devices().iter().for_each(|device| println!("{device}")),
+        Command::Devices(options) => devices::command(&options)?,
         Command::Sysroot => println!("{}", toolchain::Toolchain::find()?.gpu_sysroot()?.display()),
         Command::WriteHelpFiles { folder } => help_files::write(Command::command(), &folder)?,
     }

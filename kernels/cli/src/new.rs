@@ -38,7 +38,11 @@ pub fn create(path: &Path) -> Result<()> {
     // A new project starts as the first example.
     write(&project.join("build.rs"), include_str!("../../examples/build.rs"))?;
     write(&project.join("src/lib.rs"), include_str!("../../examples/vector-add/src/lib.rs"))?;
-    let main = include_str!("../../examples/vector-add/src/main.rs").replace("vector_add", &crate_name);
+    let mut main = include_str!("../../examples/vector-add/src/main.rs").replace("vector_add", &crate_name);
+    // The workspace may have its SDK from a release that could not choose a device by the bundle.
+    if !fs::read_to_string(sdk.join("host/src/device.rs")).is_ok_and(|source| source.contains("fn best_for")) {
+        main = main.replace("best_for(bundle)", "best()");
+    }
     write(&project.join("src/main.rs"), &main)?;
     progress("Created", format_args!("`{name}`; next: cd {} && cargo kernels run", path.display()));
     Ok(())

@@ -1,18 +1,13 @@
 //! `cargo kernels run`
 
-use std::{
-    env,
-    ffi::OsString,
-    path::PathBuf,
-    process::{Command, ExitCode},
-};
+use std::{env, ffi::OsString, process::ExitCode};
 
 use anyhow::{Context, Result, bail};
 
 use crate::{
     build::{self, Common},
     cargo::cargo,
-    toolchain::{output, tools_folder},
+    devices::{Query, fallback_driver},
 };
 
 #[derive(clap::Args)]
@@ -39,20 +34,6 @@ pub struct Options {
     common: Common,
 }
 
-/// The devices, as a process would list them if OpenCL's loader looked in `vendors`. It reads that setting once.
-pub fn devices(vendors: Option<&PathBuf>) -> Result<String> {
-    output(Command::new(env::current_exe()?).arg("devices").envs(vendors.map(|path| ("OCL_ICD_VENDORS", path))))
-}
-
-/// The CPU driver that `scripts/install-kernels` installed, unless the user has chosen drivers or the system has some.
-pub fn fallback_driver() -> Result<Option<PathBuf>> {
-    let vendors = ["pocl", "intel"].map(|driver| tools_folder().join(driver).join("etc/OpenCL/vendors"));
-    match vendors.into_iter().find(|folder| folder.is_dir()) {
-        Some(folder) if env::var_os("OCL_ICD_VENDORS").is_none() && devices(None)?.is_empty() => Ok(Some(folder)),
-        _ => Ok(None),
-    }
-}
-
 pub fn command(options: &Options) -> Result<ExitCode> {
     let (common, workspace) = (&options.common, options.common.flags.workspace()?);
     let package = match (&options.package, &workspace.workspace_default_packages()[..]) {
@@ -64,9 +45,10 @@ pub fn command(options: &Options) -> Result<ExitCode> {
         }
     };
     let mut command = cargo();
+    let mut bundle = None;
     if build::may_have_kernels(package) {
-        let built = build::build(&workspace, package, common)?.inspect(build::Built::warn);
-        command.envs(built.map(|built| ("KERNELS_BUNDLE", built.bundle)));
+        bundle = build::build(&workspace, package, common)?.inspect(build::Built::warn).map(|built| built.bundle);
+        command.envs(bundle.as_ref().map(|path| ("KERNELS_BUNDLE", path)));
     }
     // For the build scripts of other packages that have kernels.
     let targets = common.target.iter().map(|target| format!("{target:?}").to_lowercase()).collect();
@@ -74,7 +56,13 @@ pub fn command(options: &Options) -> Result<ExitCode> {
     let given = lists.into_iter().filter(|(_, list): &(_, Vec<_>)| !list.is_empty());
     command.envs(given.map(|(name, list)| (name, list.join(",")))).env("CARGO_KERNELS", env::current_exe()?);
     command.envs(options.device.iter().map(|device| ("KERNELS_DEVICE", device)));
-    command.envs(fallback_driver()?.map(|folder| ("OCL_ICD_VENDORS", folder)));
+    if let Some(folder) = fallback_driver(bundle.as_deref())? {
+        let passed_over = Query { bundle: bundle.as_deref(), vendors: None }.listing()?;
+        if !passed_over.is_empty() {
+            eprintln!("warning: turning to the CPU driver, since no other device can run the kernels:{passed_over}");
+        }
+        command.env("OCL_ICD_VENDORS", folder);
+    }
 
     command.args(["run", "--package", &package.id.repr]).args(options.release.then_some("--release"));
     command.args(options.bin.iter().flat_map(|name| ["--bin", name]));

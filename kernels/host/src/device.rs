@@ -3,8 +3,11 @@ use std::{env, fmt, rc::Rc};
 use kernels_device::Plain;
 
 use crate::{
-    Buffer, Error, Module, Result,
+    Buffer, Module, Result,
+    bundle::Bundle,
+    choice::{Needs, Verdict, choose, survey},
     drivers::{Driver, cuda, opencl},
+    support::Abilities,
 };
 
 /// The interface through which a device is driven.
@@ -25,6 +28,9 @@ pub struct DeviceInfo {
     pub name: String,
     pub driver: String,
     pub is_gpu: bool,
+    /// Whether the driver promises to round `f32` division and square roots as the host does.
+    pub has_exact_division: bool,
+    pub(crate) abilities: Abilities,
 }
 
 impl fmt::Display for DeviceInfo {
@@ -34,11 +40,14 @@ impl fmt::Display for DeviceInfo {
     }
 }
 
-/// The devices that take PTX or SPIR-V, GPUs first. A driver that is missing or broken has none.
+/// The devices that can run some bundle. Those that can run a usual one come first, and among equals the GPUs. A
+/// driver that is missing or broken has none.
 pub fn devices() -> Vec<DeviceInfo> {
-    let mut devices = [cuda::devices(), opencl::devices()].concat();
-    devices.sort_by_key(|device| (!device.is_gpu, device.api));
-    devices
+    survey(&Needs::usual()).into_iter().filter(Verdict::can_run_some_bundle).map(|verdict| verdict.device).collect()
+}
+
+fn wanted_by_user() -> String {
+    env::var("KERNELS_DEVICE").unwrap_or_default()
 }
 
 /// An open device. Clones share it.
@@ -49,29 +58,21 @@ pub struct Device {
 }
 
 impl Device {
-    /// The first of [`devices`], or the one that the variable `KERNELS_DEVICE` asks for, as in [`Self::find`].
-    pub fn best() -> Result<Self> {
-        Self::find(&env::var("KERNELS_DEVICE").unwrap_or_default())
+    /// A device that can run this bundle, and a GPU if one can. The variable `KERNELS_DEVICE` narrows the choice, as in
+    /// [`Self::find`]. The error lists each device, and why it cannot.
+    pub fn best_for(bundle: &[u8]) -> Result<Self> {
+        let needs = Needs::of(&Bundle::parse(bundle)?)?;
+        Self::open(&choose(&survey(&needs), &wanted_by_user(), Verdict::can_run)?)
     }
 
-    /// The first device that is a `gpu` or a `cpu`, or whose description has this text: `cuda`, `opencl:1`, `intel`.
+    /// The first of [`devices`], or the one that the variable `KERNELS_DEVICE` asks for, as in [`Self::find`].
+    pub fn best() -> Result<Self> {
+        Self::find(&wanted_by_user())
+    }
+
+    /// The first of [`devices`] that is a `gpu` or a `cpu`, or whose description has this text: `cuda`, `opencl:1`.
     pub fn find(wanted: &str) -> Result<Self> {
-        let (devices, wanted) = (devices(), wanted.to_lowercase());
-        let fits = |device: &&DeviceInfo| match &*wanted {
-            "gpu" | "cpu" => device.is_gpu == (wanted == "gpu"),
-            _ => device.to_string().to_lowercase().contains(&wanted),
-        };
-        match devices.iter().find(fits) {
-            Some(device) => Self::open(device),
-            None if devices.is_empty() => Err(Error::NoDevice(
-                "found no CUDA device, and no OpenCL device that takes SPIR-V; `cargo kernels doctor` says what to install"
-                    .into(),
-            )),
-            None => {
-                let list: String = devices.iter().map(|device| format!("\n  {device}")).collect();
-                Err(Error::NoDevice(format!("no device matches `{wanted}`; there are:{list}")))
-            }
-        }
+        Self::open(&choose(&survey(&Needs::usual()), wanted, Verdict::can_run_some_bundle)?)
     }
 
     pub fn open(info: &DeviceInfo) -> Result<Self> {
@@ -86,7 +87,8 @@ impl Device {
         &self.info
     }
 
-    /// Has the driver compile a bundle, which is trusted as any other code of the program is.
+    /// Has the driver compile a bundle, which is trusted as any other code of the program is. One that needs
+    /// what this device lacks is refused with the reasons, before the driver sees it.
     pub fn load(&self, bundle: &[u8]) -> Result<Module> {
         Module::new(self, bundle)
     }

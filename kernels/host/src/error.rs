@@ -7,9 +7,9 @@ pub type Result<T> = std::result::Result<T, Error>;
 /// Its `Debug` form is its message, since that is what `main` prints.
 #[non_exhaustive]
 pub enum Error {
-    /// No device was found, or none that fits the request.
+    /// No device was found, or none that fits the request and can run the kernels.
     NoDevice(String),
-    /// The bundle is damaged, or has nothing for this device or this kernel.
+    /// The bundle is damaged, needs what this device lacks, or does not have this kernel.
     Bundle(String),
     /// A grid or an argument was refused before anything ran.
     Usage(String),

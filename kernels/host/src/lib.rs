@@ -7,7 +7,7 @@
 //! # let bundle = &[];
 //! use kernels_host::{Device, Grid};
 //!
-//! let device = Device::best()?;
+//! let device = Device::best_for(bundle)?;
 //! let module = device.load(bundle)?;
 //! let (a, b) = (device.buffer(&[1.0, 2.0])?, device.buffer(&[10.0, 20.0])?);
 //! let mut sums = device.buffer(&[0.0; 2])?;
@@ -25,11 +25,15 @@ mod arguments;
 mod buffer;
 #[doc(hidden)]
 pub mod bundle;
+#[doc(hidden)]
+pub mod choice;
 mod device;
 mod drivers;
 mod error;
 mod grid;
 mod module;
+mod spirv;
+mod support;
 
 pub use arguments::{Argument, Arguments, SharedLen};
 pub use buffer::{Buffer, Rows};
@@ -38,7 +42,8 @@ pub use error::{Error, Panic, Result};
 pub use grid::{Grid, Size};
 pub use module::Module;
 
-/// The kernels that `kernels_build` or `cargo kernels run` compiled for this package, for [`Device::load`].
+/// The kernels that `kernels_build` or `cargo kernels run` compiled for this package, for [`Device::best_for`] and
+/// [`Device::load`].
 #[macro_export]
 macro_rules! bundle {
     () => {

@@ -12,6 +12,7 @@ use crate::{
     arguments::Packed,
     bundle::{Bundle, Entry, MAY_PANIC, PRINTS, USES_WARPS},
     drivers::Program,
+    support::Needs,
 };
 
 /// Kernels that are ready to run on one device.
@@ -25,6 +26,11 @@ pub struct Module {
 impl Module {
     pub(crate) fn new(device: &Device, bundle: &[u8]) -> Result<Self> {
         let bundle = Bundle::parse(bundle)?;
+        // Some drivers end the process when a module needs what they lack.
+        let obstacles = device.info().abilities.obstacles_to_loading(&Needs::of(&bundle)?);
+        if !obstacles.is_empty() {
+            return Err(Error::Bundle(format!("{device} cannot run the kernels:\n  {}", obstacles.join("\n  "))));
+        }
         Ok(Self {
             program: device.driver.load(&bundle)?,
             entries: bundle.kernels.into_iter().map(|entry| (entry.name.clone(), entry)).collect(),

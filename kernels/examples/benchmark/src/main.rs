@@ -30,8 +30,9 @@ fn race(device: &Device, launch: &Launch, mut rust: impl FnMut() -> kernels_host
 }
 
 fn main() -> Result<()> {
-    let device = Device::best()?;
-    let module = device.load(kernels_host::bundle!())?;
+    let bundle = kernels_host::bundle!();
+    let device = Device::best_for(bundle)?;
+    let module = device.load(bundle)?;
     let (count, n) = if device.info().is_gpu { (1 << 26, 2048) } else { (1 << 20, 256) };
     println!("on {device}: a sum of {count} numbers, and a product of size {n}");
 

@@ -12,8 +12,9 @@ fn main() -> Result<()> {
     let numbers: Vec<U256> = (0..10_000).map(number).collect();
     let (factor, term) = (number(123_456_789), U256([u64::MAX; 4]));
 
-    let device = Device::best()?;
-    let module = device.load(kernels_host::bundle!())?;
+    let bundle = kernels_host::bundle!();
+    let device = Device::best_for(bundle)?;
+    let module = device.load(bundle)?;
     let mut buffer = device.buffer(&numbers)?;
     module.launch(multiply_add, Grid::covering(numbers.len(), 64), (&mut buffer, factor, term))?;
 

@@ -4,8 +4,9 @@ use reduction::{BLOCK, sum};
 fn main() -> Result<()> {
     let values: Vec<u32> = (0..1_000_003).map(|i| i * 7 % 1000).collect();
 
-    let device = Device::best()?;
-    let module = device.load(kernels_host::bundle!())?;
+    let bundle = kernels_host::bundle!();
+    let device = Device::best_for(bundle)?;
+    let module = device.load(bundle)?;
     let mut buffer = device.buffer(&values)?;
     while buffer.len() > 1 {
         let mut sums = device.buffer(&vec![0; buffer.len().div_ceil(BLOCK)])?;

@@ -15,9 +15,10 @@ fn scan(device: &Device, module: &Module, values: &mut Buffer<u32>) -> Result<()
 fn main() -> Result<()> {
     let mut values: Vec<u32> = (0..100_003).map(|i| i * 7 % 100).collect();
 
-    let device = Device::best()?;
+    let bundle = kernels_host::bundle!();
+    let device = Device::best_for(bundle)?;
     let mut buffer = device.buffer(&values)?;
-    scan(&device, &device.load(kernels_host::bundle!())?, &mut buffer)?;
+    scan(&device, &device.load(bundle)?, &mut buffer)?;
 
     (1..values.len()).for_each(|i| values[i] += values[i - 1]);
     assert!(buffer.to_vec()? == values, "the device's totals are wrong");

@@ -15,7 +15,15 @@ use cudarc::driver::{
 };
 
 use super::{Driver, Memory, Program};
-use crate::{Api, DeviceInfo, Error, Grid, Result, bundle::Bundle};
+use crate::{
+    Api, DeviceInfo, Error, Grid, Result,
+    bundle::Bundle,
+    support::{
+        self, Version,
+        blocks::RegisterLimit,
+        cuda::{Abilities, Ptx},
+    },
+};
 
 fn failed(action: &str) -> impl FnOnce(DriverError) -> Error {
     move |error| Error::Driver(format!("CUDA cannot {action}: {:?}", error.0))
@@ -28,19 +36,31 @@ fn start() -> bool {
     is_present && result::init().is_ok()
 }
 
-/// 90 for compute capability 9.0.
-fn architecture(handle: sys::CUdevice) -> std::result::Result<u64, DriverError> {
+fn abilities(handle: sys::CUdevice) -> std::result::Result<Abilities, DriverError> {
     // SAFETY: the handle came from the driver.
     let get = |attribute| unsafe { device::get_attribute(handle, attribute) };
     let major = get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?;
-    Ok((major * 10 + get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?) as u64)
+    let architecture = (major * 10 + get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?) as u64;
+    // 12040 for CUDA 12.4.
+    let mut release = 0;
+    // SAFETY: the driver only writes the number.
+    unsafe { sys::cuDriverGetVersion(&mut release) }.result()?;
+    Ok(Abilities { architecture, driver: Version::new(release as u32 / 1000, release as u32 % 1000 / 10) })
 }
 
 pub fn devices() -> Vec<DeviceInfo> {
     let describe = |index: i32| {
         let handle = device::get(index).ok()?;
-        let (name, driver) = (device::get_name(handle).ok()?, format!("sm_{}", architecture(handle).ok()?));
-        Some(DeviceInfo { api: Api::Cuda, index: index as usize, name, driver, is_gpu: true })
+        let abilities = abilities(handle).ok()?;
+        Some(DeviceInfo {
+            api: Api::Cuda,
+            index: index as usize,
+            name: device::get_name(handle).ok()?,
+            driver: format!("sm_{}", abilities.architecture),
+            is_gpu: true,
+            has_exact_division: true,
+            abilities: support::Abilities::Cuda(abilities),
+        })
     };
     let count = if start() { device::get_count().unwrap_or(0) } else { 0 };
     (0..count).filter_map(describe).collect()
@@ -84,12 +104,9 @@ impl Driver for Rc<Context> {
     }
 
     fn load(&self, bundle: &Bundle) -> Result<Box<dyn Program>> {
-        let own = architecture(self.device).map_err(failed("describe the device"))?;
-        // The driver compiles PTX for any later architecture.
-        let best = bundle.ptx.iter().filter(|ptx| ptx.0 <= own).max_by_key(|ptx| ptx.0).ok_or_else(|| {
-            Error::Bundle(format!("the bundle has no PTX for this GPU: build it with `--target ptx --arch sm_{own}`"))
-        })?;
-        let (text, mut log) = ([best.1, b"\0"].concat(), vec![0u8; 8192]);
+        let abilities = abilities(self.device).map_err(failed("describe the device"))?;
+        let best = abilities.choose(&Ptx::all_in(bundle)).map_err(Error::Bundle)?;
+        let (text, mut log) = ([bundle.ptx[best].1, b"\0"].concat(), vec![0u8; 8192]);
         let mut options = [CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
         let mut values: [*mut c_void; 2] = [log.as_mut_ptr().cast(), ptr::without_provenance_mut(log.len())];
         let mut handle = ptr::null_mut();
@@ -106,7 +123,13 @@ impl Driver for Rc<Context> {
             let symbol = CString::new(&**name).unwrap_or_default();
             // SAFETY: the module is loaded.
             let function = self.with(&format!("find `{name}`"), || unsafe { module::get_function(handle, symbol) })?;
-            loaded.functions.insert(name.clone(), function);
+            // SAFETY: the function is that module's.
+            let get = |attribute| unsafe { function::get_function_attribute(function, attribute) };
+            let limit = self.with(&format!("describe `{name}`"), || {
+                let registers = get(CU_FUNC_ATTRIBUTE_NUM_REGS)? as usize;
+                Ok(RegisterLimit { registers, threads: get(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)? as usize })
+            })?;
+            loaded.functions.insert(name.clone(), Prepared { function, limit });
         }
         Ok(Box::new(loaded))
     }
@@ -141,15 +164,22 @@ impl Drop for Allocation {
     }
 }
 
+struct Prepared {
+    function: sys::CUfunction,
+    limit: RegisterLimit,
+}
+
 struct Loaded {
     handle: sys::CUmodule,
-    functions: HashMap<String, sys::CUfunction>,
+    functions: HashMap<String, Prepared>,
     context: Rc<Context>,
 }
 
 impl Program for Loaded {
     unsafe fn launch(&self, name: &str, grid: Grid, words: &mut [MaybeUninit<u64>], shared_bytes: usize) -> Result<()> {
-        let (function, sizes) = (self.functions[name], |[x, y, z]: [usize; 3]| (x as u32, y as u32, z as u32));
+        let Prepared { function, limit } = self.functions[name];
+        limit.check(name, grid.block)?;
+        let sizes = |[x, y, z]: [usize; 3]| (x as u32, y as u32, z as u32);
         let mut parameters: Vec<_> = words.iter_mut().map(|word| word.as_mut_ptr().cast()).collect();
         // SAFETY: the caller's promise. Each parameter takes 8 bytes.
         self.context.with(&format!("launch `{name}`"), || unsafe {

@@ -2,6 +2,7 @@
 
 pub mod cuda;
 pub mod opencl;
+mod opencl_abilities;
 mod thread_stacks;
 
 use std::mem::MaybeUninit;
@@ -10,6 +11,7 @@ use crate::{Grid, Result, bundle::Bundle};
 
 pub trait Driver {
     fn allocate(&self, bytes: usize) -> Result<Box<dyn Memory>>;
+    /// The caller has found no obstacle to it.
     fn load(&self, bundle: &Bundle) -> Result<Box<dyn Program>>;
     /// Waits for the queue.
     fn finish(&self) -> Result<()>;

@@ -13,8 +13,13 @@ use opencl3::{
     types::CL_BLOCKING,
 };
 
-use super::{Driver, Memory, Program, thread_stacks};
-use crate::{Api, DeviceInfo, Error, Grid, Result, bundle::Bundle};
+use super::{Driver, Memory, Program, opencl_abilities, thread_stacks};
+use crate::{
+    Api, DeviceInfo, Error, Grid, Result,
+    bundle::Bundle,
+    spirv::narrow_scopes,
+    support::{self, blocks::LargestBlock, opencl::Abilities},
+};
 
 fn failed<E: Into<ClError>>(action: &str) -> impl FnOnce(E) -> Error {
     move |error| Error::Driver(format!("OpenCL cannot {action}: {}", error.into()))
@@ -31,8 +36,16 @@ pub fn devices() -> Vec<DeviceInfo> {
     let describe = |(index, device): (usize, Device)| {
         let (name, driver) = (device.name().ok()?, Platform::new(device.platform().ok()?).name().ok()?);
         let is_gpu = device.dev_type().ok()? & CL_DEVICE_TYPE_GPU != 0;
-        let fits = device.il_version().ok()?.contains("SPIR-V") && device.address_bits().ok()? == 64;
-        fits.then(|| DeviceInfo { api: Api::OpenCl, index, name: name.trim().into(), driver, is_gpu })
+        let abilities = opencl_abilities::ask(device).ok()?;
+        Some(DeviceInfo {
+            api: Api::OpenCl,
+            index,
+            name: name.trim().into(),
+            driver,
+            is_gpu,
+            has_exact_division: abilities.has_exact_division,
+            abilities: support::Abilities::OpenCl(abilities),
+        })
     };
     all_devices().enumerate().filter_map(describe).collect()
 }
@@ -41,6 +54,7 @@ struct Shared {
     queue: CommandQueue,
     context: Context,
     device: Device,
+    abilities: Abilities,
     /// The launches whose outcome has not been looked at.
     launches: RefCell<Vec<(String, Event)>>,
 }
@@ -61,9 +75,10 @@ impl Shared {
 
 pub fn open(index: usize) -> Result<Rc<dyn Driver>> {
     let device = all_devices().nth(index).ok_or_else(|| Error::NoDevice(format!("there is no opencl:{index}")))?;
+    let abilities = opencl_abilities::ask(device).map_err(failed("describe the device"))?;
     let context = Context::from_device(&device).map_err(failed("open the device"))?;
     let queue = CommandQueue::create_default_with_properties(&context, 0, 0).map_err(failed("make a queue"))?;
-    Ok(Rc::new(Rc::new(Shared { queue, context, device, launches: RefCell::default() })))
+    Ok(Rc::new(Rc::new(Shared { queue, context, device, abilities, launches: RefCell::default() })))
 }
 
 impl Driver for Rc<Shared> {
@@ -74,10 +89,9 @@ impl Driver for Rc<Shared> {
     }
 
     fn load(&self, bundle: &Bundle) -> Result<Box<dyn Program>> {
-        let absent = || Error::Bundle("the bundle has no SPIR-V: build it with `--target spirv`".into());
-        let (spirv, device) = (bundle.spirv.ok_or_else(absent)?, self.device.id());
-        let mut program = program::Program::create_from_il(&self.context, spirv).map_err(failed("read the SPIR-V"))?;
-        program.build(&[device], "-cl-std=CL3.0").map_err(|error| {
+        let (spirv, device) = (narrow_scopes(bundle.spirv.unwrap_or_default())?, self.device.id());
+        let mut program = program::Program::create_from_il(&self.context, &spirv).map_err(failed("read the SPIR-V"))?;
+        program.build(&[device], &self.abilities.build_options()).map_err(|error| {
             let log = program.get_build_log(device).unwrap_or_default();
             Error::Driver(format!("OpenCL cannot build the SPIR-V: {error}\n{log}"))
         })?;
@@ -90,7 +104,9 @@ impl Driver for Rc<Shared> {
             let spare_bytes = room.checked_sub(used).ok_or_else(|| {
                 Error::Usage(format!("`{}` needs {used} shared bytes, and the device has {room}", entry.name))
             })?;
-            kernels.insert(entry.name.clone(), Prepared { kernel, parameters, spare_bytes });
+            let threads = kernel.get_work_group_size(device).map_err(failed("describe a kernel"))?;
+            let largest_block = LargestBlock { threads, ..self.abilities.largest_block };
+            kernels.insert(entry.name.clone(), Prepared { kernel, parameters, spare_bytes, largest_block });
         }
         Ok(Box::new(Loaded { kernels, shared: self.clone() }))
     }
@@ -129,6 +145,7 @@ struct Prepared {
     parameters: u32,
     /// The shared memory that its own arrays leave. A CPU driver may end the process if asked for more.
     spare_bytes: u64,
+    largest_block: LargestBlock,
 }
 
 struct Loaded {
@@ -138,7 +155,8 @@ struct Loaded {
 
 impl Program for Loaded {
     unsafe fn launch(&self, name: &str, grid: Grid, words: &mut [MaybeUninit<u64>], shared_bytes: usize) -> Result<()> {
-        let Prepared { kernel, parameters, spare_bytes } = &self.kernels[name];
+        let Prepared { kernel, parameters, spare_bytes, largest_block } = &self.kernels[name];
+        largest_block.check(name, grid.block)?;
         if shared_bytes as u64 > *spare_bytes {
             return Err(Error::Usage(format!("`{name}` can have {spare_bytes} shared bytes here, not {shared_bytes}")));
         }
