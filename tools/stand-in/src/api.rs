@@ -95,6 +95,7 @@ macro_rules! idle {
 }
 
 idle!(cuInit cuCtxSetCurrent cuCtxSynchronize cuStreamSynchronize cuDevicePrimaryCtxRelease_v2);
+idle!(cuEventRecord cuEventDestroy_v2 cuStreamWaitEvent);
 
 /// Declares the functions that store one answer through their first parameter.
 macro_rules! queries {
@@ -113,6 +114,8 @@ queries! {
     cuDeviceGet(_, index: c_int) -> c_int { if index == 0 { Ok(0) } else { invalid("there is one device") } }
     cuDeviceTotalMem_v2(_) -> u64 { Ok(device::MEMORY_BYTES) }
     cuDevicePrimaryCtxRetain(_) -> usize { Ok(1) }
+    cuCtxGetCurrent(_) -> usize { Ok(1) }
+    cuEventCreate(_) -> usize { Ok(1) }
     cuCtxGetLimit(driver, limit: c_int) -> u64 {
         if limit == STACK_LIMIT { Ok(driver.stack_limit) } else { invalid("no such limit") }
     }
@@ -130,6 +133,7 @@ queries! {
             75 => driver.persona.architecture / 10,
             76 => driver.persona.architecture % 10,
             97 => device::MOST_SHARED_BYTES,
+            HAS_MEMORY_POOLS => 0,
             _ => return invalid("no such attribute"),
         })
     }
@@ -153,6 +157,7 @@ queries! {
     }
 }
 
+const HAS_MEMORY_POOLS: c_int = 115;
 const STACK_LIMIT: c_int = 0;
 const MOST_DYNAMIC_SHARED: c_int = 8;
 const ERROR_LOG: c_int = 5;
@@ -220,6 +225,18 @@ unsafe extern "C" fn cuMemcpyHtoD_v2(to: u64, from: *const u8, size: usize) -> c
 unsafe extern "C" fn cuMemcpyDtoH_v2(to: *mut u8, from: u64, size: usize) -> c_int {
     // SAFETY: the caller's promise for its side; ours is checked.
     with_driver(|driver| driver.bytes(from, size).map(|from| unsafe { to.copy_from(from, size) }))
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn cuMemcpyHtoDAsync_v2(to: u64, from: *const u8, size: usize) -> c_int {
+    // SAFETY: the caller's promise.
+    unsafe { cuMemcpyHtoD_v2(to, from, size) }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn cuMemcpyDtoHAsync_v2(to: *mut u8, from: u64, size: usize) -> c_int {
+    // SAFETY: the caller's promise.
+    unsafe { cuMemcpyDtoH_v2(to, from, size) }
 }
 
 #[unsafe(no_mangle)]
