@@ -178,6 +178,7 @@ fn translate(module: &mut compile::Compiled, options: &Common) -> Result<Vec<(St
     let spirv = wants(Target::Spirv).then(|| lowest_spirv(&module.bitcode));
     let spirv = spirv.transpose().context("cannot translate to SPIR-V")?;
     let architectures = if options.arch.is_empty() { &vec![PROCESSOR.parse()?] } else { &options.arch };
+    let real_calls = module.with_real_calls.as_ref();
     let mut texts = Vec::new();
     for &architecture in architectures.iter().filter(|_| wants(Target::Ptx)) {
         if architecture.to_string() != format!("sm_{}", architecture.number()) {
@@ -186,7 +187,7 @@ fn translate(module: &mut compile::Compiled, options: &Common) -> Result<Vec<(St
                 architecture.number()
             );
         }
-        match to_ptx(&module.bitcode, &ptx::Options::new(architecture)) {
+        match to_ptx(real_calls.map_or(&module.bitcode, |it| &it.bitcode), &ptx::Options::new(architecture)) {
             Ok(text) => texts.push((architecture, text)),
             Err(error)
                 if error.kind() == ErrorKind::Toolkit && options.target.is_empty() && options.arch.is_empty() =>
@@ -200,7 +201,8 @@ fn translate(module: &mut compile::Compiled, options: &Common) -> Result<Vec<(St
         }
     }
     let ptx = texts.iter().map(|(architecture, text)| (architecture.number().into(), &text[..])).collect();
-    let bundle = Bundle { kernels: module.kernels.clone(), spirv: spirv.as_deref(), ptx }.to_bytes();
+    let stack_margin = real_calls.map(|it| it.stack_margin);
+    let bundle = Bundle { kernels: module.kernels.clone(), spirv: spirv.as_deref(), ptx, stack_margin }.to_bytes();
     let mut outputs = vec![("bc".to_owned(), module.bitcode.clone())];
     outputs.extend(spirv.map(|spirv| ("spv".to_owned(), spirv)));
     outputs.extend(texts.into_iter().map(|(architecture, text)| (format!("{architecture}.ptx"), text)));

@@ -49,7 +49,7 @@ fn needs_of(bundle: &Path) -> Result<Needs> {
     Ok(Needs::of(&Bundle::parse(&fs::read(bundle)?)?)?)
 }
 
-/// The toolkit decides the version of PTX, and it may be later than the driver.
+/// The PTX has the version that the installed code generator gives it.
 fn usual_needs() -> Result<Needs> {
     let sample = to_ptx(EMPTY_KERNEL, &ptx::Options::new(PROCESSOR.parse()?));
     Ok(sample.map_or_else(|_| Needs::usual(), |text| Needs::usual_with_ptx(&text)))

@@ -11,6 +11,11 @@ const FORMAT: u64 = 1;
 pub const MAY_PANIC: u64 = 1;
 pub const PRINTS: u64 = 2;
 pub const USES_WARPS: u64 = 4;
+/// Its PTX recurses by real calls.
+pub const RECURSES: u64 = 8;
+
+/// The variable in such PTX that holds the bytes of stack which a thread may use for recursion.
+pub const STACK_ROOM: &str = "kernels_stack_room";
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Bundle<'a> {
@@ -18,6 +23,8 @@ pub struct Bundle<'a> {
     pub spirv: Option<&'a [u8]>,
     /// Each with the number of its architecture, such as 75.
     pub ptx: Vec<(u64, &'a [u8])>,
+    /// The bytes of stack that a kernel which [`RECURSES`] may use beyond that room and its own frame.
+    pub stack_margin: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -54,6 +61,7 @@ impl<'a> Bundle<'a> {
         }
         sections.extend(self.spirv.map(|spirv| (b"SPIR", Vec::new(), spirv)));
         sections.extend(self.ptx.iter().map(|(architecture, text)| (b"PTX ", words([*architecture]), *text)));
+        sections.extend(self.stack_margin.map(|bytes| (b"STAK", words([bytes]), &[][..])));
         let mut bytes = [MAGIC, &*words([FORMAT, abi::VERSION, sections.len() as u64])].concat();
         for (tag, head, tail) in sections {
             bytes.extend([tag, &*words([(head.len() + tail.len()) as u64]), &head, tail].concat());
@@ -85,6 +93,7 @@ impl<'a> Bundle<'a> {
                 }),
                 b"SPIR" => bundle.spirv = Some(section.0),
                 b"PTX " => bundle.ptx.push((section.word()?, section.0)),
+                b"STAK" => bundle.stack_margin = Some(section.word()?),
                 _ => {}
             }
         }
@@ -106,7 +115,7 @@ mod tests {
     #[test]
     fn the_format_stays_as_specified() {
         let entry = Entry { name: "add".into(), flags: MAY_PANIC | USES_WARPS, block: [64, 1, 1], layouts: vec![7] };
-        let bundle = Bundle { kernels: vec![entry], spirv: Some(b"ab"), ptx: vec![(75, b"c")] };
+        let bundle = Bundle { kernels: vec![entry], spirv: Some(b"ab"), ptx: vec![(75, b"c")], stack_margin: None };
         assert_eq!(bundle.to_bytes(), STORED);
         assert_eq!(Bundle::parse(STORED).unwrap(), bundle);
     }

@@ -104,7 +104,7 @@ mod tests {
             "no device can run the kernels:\n  \
              cuda:0 GPU (sm_61)\n    it is sm_61, and kernels need sm_75 or later\n  \
              cuda:1 GPU (sm_86)\n    its driver is for CUDA 12.0, and PTX 9.0 needs CUDA 13.0: \
-             update the driver, or build with CUDA_HOME set to a toolkit no later than 12.0"
+             update the driver, or build again with the latest cargo-kernels and a toolkit that has ptxas"
         );
     }
 }

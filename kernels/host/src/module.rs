@@ -39,6 +39,15 @@ impl Module {
         })
     }
 
+    /// Gives each thread this many bytes for recursion, through CUDA; through OpenCL it always has 32 KiB. A thread
+    /// that needs more panics.
+    ///
+    /// A GPU reserves the bytes for every thread that it could run, at the next launch of a kernel that recurses. The
+    /// default is therefore 1 GiB divided among those threads, and at most 32 KiB.
+    pub fn set_stack_size(&self, bytes: usize) {
+        self.program.set_stack_size(bytes);
+    }
+
     /// Runs a kernel to its end, prints what it printed, and fails if any of its threads panicked.
     pub fn launch<P: Parameters>(&self, kernel: Kernel<P>, grid: Grid, arguments: impl Arguments<P>) -> Result<()> {
         let flags = self.enqueue(kernel, grid, arguments)?;

@@ -13,7 +13,7 @@
 
 #define REAL(name) ((typeof(name) *)dlsym(RTLD_NEXT, #name))
 
-enum { INVALID_VALUE = -30, TEXT = 0 };
+enum { INVALID_VALUE = -30, INVALID_WORK_GROUP_SIZE = -54, TEXT = 0 };
 
 static const struct {
   const char *name;
@@ -91,6 +91,13 @@ int clGetKernelWorkGroupInfo(void *kernel, void *device, uint32_t query, size_t 
   int status;
   if (pose(query, room, answer, size, &status)) return status;
   return REAL(clGetKernelWorkGroupInfo)(kernel, device, query, room, answer, size);
+}
+
+int clEnqueueNDRangeKernel(void *queue, void *kernel, uint32_t axes, const size_t *offset, const size_t *global,
+                           const size_t *block, uint32_t count, void *waits, void *event) {
+  const char *most = getenv("CL_KERNEL_WORK_GROUP_SIZE");
+  if (is_posing && most && block[0] * block[1] * block[2] > strtoull(most, NULL, 0)) return INVALID_WORK_GROUP_SIZE;
+  return REAL(clEnqueueNDRangeKernel)(queue, kernel, axes, offset, global, block, count, waits, event);
 }
 
 void *clCreateProgramWithIL(void *context, const void *module, size_t size, int *status) {

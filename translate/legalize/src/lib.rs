@@ -15,6 +15,7 @@ mod types;
 use common::{Error, ErrorKind, Options, Result};
 use llvm::Module;
 
+pub use edit::append_parameter;
 pub use operations::intrinsic_table;
 
 type Pass = fn(&Module<'_>, &Options) -> Result<()>;

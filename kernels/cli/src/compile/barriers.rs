@@ -35,9 +35,13 @@ pub fn calls_meeting(instruction: Value<'_>) -> bool {
     instruction.called_function().is_some_and(is_meeting)
 }
 
+pub fn leading_to_meetings<'c>(module: &Module<'c>) -> Vec<Function<'c>> {
+    with_callers(module.functions().filter(|function| is_meeting(*function)), |_| true)
+}
+
 /// Marks the functions that lead to a meeting for inlining, and says whether there were any.
 pub fn inline_into_kernels(module: &Module<'_>) -> bool {
-    let mut callers = with_callers(module.functions().filter(|function| is_meeting(*function)), |_| true);
+    let mut callers = leading_to_meetings(module);
     callers.retain(|function| !function.is_declaration() && !is_kernel(*function));
     callers.iter().for_each(|function| always_inline(*function));
     !callers.is_empty()
@@ -117,8 +121,8 @@ fn plan<'c>(kernel: Function<'c>, goals: &[Block<'c>], stops: Vec<Block<'c>>) ->
 }
 
 /// Leaves only variables in the entry block, and returns the rest of it.
-fn set_variables_apart(kernel: Function<'_>) -> Block<'_> {
-    let entry = kernel.entry().expect("a kernel has a body");
+pub fn set_variables_apart(function: Function<'_>) -> Block<'_> {
+    let entry = function.entry().expect("it is a definition");
     let rest = entry.instructions().next().expect("a block has a terminator").split_block_before();
     let end = entry.terminator().expect("splitting leaves a branch");
     rest.instructions().filter(|at| at.is(Opcode::Alloca)).for_each(|variable| variable.move_before(end));

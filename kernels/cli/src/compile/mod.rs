@@ -1,4 +1,4 @@
-//! From rustc's unoptimised module to the one that both back ends read.
+//! From rustc's unoptimised module to the one that both back ends read, or to one for each if it recurses.
 
 mod atomics;
 mod barriers;
@@ -9,6 +9,7 @@ mod panics;
 mod prepare;
 mod recompute;
 mod refusals;
+mod stack;
 mod walks;
 
 use analysis::with_callers;
@@ -18,7 +19,7 @@ use kernels_device::{
     report::{kernels_take_panic, kernels_take_text},
     warp,
 };
-use kernels_host::bundle::{Entry, MAY_PANIC, PRINTS, USES_WARPS};
+use kernels_host::bundle::{Entry, MAY_PANIC, PRINTS, RECURSES, STACK_ROOM, USES_WARPS};
 use llvm::{CallingConvention, Context, Function, Linkage, Module, Place, Value};
 
 use crate::toolchain::PROCESSOR;
@@ -26,10 +27,25 @@ use crate::toolchain::PROCESSOR;
 const PARTIAL_MEETING: &str = "a thread's position decides whether it reaches a barrier or a warp operation, which is \
     undefined unless its whole block does; move the call out of the `if` or the loop, or above the `return`";
 
+/// The function that marks a kernel, the flag that it then has, and the kernel that fetches what it left.
+fn collectors() -> [(&'static str, u64, &'static str); 2] {
+    [
+        ("__kernels_record", MAY_PANIC, name_of(kernels_take_panic)),
+        ("__kernels_print", PRINTS, name_of(kernels_take_text)),
+    ]
+}
+
 pub struct Compiled {
     pub bitcode: Vec<u8>,
+    /// What PTX is made from instead, if there is one.
+    pub with_real_calls: Option<RealCalls>,
     pub kernels: Vec<Entry>,
     pub warnings: Vec<String>,
+}
+
+pub struct RealCalls {
+    pub bitcode: Vec<u8>,
+    pub stack_margin: u64,
 }
 
 /// `None` if the module has no kernel.
@@ -45,11 +61,7 @@ fn compile_in(context: &Context, bitcode: &[u8]) -> Result<Option<Compiled>> {
         Ok((module, kernels))
     };
     let (module, mut kernels) = read()?;
-    let collectors = [
-        ("__kernels_record", MAY_PANIC, name_of(kernels_take_panic)),
-        ("__kernels_print", PRINTS, name_of(kernels_take_text)),
-    ];
-    if kernels.iter().all(|kernel| collectors.iter().any(|row| row.2 == kernel.name)) {
+    if kernels.iter().all(|kernel| collectors().iter().any(|row| row.2 == kernel.name)) {
         return Ok(None);
     }
     block_sizes::apply(&module, &kernels)?;
@@ -58,33 +70,52 @@ fn compile_in(context: &Context, bitcode: &[u8]) -> Result<Option<Compiled>> {
     atomics::lower(&module)?;
     panics::merge_records(&module);
     panics::make_calls_direct(&module)?;
+    let copy = stack::suits_real_calls(&module).then(|| parse(context, &module.to_bitcode())).transpose()?;
+    panics::remove_recursion(&module)?;
+    panics::move_barriers_to_kernels(&module)?;
     refusals::check_shared_memory(&module)?;
     let partial = kernels.iter().filter(|entry| {
         let is_one_warp = entry.block.iter().product::<u64>() == warp::SIZE as u64;
         module.function(&*entry.name).is_some_and(|kernel| divergence::has_partial_meeting(kernel, is_one_warp))
     });
     let warnings = partial.map(|entry| format!("in kernel `{}`, {PARTIAL_MEETING}", entry.name)).collect();
-    module.definitions().filter(|function| is_kernel(*function)).for_each(recompute::recompute);
-    panics::stop_threads(&module)?;
+    let with_real_calls = copy.map(|copy| keep_real_calls(&copy, &mut kernels)).transpose()?;
+    settle_panics(&module, &mut kernels)?;
+    ask_for_inlining(&module);
+    Ok(Some(Compiled { bitcode: finish(&module)?, with_real_calls, kernels, warnings }))
+}
 
-    for (marker, flag, collector) in collectors {
-        if !flag_callers(module.function(marker), flag, &mut kernels) {
+fn keep_real_calls(module: &Module<'_>, kernels: &mut Vec<Entry>) -> Result<RealCalls> {
+    panics::move_barriers_to_kernels(module)?;
+    let stack_margin = stack::add_checks(module);
+    let readers = module.global(STACK_ROOM).into_iter().flat_map(|room| room.users());
+    flag_callers(readers.filter_map(Value::parent_function), RECURSES, kernels);
+    settle_panics(module, kernels)?;
+    Ok(RealCalls { bitcode: finish(module)?, stack_margin })
+}
+
+/// Makes threads stop at a panic, and gives the kernels their flags.
+fn settle_panics(module: &Module<'_>, kernels: &mut Vec<Entry>) -> Result<()> {
+    module.definitions().filter(|function| is_kernel(*function)).for_each(recompute::recompute);
+    panics::stop_threads(module)?;
+
+    for (marker, flag, collector) in collectors() {
+        if !flag_callers(module.function(marker), flag, kernels) {
             kernels.retain(|kernel| kernel.name != collector);
             module.function(collector).into_iter().for_each(|function| function.erase());
         }
     }
-    flag_callers(
-        module.functions().filter(|function| barriers::is_warp_operation(*function)),
-        USES_WARPS,
-        &mut kernels,
-    );
+    flag_callers(module.functions().filter(|function| barriers::is_warp_operation(*function)), USES_WARPS, kernels);
+    Ok(())
+}
+
+fn finish(module: &Module<'_>) -> Result<Vec<u8>> {
     for function in module.definitions().filter(|function| !is_kernel(*function)) {
         function.set_linkage(Linkage::Internal);
     }
-    ask_for_inlining(&module);
     module.verify().map_err(|problem| anyhow!("internal error; please report this as a bug: {problem}"))?;
-    optimize(&module, "function(dce),globaldce")?;
-    Ok(Some(Compiled { bitcode: module.to_bitcode(), kernels, warnings }))
+    optimize(module, "function(dce),globaldce")?;
+    Ok(module.to_bitcode())
 }
 
 fn parse<'c>(context: &'c Context, input: &[u8]) -> Result<Module<'c>> {

@@ -11,9 +11,16 @@ fn legalize(module: &Module<'_>, passes: &[&str]) -> Result<()> {
     Ok(legalize::run_only(module, &Default::default(), passes)?)
 }
 
-/// Afterwards no call is through a pointer or recursive, running out of stack is a trap, and only kernels have barriers.
 pub fn make_calls_direct(module: &Module<'_>) -> Result<()> {
-    legalize(module, &["aliases", "constant-expressions", "block-order", "function-pointers", "recursion"])?;
+    legalize(module, &["aliases", "constant-expressions", "block-order", "function-pointers"])
+}
+
+/// Afterwards each cycle of calls is a loop over an array, and running out of that is a trap.
+pub fn remove_recursion(module: &Module<'_>) -> Result<()> {
+    legalize(module, &["recursion"])
+}
+
+pub fn move_barriers_to_kernels(module: &Module<'_>) -> Result<()> {
     if barriers::inline_into_kernels(module) {
         optimize(module, "always-inline,globaldce")?;
     }

@@ -4,10 +4,10 @@ use analysis::space;
 use anyhow::{Result, anyhow};
 use llvm::{Builder, Function, Global, Linkage, Module, Opcode, Place};
 
-use super::{add_attribute, always_inline, barriers, is_kernel, parse, rust_name, walks::closure};
+use super::{add_attribute, always_inline, barriers, is_kernel, parse, rust_name, stack, walks::closure};
 
 /// Later steps look for these, so the optimiser must leave them as they are.
-const KEPT: [&str; 3] = ["__kernels_record", "__kernels_abort", "__kernels_print"];
+const KEPT: [&str; 4] = ["__kernels_record", "__kernels_abort", "__kernels_print", stack::OUT_OF_STACK];
 
 /// The maths that is exact, and so needs no CUDA toolkit: libdevice's name, and LLVM's.
 const EXACT: [(&str, &str); 7] = [

@@ -59,6 +59,12 @@ extern "C" fn __kernels_abort() {
     __kernels_record(ptr::null(), message.as_ptr(), message.len(), 0, 0);
 }
 
+/// Is called, in PTX, by a function whose frame is past the room that the host gave.
+#[unsafe(no_mangle)]
+extern "C" fn __kernels_out_of_stack() -> ! {
+    stop(None, "ran out of stack for recursion; `Module::set_stack_size` gives it more", [0; 2])
+}
+
 /// Lets a crate that names `alloc` compile, as long as no kernel allocates.
 struct NoHeap;
 

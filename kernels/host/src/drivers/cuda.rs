@@ -1,6 +1,7 @@
 //! The device's primary context and its default stream, so that other CUDA libraries in the process can share them.
 
 use std::{
+    cell::Cell,
     collections::HashMap,
     ffi::{CString, c_void},
     mem::MaybeUninit,
@@ -11,17 +12,18 @@ use std::{
 use cudarc::driver::{
     DriverError,
     result::{self, ctx, device, function, module, primary_ctx, stream},
-    sys::{self, CUdevice_attribute::*, CUfunction_attribute_enum::*, CUjit_option::*},
+    sys::{self, CUdevice_attribute::*, CUfunction_attribute_enum::*, CUjit_option::*, CUlimit::CU_LIMIT_STACK_SIZE},
 };
 
 use super::{Driver, Memory, Program};
 use crate::{
     Api, DeviceInfo, Error, Grid, Result,
-    bundle::Bundle,
+    bundle::{Bundle, Entry, RECURSES, STACK_ROOM},
     support::{
         self, Version,
         blocks::RegisterLimit,
         cuda::{Abilities, Ptx},
+        stack::usual_room,
     },
 };
 
@@ -118,18 +120,24 @@ impl Driver for Rc<Context> {
         if let Err(error) = self.with("build the PTX", load) {
             return Err(Error::Driver(format!("{error}\n{}", String::from_utf8_lossy(&log).trim_end_matches('\0'))));
         }
-        let mut loaded = Loaded { handle, functions: HashMap::new(), context: self.clone() };
-        for name in bundle.kernels.iter().map(|entry| &entry.name) {
+        let mut loaded = Loaded { handle, functions: HashMap::new(), stack: None, context: self.clone() };
+        loaded.stack = bundle.stack_margin.map(|margin| loaded.find_stack(margin as usize)).transpose()?;
+        for Entry { name, flags, .. } in &bundle.kernels {
             let symbol = CString::new(&**name).unwrap_or_default();
             // SAFETY: the module is loaded.
             let function = self.with(&format!("find `{name}`"), || unsafe { module::get_function(handle, symbol) })?;
             // SAFETY: the function is that module's.
             let get = |attribute| unsafe { function::get_function_attribute(function, attribute) };
-            let limit = self.with(&format!("describe `{name}`"), || {
+            let prepared = self.with(&format!("describe `{name}`"), || {
                 let registers = get(CU_FUNC_ATTRIBUTE_NUM_REGS)? as usize;
-                Ok(RegisterLimit { registers, threads: get(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)? as usize })
+                Ok(Prepared {
+                    function,
+                    limit: RegisterLimit { registers, threads: get(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)? as usize },
+                    frame_bytes: get(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)? as usize,
+                    recurses: flags & RECURSES != 0,
+                })
             })?;
-            loaded.functions.insert(name.clone(), Prepared { function, limit });
+            loaded.functions.insert(name.clone(), prepared);
         }
         Ok(Box::new(loaded))
     }
@@ -167,18 +175,66 @@ impl Drop for Allocation {
 struct Prepared {
     function: sys::CUfunction,
     limit: RegisterLimit,
+    frame_bytes: usize,
+    recurses: bool,
+}
+
+/// That of a module which recurses.
+struct Stack {
+    room: Cell<usize>,
+    margin: usize,
+    /// Where its kernels read the room.
+    variable: sys::CUdeviceptr,
+    resident_threads: usize,
 }
 
 struct Loaded {
     handle: sys::CUmodule,
     functions: HashMap<String, Prepared>,
+    stack: Option<Stack>,
     context: Rc<Context>,
+}
+
+impl Loaded {
+    fn find_stack(&self, margin: usize) -> Result<Stack> {
+        let (name, mut variable) = (CString::new(STACK_ROOM).unwrap_or_default(), 0);
+        // SAFETY: the device came from the driver, the module is loaded, and the size may be left out.
+        let resident_threads = self.context.with("prepare a stack for recursion", || unsafe {
+            sys::cuModuleGetGlobal_v2(&mut variable, ptr::null_mut(), self.handle, name.as_ptr()).result()?;
+            let get = |attribute| device::get_attribute(self.context.device, attribute);
+            let processors = get(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)? as usize;
+            Ok(processors * get(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)? as usize)
+        })?;
+        Ok(Stack { room: Cell::new(usual_room(resident_threads)), margin, variable, resident_threads })
+    }
+
+    /// The limit is the context's, so it is only ever raised: other modules and libraries may rely on it.
+    fn reserve(&self, stack: &Stack, frame_bytes: usize) -> Result<()> {
+        let (room, threads) = (stack.room.get(), stack.resident_threads);
+        let bytes = room.saturating_add(stack.margin).saturating_add(frame_bytes);
+        let mut limit = 0;
+        // SAFETY: the driver only writes the number.
+        let ask = || unsafe { sys::cuCtxGetLimit(&mut limit, CU_LIMIT_STACK_SIZE) }.result();
+        self.context.with("tell the size of the stack", ask)?;
+        if limit < bytes {
+            let total = bytes.saturating_mul(threads) >> 20;
+            let action = format!("reserve a stack of {bytes} bytes for each of {threads} threads, {total} MiB in all");
+            // SAFETY: it takes only numbers.
+            let raise = || unsafe { sys::cuCtxSetLimit(CU_LIMIT_STACK_SIZE, bytes) }.result();
+            let advise = |error| Error::Driver(format!("{error}; give `Module::set_stack_size` less than {room}"));
+            self.context.with(&action, raise).map_err(advise)?;
+        }
+        // SAFETY: the variable is one word, and no kernel is running.
+        self.context.with("set the size of the stack", || unsafe { result::memcpy_htod_sync(stack.variable, &[room]) })
+    }
 }
 
 impl Program for Loaded {
     unsafe fn launch(&self, name: &str, grid: Grid, words: &mut [MaybeUninit<u64>], shared_bytes: usize) -> Result<()> {
-        let Prepared { function, limit } = self.functions[name];
+        let Prepared { function, limit, frame_bytes, recurses } = self.functions[name];
         limit.check(name, grid.block)?;
+        let stack = self.stack.as_ref().filter(|_| recurses);
+        stack.map_or(Ok(()), |stack| self.reserve(stack, frame_bytes))?;
         let sizes = |[x, y, z]: [usize; 3]| (x as u32, y as u32, z as u32);
         let mut parameters: Vec<_> = words.iter_mut().map(|word| word.as_mut_ptr().cast()).collect();
         // SAFETY: the caller's promise. Each parameter takes 8 bytes.
@@ -190,7 +246,17 @@ impl Program for Loaded {
             }
             let (blocks, block) = (sizes(grid.blocks), sizes(grid.block));
             result::launch_kernel(function, blocks, block, shared_bytes as u32, stream::null(), &mut parameters)
-        })
+        })?;
+        if stack.is_some() {
+            // The margin is an estimate. If it is too small, the GPU faults and does not say why.
+            let action = format!("finish `{name}`, whose recursion may have overrun its stack");
+            self.context.with(&action, ctx::synchronize)?;
+        }
+        Ok(())
+    }
+
+    fn set_stack_size(&self, bytes: usize) {
+        self.stack.iter().for_each(|stack| stack.room.set(bytes));
     }
 }
 

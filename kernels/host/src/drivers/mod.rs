@@ -33,4 +33,6 @@ pub trait Program {
     /// # Safety
     /// The words are what the kernel expects.
     unsafe fn launch(&self, name: &str, grid: Grid, words: &mut [MaybeUninit<u64>], shared_bytes: usize) -> Result<()>;
+    /// For the launches that follow. SPIR-V has its stack compiled in.
+    fn set_stack_size(&self, _bytes: usize) {}
 }

@@ -156,7 +156,7 @@ struct Loaded {
 impl Program for Loaded {
     unsafe fn launch(&self, name: &str, grid: Grid, words: &mut [MaybeUninit<u64>], shared_bytes: usize) -> Result<()> {
         let Prepared { kernel, parameters, spare_bytes, largest_block } = &self.kernels[name];
-        largest_block.check(name, grid.block)?;
+        self.shared.abilities.largest_block.check(name, grid.block)?;
         if shared_bytes as u64 > *spare_bytes {
             return Err(Error::Usage(format!("`{name}` can have {spare_bytes} shared bytes here, not {shared_bytes}")));
         }
@@ -173,7 +173,12 @@ impl Program for Loaded {
             let queue = &self.shared.queue;
             queue.enqueue_nd_range_kernel(kernel.get(), 3, ptr::null(), global.as_ptr(), grid.block.as_ptr(), &[])
         };
-        let event = run().map_err(|error| failed(&format!("launch `{name}`"))(error))?;
+        // Intel's runtime takes larger blocks than it names for a kernel, so that limit only explains a refusal.
+        let explain = |error| match largest_block.check(name, grid.block) {
+            Ok(()) => failed(&format!("launch `{name}`"))(error),
+            Err(too_large) => too_large,
+        };
+        let event = run().map_err(explain)?;
         self.shared.launches.borrow_mut().push((name.to_owned(), event));
         Ok(())
     }

@@ -6,6 +6,9 @@ use crate::bundle::Bundle;
 /// `cargo kernels` compiles for nothing older.
 pub const OLDEST_ARCHITECTURE: u64 = 75;
 
+/// The first release left the toolkit's version in the text, as any does that has no `ptxas` to ask for the lowest.
+const REBUILD: &str = ", or build again with the latest cargo-kernels and a toolkit that has ptxas";
+
 /// One of a bundle's texts.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ptx {
@@ -15,7 +18,7 @@ pub struct Ptx {
 }
 
 impl Ptx {
-    /// What `cargo kernels` writes when it has no toolkit.
+    /// Kernels for the oldest architecture need no later version.
     pub const USUAL: Self = Self { architecture: OLDEST_ARCHITECTURE, version: Version::new(8, 0) };
 
     pub fn new(architecture: u64, text: &[u8]) -> Self {
@@ -67,9 +70,9 @@ impl Abilities {
             return Ok(position);
         }
         if let Some((_, ptx)) = fitting().min_by_key(|(_, ptx)| ptx.version) {
+            let other_way = if Ptx::USUAL.first_cuda() <= driver { REBUILD } else { "" };
             return Err(format!(
-                "its driver is for CUDA {driver}, and PTX {} needs CUDA {}: \
-                 update the driver, or build with CUDA_HOME set to a toolkit no later than {driver}",
+                "its driver is for CUDA {driver}, and PTX {} needs CUDA {}: update the driver{other_way}",
                 ptx.version,
                 ptx.first_cuda()
             ));
@@ -130,7 +133,8 @@ mod tests {
         assert_eq!(
             reason(gpu(86, "12.4"), &[ptx(75, "8.8"), ptx(90, "8.0")]),
             "its driver is for CUDA 12.4, and PTX 8.8 needs CUDA 12.9: \
-             update the driver, or build with CUDA_HOME set to a toolkit no later than 12.4"
+             update the driver, or build again with the latest cargo-kernels and a toolkit that has ptxas"
         );
+        assert!(reason(gpu(86, "11.4"), &[ptx(75, "8.0")]).ends_with("needs CUDA 12.0: update the driver"));
     }
 }

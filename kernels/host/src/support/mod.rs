@@ -5,6 +5,7 @@
 pub mod blocks;
 pub mod cuda;
 pub mod opencl;
+pub mod stack;
 
 use std::fmt;
 

@@ -9,7 +9,8 @@ pub(crate) use constants::{has_parts, is_compiler_data, map_constant, reaches_pr
 pub(crate) use growth::Growth;
 use llvm::{Builder, Function, Module, Opcode, Type, Value};
 pub(crate) use retype::retype;
-pub(crate) use signature::{append_parameter, forwarder, replace_call, set_signature, split_export};
+pub use signature::append_parameter;
+pub(crate) use signature::{forwarder, replace_call, set_signature, split_export};
 
 /// A builder at the start of a function that has a body.
 pub(crate) fn at_start(function: Function<'_>) -> Builder<'_> {

@@ -55,7 +55,7 @@ pub(crate) fn replace_call<'c>(old: Value<'c>, callee: Function<'c>, arguments: 
 }
 
 /// Gives a function a last parameter, for which its calls pass poison until the caller says otherwise.
-pub(crate) fn append_parameter<'c>(module: &Module<'c>, function: Function<'c>, ty: Type<'c>) -> Function<'c> {
+pub fn append_parameter<'c>(module: &Module<'c>, function: Function<'c>, ty: Type<'c>) -> Function<'c> {
     let (old, calls) = (function.signature(), function.calls());
     let parameters = [old.parameters(), vec![ty]].concat();
     let function = set_signature(module, function, old.result().function(&parameters, old.is_variadic()));

@@ -2,7 +2,7 @@
 
 use checks::{features::*, panics::*, pointers::*};
 use kernels_device::{Plain, Xyz};
-use kernels_host::{Buffer, Device, Grid, Module, Result, SharedLen};
+use kernels_host::{Api, Buffer, Device, Grid, Module, Result, SharedLen};
 
 struct Bench {
     device: Device,
@@ -18,6 +18,7 @@ fn main() -> Result<()> {
     bench.numbers()?;
     bench.pointers()?;
     bench.panics()?;
+    bench.recursion()?;
     bench.misuse()?;
     println!("all checks passed");
     Ok(())
@@ -146,6 +147,26 @@ impl Bench {
         assert_eq!(out.to_vec()?, [[3; 64], [0; 64]].concat());
         show(self.module.launch(before_shuffle, Grid::new(2, 64), (&self.filled(1, 127)?, &mut out)));
         assert_eq!(out.to_vec()?, [[32; 64], [0; 64]].concat());
+        Ok(())
+    }
+
+    fn recursion(&self) -> Result<()> {
+        let run = |levels: [usize; 4]| {
+            let mut out = self.filled(0, 4)?;
+            self.module.launch(recurse, Grid::new(1, 4), (&self.device.buffer(&levels)?, &mut out))?;
+            assert_eq!(out.to_vec()?, levels.map(|own| spread(own, &levels)));
+            Ok(())
+        };
+        show(run([0, 1, 1_000_000, 2]));
+        run([0, 1, 5, 2])?;
+        self.module.set_stack_size(16 << 10);
+        run([0, 1, 30, 2])?;
+        if self.device.info().api == Api::Cuda {
+            for bytes in [4 << 10, usize::MAX] {
+                self.module.set_stack_size(bytes);
+                show(run([0, 1, 30, 2]));
+            }
+        }
         Ok(())
     }
 

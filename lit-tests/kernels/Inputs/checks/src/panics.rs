@@ -18,7 +18,7 @@ fn refuse(value: usize) -> usize {
 }
 
 #[inline(never)]
-fn depth(n: usize) -> usize {
+pub fn depth(n: usize) -> usize {
     if n == 0 { 0 } else { depth(n - 1) * 3 % 1000 + 1 }
 }
 
@@ -71,4 +71,25 @@ pub fn tiles(count: usize, values: &[u32], mut out: Output<u32>) {
 pub fn before_shuffle(values: &[u32], mut out: Output<u32>) {
     let sum = warp::sum(values[grid::thread().x]);
     out.own().into_iter().for_each(|out| *out = sum);
+}
+
+/// With `descend`, a cycle whose frames hold an array that the next call reads.
+#[inline(never)]
+pub fn spread(levels: usize, above: &[usize]) -> usize {
+    let mut row = [0; 24];
+    row.iter_mut().zip(above.iter().cycle()).for_each(|(own, other)| *own = (other * 7 + levels) % 1000);
+    descend(levels, &row) * 3 % 1000 + row[levels % 24]
+}
+
+#[inline(never)]
+fn descend(levels: usize, row: &[usize]) -> usize {
+    if levels == 0 { depth(row[0] % 8) } else { spread(levels - 1, &row[levels % 5..]) ^ row[1] }
+}
+
+/// A thread that runs out of stack must not leave the others at the barrier.
+#[kernel]
+pub fn recurse(levels: &[usize], mut out: Output<usize>) {
+    let value = spread(levels[grid::thread().x], levels);
+    block::sync();
+    out.own().into_iter().for_each(|out| *out = value);
 }
