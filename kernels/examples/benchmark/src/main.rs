@@ -1,5 +1,5 @@
 //! Times two examples beside the same algorithms in OpenCL C, or in CUDA C on an NVIDIA GPU.
-//! The one argument is the number of rounds.
+//! The first argument is the number of rounds. A second, `small`, only checks that the two agree.
 
 mod rival;
 
@@ -33,7 +33,12 @@ fn main() -> Result<()> {
     let bundle = kernels_host::bundle!();
     let device = Device::best_for(bundle)?;
     let module = device.load(bundle)?;
-    let (count, n) = if device.info().is_gpu { (1 << 26, 2048) } else { (1 << 20, 256) };
+    let (count, n) = match env::args().nth(2).as_deref() {
+        None if device.info().is_gpu => (1 << 26, 2048),
+        None => (1 << 20, 256),
+        Some("small") => (1 << 10, 32),
+        Some(other) => return Err(format!("the second argument may be `small`, not `{other}`").into()),
+    };
     println!("on {device}: a sum of {count} numbers, and a product of size {n}");
 
     let (values, zeros): (Vec<u32>, _) = ((0..count as u32).map(|i| i % 1000).collect(), vec![0; count / BLOCK]);

@@ -1,8 +1,11 @@
-//! Runs a kernel of kernels.c, through the compiler of the device's own driver or toolkit.
+//! Runs a kernel of kernels.c, through the compiler of the device's own driver or toolkit, or from a file of PTX.
 
-use std::ptr;
+use std::{env, fs, ptr};
 
-use cudarc::driver::{CudaContext, LaunchConfig, PushKernelArg};
+use cudarc::{
+    driver::{CudaContext, LaunchConfig, PushKernelArg},
+    nvrtc::{self, Ptx},
+};
 use kernels_host::{Api, DeviceInfo};
 use opencl3::{
     command_queue::CommandQueue,
@@ -18,6 +21,8 @@ use opencl3::{
 use crate::Result;
 
 const SOURCE: &str = include_str!("kernels.c");
+/// Names a file with kernels.c as PTX, for a machine that has a driver and no toolkit.
+const PTX_VARIABLE: &str = "BENCHMARK_PTX";
 
 pub struct Launch<'a> {
     pub name: &'a str,
@@ -63,10 +68,24 @@ fn opencl(index: usize, launch: &Launch, race: impl FnOnce(&dyn Fn() -> Result<(
     Ok(output)
 }
 
+fn ptx() -> Result<Ptx> {
+    if let Some(path) = env::var_os(PTX_VARIABLE) {
+        let text = fs::read_to_string(&path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+        return Ok(Ptx::from_src(text));
+    }
+    // SAFETY: this only loads NVIDIA's library. cudarc panics at any other call if that is missing.
+    if !unsafe { nvrtc::sys::is_culib_present() } {
+        return Err(
+            format!("there is no NVRTC to compile kernels.c: set {PTX_VARIABLE} to what compile-rival writes").into()
+        );
+    }
+    Ok(nvrtc::compile_ptx(SOURCE)?)
+}
+
 fn cuda(index: usize, launch: &Launch, race: impl FnOnce(&dyn Fn() -> Result<()>) -> Result<()>) -> Result<Vec<u32>> {
     let context = CudaContext::new(index)?;
     let stream = context.default_stream();
-    let kernel = context.load_module(cudarc::nvrtc::compile_ptx(SOURCE)?)?.load_function(launch.name)?;
+    let kernel = context.load_module(ptx()?)?.load_function(launch.name)?;
     let mut buffers = Vec::new();
     for values in launch.buffers {
         buffers.push(stream.clone_htod(*values)?);
