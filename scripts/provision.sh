@@ -119,6 +119,18 @@ need_cuda_toolkit() {
   export CUDA_HOME=$LLVM_SPIRV_TOOLS/cuda-$1
 }
 
+# need_nvcc VERSION: with the headers that it includes. Its folder is apart, so that the product is tested without them.
+need_nvcc() {
+  need_conda_packages "nvcc-$1" "cuda-nvcc-tools=$1" "cuda-nvcc-dev_linux-64=$1" "cuda-cudart-dev_linux-64=$1" "cuda-nvvm-impl=$1"
+  export NVCC_HOME=$LLVM_SPIRV_TOOLS/nvcc-$1
+}
+
+# Links Rust programs for a glibc that is older than this machine's.
+need_zig_linker() {
+  need_python_package ziglang==0.17.0
+  need_python_package cargo-zigbuild==0.24.0
+}
+
 # `core` for the GPU target: rustup's, or else its source, which `cargo kernels` compiles once.
 need_gpu_core() {
   local version libraries
@@ -144,6 +156,7 @@ need_test_tools() {
   need_conda_packages intel intel-opencl-rt=2026.2 spirv-tools=2026.4
   need_pocl
   need_cuda_toolkit "${CUDA_VERSION:-12.9}"
+  need_nvcc "${CUDA_VERSION:-12.9}"
 }
 
 # Every script builds the one profile, so that LLVM is linked as few times as possible.

@@ -186,6 +186,10 @@ impl<'c> Global<'c> {
         ffi!(LLVMIsExternallyInitialized(self.raw())) != 0
     }
 
+    pub fn set_externally_initialized(self) {
+        ffi!(LLVMSetExternallyInitialized(self.raw(), 1));
+    }
+
     pub fn is_thread_local(self) -> bool {
         ffi!(LLVMIsThreadLocal(self.raw())) != 0
     }
