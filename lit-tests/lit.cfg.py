@@ -16,7 +16,7 @@ tools = Path(os.environ.get("LLVM_SPIRV_TOOLS") or lit_config.fatal("run the tes
 
 config.name = "llvm-spirv-rs"
 config.test_format = lit.formats.ShTest()
-config.suffixes = [".ll", ".spvasm", ".cl", ".test"]
+config.suffixes = [".ll", ".spvasm", ".cl", ".cu", ".ptx", ".test"]
 # The tests in install/ need the packages, and run only when they are named.
 config.excludes = ["Inputs", "install"]
 config.test_source_root = str(suite)
@@ -39,6 +39,7 @@ for step in ["forward", "reverse", "roundtrip", "legalize", "intel", "pocl", "dr
     config.substitutions.append((rf"%{step}\b", f"{shlex.quote(str(suite / 'pipeline'))} {step}"))
 config.environment["CUDA_HOME"] = str(tools / f"cuda-{os.environ.get('CUDA_VERSION', '12.9')}")
 config.environment["GPU"] = lit_config.params.get("gpu", "")
+config.environment["KIT_CASES"] = lit_config.params.get("kit", "")
 for step in ["typed", "opaque", "ptx", "each-ptx", "cuda-vs-opencl", "cuda"]:
     config.substitutions.append((rf"%{step}\b", f"{shlex.quote(str(suite / 'ptx/pipeline'))} {step}"))
 config.substitutions.append((r"%on-stand-in\b", shlex.quote(str(suite.parent / "scripts/on-stand-in"))))

@@ -13,6 +13,8 @@ use super::{Argument, Module};
 type Handle = *mut c_void;
 
 const LIMIT_STACK_SIZE: c_int = 0;
+const CAPABILITY_MAJOR: c_int = 75;
+const CAPABILITY_MINOR: c_int = 76;
 const JIT_ERROR_LOG_BUFFER: c_int = 5;
 const JIT_ERROR_LOG_BUFFER_SIZE_BYTES: c_int = 6;
 
@@ -42,15 +44,39 @@ macro_rules! call {
     };
 }
 
+/// What the first GPU and its driver say of themselves.
+pub struct Description {
+    pub name: String,
+    /// 90 for sm_90.
+    pub architecture: u32,
+    /// 12090 for CUDA 12.9.
+    pub release: u32,
+}
+
 impl Gpu {
-    /// Takes PTX or a cubin.
-    pub fn load(module: &[u8]) -> Result<Self> {
+    /// Gives the device's number too. No module is loaded yet.
+    fn open() -> Result<(Self, c_int)> {
         // SAFETY: this is NVIDIA's driver, which is made to be loaded.
         let driver = unsafe { Library::new("libcuda.so.1") }.context("no CUDA driver")?;
-        let mut gpu = Self { driver: ManuallyDrop::new(driver), module: ptr::null_mut() };
-        let (mut device, mut context) = (0, ptr::null_mut());
+        let (gpu, mut device) = (Self { driver: ManuallyDrop::new(driver), module: ptr::null_mut() }, 0);
         call!(gpu, cuInit(0 => c_uint))?;
         call!(gpu, cuDeviceGet(&mut device => *mut c_int, 0 => c_int))?;
+        Ok((gpu, device))
+    }
+
+    pub fn describe() -> Result<Description> {
+        let ((gpu, device), mut name, [mut major, mut minor, mut release]) = (Self::open()?, [0u8; 256], [0; 3]);
+        call!(gpu, cuDeviceGetName(name.as_mut_ptr() => *mut u8, name.len() as c_int => c_int, device => c_int))?;
+        call!(gpu, cuDeviceGetAttribute(&mut major => *mut u32, CAPABILITY_MAJOR => c_int, device => c_int))?;
+        call!(gpu, cuDeviceGetAttribute(&mut minor => *mut u32, CAPABILITY_MINOR => c_int, device => c_int))?;
+        call!(gpu, cuDriverGetVersion(&mut release => *mut u32))?;
+        let name = CStr::from_bytes_until_nul(&name)?.to_string_lossy().into_owned();
+        Ok(Description { name, architecture: 10 * major + minor, release })
+    }
+
+    /// Takes PTX or a cubin.
+    pub fn load(module: &[u8]) -> Result<Self> {
+        let ((mut gpu, device), mut context) = (Self::open()?, ptr::null_mut());
         call!(gpu, cuDevicePrimaryCtxRetain(&mut context => *mut Handle, device => c_int))?;
         call!(gpu, cuCtxSetCurrent(context => Handle))?;
         call!(gpu, cuCtxSetLimit(LIMIT_STACK_SIZE => c_int, STACK_BYTES => usize))?;
