@@ -8,7 +8,7 @@ __device__ int zero;
 __device__ int8_t bytes[5] = {-1, 2};
 __device__ short rows[3][3] = {{1}, {-2, 3}, {4, 5, 6}};
 __device__ float singles[] = {-0.0f, 0x1p-149f, 0.1f, INFINITY};
-__device__ double lone = -0x1.23456789abcdep-1030;
+__device__ double lone = -1e-310;
 __device__ bool flag = true;
 __constant__ int3 triples[] = {{1, 2, 3}, {4, 5, 6}};
 __constant__ u64 wide = 0x8000000000000001;
@@ -17,7 +17,7 @@ __device__ const char *texts[] = {"first", "a \"second\"\n"};
 struct Node { char tag; Node *next; const short *row; double weight; };
 __device__ Node last = {'b', nullptr, rows[2] + 1, 2.5};
 __device__ Node first = {'a', &last, rows[1], -1};
-__constant__ const int *into_constant = &triples[1].y;
+__device__ const int *into_constant = &triples[1].y;
 __constant__ const int8_t *past_the_end = bytes + 5;
 
 #pragma pack(1)

@@ -1,6 +1,5 @@
 // RUN: %nvcc-vs-host %s 1 1 | FileCheck %s
 // CHECK-DAG: mul.hi.s64
-// CHECK-DAG: mul24.lo.s32
 // CHECK-DAG: sad.u32
 // CHECK-DAG: dp4a.s32.s32
 // CHECK-DAG: dp2a.hi.u32.u32

@@ -24,7 +24,8 @@ __device__ u64 bits(__nv_bfloat162 pair) { return bits(pair.y) << 16 | bits(pair
 
 template <class T, class Pair> __device__ void arithmetic(T a, T b, Pair pair) {
   SHOW(__hadd(a, b)), SHOW(__hsub(a, b)), SHOW(__hmul(a, b)), SHOW(__hneg(a)), SHOW(__habs(a));
-  SHOW(__hadd_sat(a, b)), SHOW(__hmul_sat(a, b));
+  // The sign of a saturated zero is not specified.
+  SHOW(__habs(__hadd_sat(a, b))), SHOW(__habs(__hmul_sat(a, b)));
   SHOW(__hmin(a, b)), SHOW(__hmax(a, b)), SHOW(__hmax_nan(a, b));
   SHOW(__heq(a, b)), SHOW(__hlt(a, b)), SHOW(__hgeu(a, b)), SHOW(__hneu(a, b));
   Pair swapped = __lowhigh2highlow(pair);

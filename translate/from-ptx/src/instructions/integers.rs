@@ -7,6 +7,9 @@ use ptx_text::{Class, Type};
 use crate::body::Site;
 
 /// The sum or difference, with `.sat`, and with the carry that `.cc` writes and the opcodes that end in `c` read.
+///
+/// To a subtraction, the flag is the opposite of the borrow. The manual says otherwise, but nvcc's division of 128-bit
+/// numbers reads it so with `addc`. The two differ only in a chain that both adds and subtracts.
 fn accumulate<'c>(site: &Site<'_, '_, 'c>, opcode: Opcode, a: Value<'c>, b: Value<'c>) -> Value<'c> {
     let adds = opcode == Opcode::Add;
     if a.ty().int_width() == Some(32) && site.has("sat") {
@@ -19,17 +22,18 @@ fn accumulate<'c>(site: &Site<'_, '_, 'c>, opcode: Opcode, a: Value<'c>, b: Valu
             move || if adds { site.icmp(IntPredicate::Ult, result, a) } else { site.icmp(IntPredicate::Ult, a, b) },
         )
     };
+    let as_flag = |carry| if adds { carry } else { site.not(carry) };
     let (partial, first_carries) = step(a, b);
     if !site.opcode().ends_with('c') {
         if site.has("cc") {
-            site.store(first_carries(), site.carry(), 1);
+            site.store(as_flag(first_carries()), site.carry(), 1);
         }
         return partial;
     }
-    let carry = site.load(site.context().bool(), site.carry(), 1);
+    let carry = as_flag(site.load(site.context().bool(), site.carry(), 1));
     let (result, second_carries) = step(partial, site.resize(carry, a.ty(), false));
     if site.has("cc") {
-        site.store(site.or(first_carries(), second_carries()), site.carry(), 1);
+        site.store(as_flag(site.or(first_carries(), second_carries())), site.carry(), 1);
     }
     result
 }
