@@ -43,7 +43,7 @@ def for_both_compilers(source: str) -> str:
 
 def check(folder: Path, seed: int, mode: str) -> str:
     (folder / "program.cu").write_text(for_both_compilers(run(folder, *CSMITH, "--seed", str(seed))))
-    run(folder, "g++", "-xc++", "-std=c++03", *COMPILER_FLAGS, "program.cu", "-o", "host")
+    run(folder, "g++", "-xc++", "-std=gnu++03", *COMPILER_FLAGS, "program.cu", "-o", "host")
     try:
         expected = run(folder, "./host", seconds=HOST_SECONDS)
     except subprocess.CalledProcessError as error:

@@ -89,7 +89,8 @@ impl Gpu {
             2 => c_uint, options.as_mut_ptr() => *mut c_int, values.as_mut_ptr() => *mut Handle
         ))
         .with_context(|| {
-            format!("the driver refuses the module: {:?}", CStr::from_bytes_until_nul(&log).unwrap_or_default())
+            let log = CStr::from_bytes_until_nul(&log).unwrap_or_default();
+            format!("the driver refuses the module: {}", log.to_string_lossy())
         })?;
         Ok(gpu)
     }
