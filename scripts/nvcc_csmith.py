@@ -14,8 +14,9 @@ from itertools import zip_longest
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-# A packed struct's members are reached through plain pointers, which a GPU needs aligned.
-CSMITH = ["csmith", "--lang-cpp", "--no-argc", "--no-packed-struct", "--no-unions", "--max-funcs", "5"]
+# A packed struct's members are reached through plain pointers, which a GPU needs aligned. nvcc refuses the address of
+# a volatile array's element as an initial value.
+CSMITH = ["csmith", "--lang-cpp", "--cpp11", "--no-argc", "--no-packed-struct", "--no-volatiles", "--max-funcs", "5"]
 COMPILER_FLAGS = ["-w", "-I/usr/include/csmith", f"-I{HERE}"]
 # The seed picks one. From sm_100 on nvcc is another compiler, and with -G it does not optimise.
 MODES = ["-arch=sm_75", "-arch=sm_120", "-arch=sm_75 -G"]
@@ -30,26 +31,33 @@ class Failure(Exception):
     pass
 
 
+class TooSlow(Failure):
+    pass
+
+
 def run(folder: Path, *command: str | Path, seconds: int = SECONDS) -> str:
     limits = ["timeout", str(seconds), "prlimit", f"--data={6 << 30}", "--core=0"]
-    return subprocess.run([*limits, *command], cwd=folder, check=True, capture_output=True, text=True).stdout
+    done = subprocess.run([*limits, *command], cwd=folder, check=False, capture_output=True, text=True)
+    if done.returncode == TIMED_OUT:
+        raise TooSlow(f"{command[0]} did not end in {seconds} s")
+    if done.returncode:
+        raise Failure(f"{command[0]} ended with {done.returncode}: {done.stderr[:600]}")
+    return done.stdout
 
 
 def for_both_compilers(source: str) -> str:
-    """Csmith starts a line with `static` or `int main` for each function and variable, and for nothing else."""
-    source = re.sub(r"^(?=static |int main)", "DEVICE ", source, flags=re.MULTILINE)
+    """Marks each function and variable, which Csmith declares at the start of a line, and each struct's operators."""
+    source = re.sub(r"^(?=static |int main|.*operator ?=)", "DEVICE ", source, flags=re.MULTILINE)
     return source.replace('"csmith.h"', '"nvcc_csmith.h"')
 
 
 def check(folder: Path, seed: int, mode: str) -> str:
     (folder / "program.cu").write_text(for_both_compilers(run(folder, *CSMITH, "--seed", str(seed))))
-    run(folder, "g++", "-xc++", "-std=gnu++03", *COMPILER_FLAGS, "program.cu", "-o", "host")
+    run(folder, "g++", "-xc++", "-Wno-narrowing", *COMPILER_FLAGS, "program.cu", "-o", "host")
     try:
         expected = run(folder, "./host", seconds=HOST_SECONDS)
-    except subprocess.CalledProcessError as error:
-        if error.returncode == TIMED_OUT:
-            return ENDLESS
-        raise
+    except TooSlow:
+        return ENDLESS
     run(folder, Path(os.environ["NVCC_HOME"], "bin/nvcc"), "-ptx", *mode.split(), *COMPILER_FLAGS, "program.cu")
     run(folder, "assemble-ptx", "program.ptx", "--", "-O0")
     found = run(folder, HERE / "on-stand-in", "run-kernel", "--cuda", "program.ptx", "test")
@@ -64,9 +72,9 @@ def outcome(keep: Path, seed: int) -> str:
     with tempfile.TemporaryDirectory() as folder:
         try:
             return check(Path(folder), seed, mode)
-        except (Failure, subprocess.CalledProcessError) as failure:
+        except Failure as failure:
             kept = shutil.copytree(folder, keep / str(seed), dirs_exist_ok=True)
-            print(f"FAIL {kept}, {mode}: {failure} {getattr(failure, 'stderr', '')[:600]}", flush=True)
+            print(f"FAIL {kept}, {mode}: {failure}", flush=True)
             return "fail"
 
 
