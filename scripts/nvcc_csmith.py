@@ -15,8 +15,8 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 # A packed struct's members are reached through plain pointers, which a GPU needs aligned. nvcc refuses the address of
-# an element of a nested array as an initial value.
-CSMITH = ["csmith", "--lang-cpp", "--cpp11", "--no-argc", "--no-packed-struct", "--max-array-dim", "1"]
+# an element of a nested array as an initial value, and crashes on a bit-field in a union.
+CSMITH = ["csmith", "--lang-cpp", "--cpp11", "--no-argc", "--no-packed-struct", "--no-unions", "--max-array-dim", "1"]
 COMPILER_FLAGS = ["-w", "-I/usr/include/csmith", f"-I{HERE}"]
 # The seed picks one. From sm_100 on nvcc is another compiler, and with -G it does not optimise.
 MODES = ["-arch=sm_75", "-arch=sm_120", "-arch=sm_75 -G"]

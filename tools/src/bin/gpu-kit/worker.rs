@@ -18,9 +18,10 @@ pub fn serve() -> Result<()> {
         let line = line?;
         let module = Path::new(&line);
         let (gpu, words) = (Gpu::load(read(module)?.as_bytes())?, read(&module.with_file_name("launches"))?);
-        let launches = Launch::parse_all(&words.split_whitespace().collect::<Vec<_>>())?;
-        let output = launches.into_iter().map(|launch| launch.run(&gpu)).collect::<Result<String>>()?;
-        println!("{output}{END_OF_OUTPUT}");
+        for launch in Launch::parse_all(&words.split_whitespace().collect::<Vec<_>>())? {
+            print!("{}", launch.run(&gpu)?);
+        }
+        println!("{END_OF_OUTPUT}");
     }
     Ok(())
 }
