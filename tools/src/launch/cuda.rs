@@ -148,6 +148,9 @@ impl Module for Gpu {
             ptr::null_mut() => Handle, pointers.as_ptr() => *const *const u8, ptr::null_mut() => Handle
         ))?;
         call!(self, cuCtxSynchronize())?;
+        // What the kernel printed may be in C's buffer, and must come out before the results.
+        // SAFETY: a null pointer stands for every stream.
+        unsafe { libc::fflush(ptr::null_mut()) };
         for (address, bytes) in buffers {
             call!(self, cuMemcpyDtoH_v2(bytes.as_mut_ptr() => *mut u8, address => u64, bytes.len() => usize))?;
         }
