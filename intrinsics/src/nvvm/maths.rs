@@ -1,5 +1,8 @@
 //! Arithmetic. The forms that flush subnormal numbers or round an operation in a chosen direction have no rows, unless
 //! they are approximate anyway.
+//!
+//! A row may name an OpenCL builtin only if that is defined wherever NVIDIA's is, and as closely. So the fast functions
+//! are not OpenCL's `native_` ones, which have no bound on their error.
 
 use spirv::{FPRoundingMode as Rounding, Op, OpenclStd100Op as Std, OpenclStd100Op::*};
 
@@ -14,11 +17,14 @@ const REAL: &[(&str, &[Std])] = &[
         floor, lgamma, log, log10, log1p, log2, logb, rint, round, rsqrt, sin, sinh, sinpi, sqrt, tan, tanh, tgamma,
         trunc,
     ]),
-    ("xxx", &[atan2, copysign, fdim, fmax, fmin, fmod, hypot, nextafter, pow, remainder]),
-    ("xxxx", &[fma]), ("xxi", &[ldexp]), ("ix", &[ilogb]), ("xxp", &[frexp, modf]), ("xxxp", &[remquo]),
+    ("xxx", &[atan2, copysign, fdim, fmod, hypot, nextafter, pow, remainder]),
+    ("xxxx", &[fma]), ("xxi", &[ldexp]), ("xxp", &[frexp, modf]), ("xxxp", &[remquo]),
 ];
 
 const REAL_RENAMED: &[(&str, &str, Meaning)] = &[
+    ("fmax", "xxx", Meaning::Llvm("llvm.maximumnum")),
+    ("fmin", "xxx", Meaning::Llvm("llvm.minimumnum")),
+    ("ilogb", "ix", Meaning::Exponent),
     ("llrint", "lx", Meaning::Rounded("llvm.llrint")),
     ("llround", "lx", Meaning::Rounded("llvm.llround")),
     ("nearbyint", "xx", Meaning::Std(rint)),
@@ -36,21 +42,21 @@ type Spellings = (Meaning, &'static [(&'static str, &'static str)], &'static [&'
 
 #[rustfmt::skip]
 const OTHERS: &[Spellings] = &[
-    (Meaning::Std(native_sin), &[("fast_sinf", "ff")], &["sin.approx.f", "sin.approx.ftz.f"]),
-    (Meaning::Std(native_cos), &[("fast_cosf", "ff")], &["cos.approx.f", "cos.approx.ftz.f"]),
-    (Meaning::Std(native_tan), &[("fast_tanf", "ff")], &[]),
-    (Meaning::Std(native_exp), &[("fast_expf", "ff")], &[]),
-    (Meaning::Std(native_exp10), &[("fast_exp10f", "ff")], &[]),
-    (Meaning::Std(native_log), &[("fast_logf", "ff")], &[]),
-    (Meaning::Std(native_log10), &[("fast_log10f", "ff")], &[]),
-    (Meaning::Std(native_log2), &[("fast_log2f", "ff")], &["lg2.approx.f", "lg2.approx.ftz.f"]),
-    (Meaning::Std(native_powr), &[("fast_powf", "fff")], &[]),
-    (Meaning::Std(native_divide), &[("fast_fdividef", "fff")], &["div.approx.f", "div.approx.ftz.f"]),
+    (Meaning::Std(sin), &[("fast_sinf", "ff")], &["sin.approx.f", "sin.approx.ftz.f"]),
+    (Meaning::Std(cos), &[("fast_cosf", "ff")], &["cos.approx.f", "cos.approx.ftz.f"]),
+    (Meaning::Std(tan), &[("fast_tanf", "ff")], &[]),
+    (Meaning::Std(exp), &[("fast_expf", "ff")], &[]),
+    (Meaning::Std(exp10), &[("fast_exp10f", "ff")], &[]),
+    (Meaning::Std(log), &[("fast_logf", "ff")], &[]),
+    (Meaning::Std(log10), &[("fast_log10f", "ff")], &[]),
+    (Meaning::Std(log2), &[("fast_log2f", "ff")], &["lg2.approx.f", "lg2.approx.ftz.f"]),
+    (Meaning::Std(powr), &[("fast_powf", "fff")], &[]),
+    (core(Op::FDiv), &[("fast_fdividef", "fff")], &["div.approx.f", "div.approx.ftz.f"]),
     (Meaning::SinCos, &[("fast_sincosf", "vfpp")], &[]),
     (Meaning::Std(exp2), &[], &["ex2.approx", "ex2.approx.ftz"]),
     (Meaning::Std(log2), &[], &["lg2.approx.d"]),
-    (Meaning::Std(rsqrt), &[("frsqrt_rn", "ff")],
-        &["rsqrt.approx.f", "rsqrt.approx.d", "rsqrt.approx.ftz.f", "rsqrt.approx.ftz.d"]),
+    (Meaning::NearestRsqrt, &[("frsqrt_rn", "ff")], &[]),
+    (Meaning::Std(rsqrt), &[], &["rsqrt.approx.f", "rsqrt.approx.d", "rsqrt.approx.ftz.f", "rsqrt.approx.ftz.d"]),
     (Meaning::Std(sqrt), &[("fsqrt_rn", "ff"), ("dsqrt_rn", "dd")],
         &["sqrt.f", "sqrt.rn.f", "sqrt.rn.d", "sqrt.approx.f", "sqrt.approx.ftz.f"]),
     (Meaning::Reciprocal, &[("frcp_rn", "ff"), ("drcp_rn", "dd")],
@@ -61,8 +67,8 @@ const OTHERS: &[Spellings] = &[
     (core(Op::FMul), &[("fmul_rn", "fff"), ("dmul_rn", "ddd")], &["mul.rn.f", "mul.rn.d"]),
     (core(Op::FDiv), &[("fdiv_rn", "fff"), ("ddiv_rn", "ddd")], &["div.rn.f", "div.rn.d", "div.full"]),
     (Meaning::Std(fabs), &[], &["fabs"]),
-    (Meaning::Std(fmin), &[], &["fmin.f", "fmin.d"]),
-    (Meaning::Std(fmax), &[], &["fmax.f", "fmax.d"]),
+    (Meaning::Llvm("llvm.minimumnum"), &[], &["fmin.f", "fmin.d"]),
+    (Meaning::Llvm("llvm.maximumnum"), &[], &["fmax.f", "fmax.d"]),
     (Meaning::Llvm("llvm.minimum"), &[], &["fmin.nan.f"]),
     (Meaning::Llvm("llvm.maximum"), &[], &["fmax.nan.f"]),
     (Meaning::Std(floor), &[], &["floor.f", "floor.d"]),
@@ -89,8 +95,8 @@ const OTHERS: &[Spellings] = &[
     (Meaning::Std(u_rhadd), &[("urhadd", "iii")], &[]),
     (Meaning::Std(s_mul_hi), &[("mulhi", "iii"), ("mul64hi", "lll")], &["mulhi.s", "mulhi.i", "mulhi.ll"]),
     (Meaning::Std(u_mul_hi), &[("umulhi", "iii"), ("umul64hi", "lll")], &["mulhi.us", "mulhi.ui", "mulhi.ull"]),
-    (Meaning::Std(s_mul24), &[("mul24", "iii")], &["mul24.i"]),
-    (Meaning::Std(u_mul24), &[("umul24", "iii")], &["mul24.ui"]),
+    (Meaning::Product24 { signed: true }, &[("mul24", "iii")], &["mul24.i"]),
+    (Meaning::Product24 { signed: false }, &[("umul24", "iii")], &["mul24.ui"]),
     (Meaning::Std(clz), &[("clz", "ii"), ("clzll", "il")], &[]),
     (Meaning::Llvm("llvm.ctpop"), &[("popc", "ii"), ("popcll", "il")], &[]),
     (Meaning::Llvm("llvm.bitreverse"), &[("brev", "ii"), ("brevll", "ll")], &[]),

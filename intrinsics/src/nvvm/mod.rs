@@ -37,7 +37,15 @@ pub enum Meaning {
     Llvm(&'static str),
     /// `1 / x`
     Reciprocal,
-    /// `x` clamped to 0 and 1, with 0 for NaN.
+    /// `1 / sqrt(x)` of a `float`, correctly rounded.
+    NearestRsqrt,
+    /// `ilogb`, with the least integer for zero and for NaN.
+    Exponent,
+    /// The product of the operands' low 24 bits, whatever the other bits are.
+    Product24 {
+        signed: bool,
+    },
+    /// `x` clamped to 0 and 1, with +0 for NaN and for -0.
     Saturate,
     /// The position of the lowest set bit, from 1.
     FirstSet,
@@ -53,7 +61,7 @@ pub enum Meaning {
     DoubleOfWords,
     /// To or from the bits of a `half`.
     HalfBits,
-    /// An LLVM intrinsic that is overloaded on its result and its operand.
+    /// An LLVM intrinsic that is overloaded on its integer result and its operand.
     Rounded(&'static str),
     SinCos,
     Printf,

@@ -1,6 +1,6 @@
 //! The command line.
 
-use std::{env, ffi::OsString, fs, path::PathBuf};
+use std::{ffi::OsString, path::PathBuf};
 
 use anyhow::Result;
 use clap::{
@@ -196,11 +196,6 @@ pub enum Emit {
 }
 
 impl Arguments {
-    /// Ends the process if the flags are at fault, or ask for help.
-    pub fn from_command_line() -> Self {
-        Self::from_words(env::args_os(), &|path| fs::read_to_string(path).ok()).unwrap_or_else(|error| error.exit())
-    }
-
     /// `words` start with the program's name.
     pub fn from_words(words: impl Iterator<Item = OsString>, read: spelling::ReadFile) -> Result<Self, clap::Error> {
         let mut command = Self::command();

@@ -8,7 +8,9 @@ mod spec_constants;
 mod spelling;
 
 use std::{
+    env, fs,
     io::{self, Write},
+    path::Path,
     process::ExitCode,
 };
 
@@ -19,7 +21,18 @@ use llvm_spirv_rs::{Encoding, Extensions, legal_ir, recode_spirv, regularize, to
 use shared::files;
 
 fn main() -> ExitCode {
-    shared::main(|| run(&Arguments::from_command_line()))
+    shared::main(|| {
+        run(&Arguments::from_words(env::args_os(), &read_response_file).unwrap_or_else(|error| error.exit()))
+    })
+}
+
+/// Without a byte-order mark, the bytes stand as they are.
+fn read_response_file(path: &Path) -> io::Result<Vec<u8>> {
+    let bytes = fs::read(path)?;
+    Ok(match encoding_rs::Encoding::for_bom(&bytes) {
+        Some((encoding, _)) => encoding.decode_with_bom_removal(&bytes).0.into_owned().into_bytes(),
+        None => bytes,
+    })
 }
 
 fn print(text: &str) -> Result<()> {

@@ -1,6 +1,12 @@
 //! Turns LLVM's spellings of flags into clap's: one dash or two, `--flag=false`, and `@FILE`.
 
-use std::{collections::VecDeque, ffi::OsString};
+use std::{
+    collections::VecDeque,
+    ffi::{OsStr, OsString},
+    io,
+    os::unix::ffi::{OsStrExt, OsStringExt},
+    path::Path,
+};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Arg, Command};
@@ -15,23 +21,34 @@ const REFUSED: &[(&str, &str)] = &[
     ("spirv-use-llvm-backend-target", "run llc, which has LLVM's own SPIR-V back end"),
 ];
 
-/// Gives the text of the response file with this name.
-pub type ReadFile<'f> = &'f dyn Fn(&str) -> Option<String>;
+/// Gives the text of the response file with this name. Like a file's name, it need not be UTF-8.
+pub type ReadFile<'f> = &'f dyn Fn(&Path) -> io::Result<Vec<u8>>;
 
 fn expand_response_files(words: impl Iterator<Item = OsString>, read: ReadFile) -> Result<Vec<OsString>> {
     let (mut pending, mut expanded, mut files) = (words.collect::<VecDeque<_>>(), Vec::new(), 0);
     while let Some(word) = pending.pop_front() {
-        // As in LLVM's tools, a word that names no file stands for itself.
-        let path = word.to_str().and_then(|word| word.strip_prefix('@'));
-        let Some((path, text)) = path.and_then(|path| Some((path, read(path)?))) else {
+        let Some(path) = word.as_bytes().strip_prefix(b"@").map(|path| Path::new(OsStr::from_bytes(path))) else {
             expanded.push(word);
             continue;
         };
+        let name = path.display();
+        let text = match read(path) {
+            Ok(text) => text,
+            // As in LLVM's tools, a word that names no file stands for itself.
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                expanded.push(word);
+                continue;
+            }
+            Err(error) => bail!("cannot read the response file {name}: {error}"),
+        };
         files += 1;
-        ensure!(files <= MOST_RESPONSE_FILES, "the response file {path} names itself, or too many others");
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        let inner = shlex::split(&text).with_context(|| format!("the response file {path} ends within quotes"))?;
-        inner.into_iter().rev().for_each(|word| pending.push_front(word.into()));
+        ensure!(files <= MOST_RESPONSE_FILES, "the response file {name} names itself, or too many others");
+        // shlex takes a carriage return for a part of a word.
+        let lines = text.split(|byte| *byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line));
+        let text = lines.collect::<Vec<_>>().join(&b'\n');
+        let inner =
+            shlex::bytes::split(&text).with_context(|| format!("the response file {name} ends within quotes"))?;
+        inner.into_iter().rev().for_each(|word| pending.push_front(OsString::from_vec(word)));
     }
     Ok(expanded)
 }

@@ -12,12 +12,13 @@ mod spec_constants;
 #[path = "../../../src/bin/llvm-spirv-rs/spelling.rs"]
 mod spelling;
 
-use std::{ffi::OsString, os::unix::ffi::OsStringExt};
+use std::{ffi::OsString, io, os::unix::ffi::OsStringExt, path::Path};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let lines: Vec<&[u8]> = input.split(|&byte| byte == b'\n').collect();
     let words = lines[0].split(|&byte| byte == b' ').map(|word| OsString::from_vec(word.to_vec()));
-    let read = |name: &str| String::from_utf8(lines.get(name.parse::<usize>().ok()?)?.to_vec()).ok();
+    let line = |name: &Path| Some(lines.get(name.to_str()?.parse::<usize>().ok()?)?.to_vec());
+    let read = |name: &Path| line(name).ok_or(io::ErrorKind::NotFound.into());
     let parsed = arguments::Arguments::from_words(["llvm-spirv-rs".into()].into_iter().chain(words), &read);
     match parsed.map_err(anyhow::Error::from).and_then(|arguments| arguments.options()) {
         Ok(options) => {

@@ -7,6 +7,13 @@ use intrinsics::space;
 use llvm::{Function, Module, Opcode, Place, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// A pointer, then each one that it is an offset from or a cast of. Only the nearest few, so that the time is linear.
+pub fn origins(pointer: Value<'_>) -> impl Iterator<Item = Value<'_>> {
+    const LONGEST_TRAIL: usize = 32;
+    let is_derived = |pointer: Value<'_>| pointer.is(Opcode::GetElementPtr) || pointer.is(Opcode::AddrSpaceCast);
+    std::iter::successors(Some(pointer), move |at| is_derived(*at).then(|| at.operand(0))).take(LONGEST_TRAIL)
+}
+
 pub struct AddressSpaces<'c> {
     flat: u32,
     closed: FxHashSet<Function<'c>>,

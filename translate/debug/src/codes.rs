@@ -63,6 +63,12 @@ pub const NO_STORAGE_CLASS: u64 = 0xffff_ffff;
 /// How a checksum is spelt in a source's text, and its length in digits, by LLVM's kind less one.
 pub const CHECKSUMS: [(&str, usize); 3] = [("//__CSK_MD5:", 32), ("//__CSK_SHA1:", 40), ("//__CSK_SHA256:", 64)];
 
+/// What each of those prefixes starts with. `llvm-spirv` looks for it anywhere in a file's text.
+pub const CHECKSUM_MARK: &str = "//__CSK_";
+
+/// Ends a checksum that the file's text follows: `llvm-spirv` takes every hexadecimal digit in a row.
+pub const AFTER_CHECKSUM: &str = "//__SOURCE:";
+
 pub const OPENCL_C: u64 = 0x15;
 
 /// OpenCL C and the dialects of C, then those of C++.

@@ -136,7 +136,7 @@ impl<'m, 't, 'c> Symbols<'m, 't, 'c> {
             return Ok(());
         }
         // The host may write any variable by its name, so no load may be folded to the initial value.
-        global.set_externally_initialized();
+        global.set_externally_initialized(true);
         let (context, bytes) = (self.module.context(), &variable.data.bytes);
         let (mut parts, mut done) = (Vec::new(), 0);
         for address in &variable.data.addresses {

@@ -26,11 +26,13 @@ const PASSES: &[(&str, Pass)] = &[
     ("target", input::check_target),
     ("mem2reg", promote_allocas),
     ("aliases", input::resolve_aliases),
-    ("constant-expressions", input::admit_bodies),
+    ("constant-expressions", input::admit_bodies_for_spirv),
     ("block-order", control_flow::order_blocks),
+    ("variadics", calls::fix_variadic_signatures),
     ("entry-points", interface::separate_entry_points),
     ("kernel-parameters", calls::legalize_kernel_parameters),
     ("layout", memory::adopt_layout),
+    ("shared-address-tables", memory::fill_shared_address_tables),
     // Calls.
     ("builtin-variables", interface::read_builtin_variables),
     ("opencl-builtins", opencl::to_spirv_form),
@@ -43,15 +45,22 @@ const PASSES: &[(&str, Pass)] = &[
     ("flat-intrinsics", operations::lower_flat_intrinsics),
     ("dynamic-shared-memory", flat::pass_dynamic_shared_memory),
     ("address-spaces", flat::assign_address_spaces),
+    ("kernel-values", interface::wrap_kernel_values),
+    ("host-variables", memory::make_host_variables_writable),
+    ("variable-count", memory::limit_variables),
     ("initialisers", memory::patch_initializers),
     // Intrinsics and other operations.
     ("library-calls", operations::lower_library_calls),
     ("intrinsics", operations::lower_intrinsics),
+    ("constructors", interface::construct_on_first_use),
+    ("atomic-builtins", operations::lower_atomic_builtins),
     ("instructions", operations::lower_instructions),
-    // Types.
-    ("types", types::legalize),
-    // Memory and control flow.
+    // Signatures and types. The pass on types keeps `i1` out of memory, and makes aggregates of its own.
     ("parameter-count", calls::limit_parameters),
+    ("aggregate-signatures", calls::pass_aggregates_in_memory),
+    ("types", types::legalize),
+    ("stored-signatures", calls::pass_aggregates_in_memory),
+    // Memory and control flow.
     ("long-constants", memory::split_long_constants),
     ("aggregates", memory::settle_allocas_and_selects),
     ("control-flow", control_flow::legalize),

@@ -21,6 +21,14 @@ bool ShimBlocksFollowDominators(Function *F) {
   });
 }
 
+DominatorTree *ShimNewDominators(Function *F) { return new DominatorTree(*F); }
+
+bool ShimDominates(DominatorTree *Tree, BasicBlock *Dominator, BasicBlock *Block) {
+  return Tree->dominates(Dominator, Block);
+}
+
+void ShimDisposeDominators(DominatorTree *Tree) { delete Tree; }
+
 bool ShimInvokeToCall(InvokeInst *Invoke) {
   if (!Invoke->doesNotThrow())
     return false;

@@ -186,8 +186,8 @@ impl<'c> Global<'c> {
         ffi!(LLVMIsExternallyInitialized(self.raw())) != 0
     }
 
-    pub fn set_externally_initialized(self) {
-        ffi!(LLVMSetExternallyInitialized(self.raw(), 1));
+    pub fn set_externally_initialized(self, by_host: bool) {
+        ffi!(LLVMSetExternallyInitialized(self.raw(), by_host.into()));
     }
 
     pub fn is_thread_local(self) -> bool {

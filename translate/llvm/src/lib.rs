@@ -26,6 +26,7 @@ mod codegen;
 mod constant;
 mod context;
 mod debug;
+mod dominators;
 mod enums;
 mod fields;
 mod global;
@@ -47,6 +48,7 @@ pub use block::Block;
 pub use builder::Builder;
 pub use context::{Context, OwnedContext, skip_teardown};
 pub use debug::{DebugFields, DebugKind, DebugRecord};
+pub use dominators::Dominators;
 pub use enums::{
     CallingConvention, FastMath, FloatPredicate, GepFlags, IntPredicate, Linkage, Opcode, Ordering, RmwOp, TypeKind,
     ValueKind,

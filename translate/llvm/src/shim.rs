@@ -57,6 +57,9 @@ unsafe extern "C" {
     pub fn ShimConstraintsFit(signature: LLVMTypeRef, constraints: *const c_char, length: usize) -> bool;
 
     pub fn ShimBlocksFollowDominators(function: LLVMValueRef) -> bool;
+    pub fn ShimNewDominators(function: LLVMValueRef) -> *mut c_void;
+    pub fn ShimDominates(tree: *mut c_void, dominator: LLVMBasicBlockRef, block: LLVMBasicBlockRef) -> bool;
+    pub fn ShimDisposeDominators(tree: *mut c_void);
     pub fn ShimPromoteAllocas(function: LLVMValueRef);
     pub fn ShimInvokeToCall(invoke: LLVMValueRef) -> bool;
     pub fn ShimSetType(value: LLVMValueRef, ty: LLVMTypeRef);

@@ -2,6 +2,7 @@
 
 pub mod grammar;
 mod layout;
+pub mod limits;
 pub mod marker;
 mod module;
 mod text;

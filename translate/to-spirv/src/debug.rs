@@ -50,7 +50,7 @@ impl<'c> debug::Host<'c> for Writer<'_, 'c> {
 
     fn written(&mut self, value: Value<'c>) -> Option<Id> {
         if value.kind() != ValueKind::Variable {
-            return self.body.values.get(&value).map(|operand| operand.id);
+            return self.body.available(value).map(|operand| operand.id);
         }
         let id = self.constants.of_llvm.get(&value)?.id;
         self.references.note(id);

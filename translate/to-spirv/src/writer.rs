@@ -6,19 +6,16 @@ use llvm::{Layout, Module, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use spirv::{AddressingModel, Capability, Decoration, MemoryModel, Op};
-use spv::marker;
+use spv::{limits::MOST_IDS, marker};
 
 use crate::{
     builtins::Builtins,
     extensions::Extensions,
     features::Features,
     instructions::Body,
-    module::{Constants, Functions, References, Types},
+    module::{Constants, Functions, References, Types, VariableCounts},
     output::{self, Id, Output},
 };
-
-/// SPIR-V's limit on ids.
-const MOST_IDS: Id = 0x3f_ffff;
 
 /// The id of OpenCL.std, which every module imports: it is part of the environment that consumers expect.
 pub const OPENCL_STD: Id = 1;
@@ -52,6 +49,7 @@ pub struct Writer<'m, 'c> {
     pub stated_decorations: FxHashSet<Words>,
     pub strings: FxHashMap<Vec<u8>, Id>,
     pub debug: Option<Box<debug::Writer<'c>>>,
+    pub variable_counts: VariableCounts,
     bound: Id,
 }
 
@@ -75,6 +73,7 @@ impl<'m, 'c> Writer<'m, 'c> {
             stated_decorations: FxHashSet::default(),
             strings: FxHashMap::default(),
             debug: None,
+            variable_counts: VariableCounts::default(),
             bound: OPENCL_STD + 1,
         };
         writer.out.instruction_sets.push_text(Op::ExtInstImport, &[OPENCL_STD], b"OpenCL.std");
@@ -191,4 +190,9 @@ impl<'m, 'c> Writer<'m, 'c> {
 pub fn not_legal(what: impl std::fmt::Display) -> Error {
     Error::unsupported(format!("{what} has no form in SPIR-V"))
         .with_help("rewrite the source without it; --emit legal-ir shows what the legaliser left")
+}
+
+/// The error for more of something than one of SPIR-V's universal limits allows.
+pub fn past_limit(limit: usize, what: &str, help: &str) -> Error {
+    Error::new(ErrorKind::Limit, format!("SPIR-V allows at most {limit} {what}")).with_help(help)
 }

@@ -6,7 +6,7 @@ use llvm::{DebugFields, DebugKind, Metadata};
 use super::{Decoded, Inst, Reader, Values, integer};
 use crate::{
     DEEPEST, Id, bytes_of,
-    codes::{self, CHECKSUMS, flag, tag},
+    codes::{self, AFTER_CHECKSUM, CHECKSUMS, flag, tag},
     layout::{Code, Slot},
     operations::{self, CONSTU, STACK_VALUE},
 };
@@ -158,6 +158,10 @@ impl<'m, 'c> Reader<'m, 'c> {
         for (kind, (prefix, length)) in CHECKSUMS.iter().enumerate() {
             if text.starts_with(prefix.as_bytes()) && text.len() >= prefix.len() + length {
                 checksum = Some((kind, text.drain(..prefix.len() + length).skip(prefix.len()).collect()));
+                if text.starts_with(AFTER_CHECKSUM.as_bytes()) {
+                    text.drain(..AFTER_CHECKSUM.len());
+                }
+                break;
             }
         }
         if let Some((kind, digits)) = checksum

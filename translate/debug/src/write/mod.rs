@@ -33,7 +33,7 @@ pub trait Host<'c> {
     /// Declares a constant of type `i1`, `i32`, `i64` or `float`.
     fn constant_id(&mut self, constant: Value<'c>) -> Result<Id>;
     fn function_id(&mut self, function: Function<'c>) -> Result<Id>;
-    /// The id of a global variable, or of a value that the current function has computed so far.
+    /// The id of a global variable, or of a value that the current function has computed on every path so far.
     fn written(&mut self, value: Value<'c>) -> Option<Id>;
     /// Whether an id from [`Self::written`] is that of an `OpVariable` or a parameter of the current function.
     fn is_storage(&self, value: Value<'c>) -> bool;

@@ -7,7 +7,7 @@ use spirv::Capability;
 use super::{Emitter, LONGEST_STRING, readable, types};
 use crate::{
     Id, bytes_of,
-    codes::{self, CHECKSUMS, flag},
+    codes::{self, AFTER_CHECKSUM, CHECKSUM_MARK, CHECKSUMS, flag},
     fields_of,
     layout::Code,
     members_of,
@@ -119,8 +119,11 @@ impl<'c> Emitter<'_, 'c> {
             (None, DebugSet::Shader200) if !text.is_empty() => operands.extend([self.none(); 2]),
             // In the other sets, the text must be the file's own.
             (Some((prefix, _)), DebugSet::Legacy) => {
-                text = format!("{prefix}{}{text}", readable(bytes_of(fields.details[0])))
+                let separator = if text.is_empty() { "" } else { AFTER_CHECKSUM };
+                text = format!("{prefix}{}{separator}{text}", readable(bytes_of(fields.details[0])));
             }
+            // Drivers would read a part of it as a checksum, and refuse the module.
+            (_, DebugSet::Legacy | DebugSet::OpenCl100) if text.contains(CHECKSUM_MARK) => text.clear(),
             _ => {}
         }
         let mut pieces = Vec::new();

@@ -76,6 +76,7 @@ impl<'m, 'c> Reader<'m, 'c> {
         global.set_linkage(if name.starts_with(b"llvm.") { Linkage::Appending } else { linkage });
         global.set_read_only(decorations.has(Decoration::Constant) || builtin.is_some());
         if !is_imported && builtin.is_none() {
+            global.set_externally_initialized(decorations.has(Decoration::Volatile));
             let ty = self.sized(variable.data_type)?;
             // OpenCL C starts variables as zero, and has no way to give local memory a first value.
             global.set_initializer(if variable.class == StorageClass::Workgroup { ty.undef() } else { ty.zero() });

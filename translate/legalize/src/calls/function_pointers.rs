@@ -6,10 +6,12 @@ use common::{Error, Options, Result};
 use llvm::{Builder, Function, Linkage, Module, Opcode, Place, Type, Use, Value};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::variadics::starts_like;
 use crate::{
     control_flow::trap_block,
     edit::{is_compiler_data, map_constant, reaches_program, with_parts},
     input::{Source, drop_unused},
+    operations::locate,
 };
 
 const EXTENSION: &str = "SPV_INTEL_function_pointers";
@@ -37,7 +39,7 @@ pub fn dispatch_function_pointers(module: &Module<'_>, options: &Options) -> Res
         for at in function.uses().filter(|at| at.user.is_instruction() && takes_address(*at)).collect::<Vec<_>>() {
             if let Some(import) = at.user.called_function().filter(|callee| callee.is_declaration()) {
                 let what = format!("passing a function to {}, which is in another module,", import.name());
-                return Err(refusal(&what, at.user));
+                return Err(locate(Error::needs_extension(what, EXTENSION), at.user));
             }
             at.user.set_operand(at.index, addresses[&*function]);
         }
@@ -48,11 +50,14 @@ pub fn dispatch_function_pointers(module: &Module<'_>, options: &Options) -> Res
         }
     }
 
+    let variadic: Vec<_> = targets.keys().copied().filter(|signature| signature.is_variadic()).collect();
     let mut dispatchers = FxHashMap::default();
     for call in calls {
         let signature = call.call_signature();
-        if signature.is_variadic() {
-            return Err(refusal("a variadic call through a pointer", call));
+        if signature.is_variadic() || variadic.iter().any(|import| starts_like(call, *import)) {
+            let error = Error::unsupported("a call through a pointer may reach a variadic function of another module")
+                .with_help("call it directly, or give it a prototype with a fixed list of parameters");
+            return Err(locate(error, call));
         }
         let targets = targets.get(&signature).map_or(&[][..], Vec::as_slice);
         let callee = *dispatchers.entry(signature).or_insert_with(|| dispatcher(module, signature, word, targets));
@@ -72,10 +77,6 @@ pub fn dispatch_function_pointers(module: &Module<'_>, options: &Options) -> Res
 /// calling the wrong function.
 fn first_ordinal(functions: &[Function<'_>]) -> u64 {
     FxBuildHasher.hash_one(functions.iter().map(|function| function.name_bytes()).collect::<Vec<_>>())
-}
-
-fn refusal(what: &str, call: Value<'_>) -> Error {
-    Error::needs_extension(what, EXTENSION).in_function(call.block().function().name()).at(call)
 }
 
 /// Whether the program can see the address through this use. Builtins that enqueue a function name it directly.

@@ -1,15 +1,13 @@
 //! Parameters that a kernel cannot have, and more than a function can have.
 
 use common::{Error, ErrorKind, Options, Result};
-use llvm::{Builder, Function, Module, Opcode, Place, Type, Value};
+use llvm::{Builder, Function, Module, Opcode, Place, Type};
+use spv::limits::MOST_PARAMETERS;
 
 use crate::{
-    edit::{at_start, replace_call, set_signature},
+    edit::{detach, replace_call, set_signature},
     input::Source,
 };
-
-/// SPIR-V's universal limit.
-const MOST_PARAMETERS: usize = 255;
 
 /// A kernel takes a Boolean as a byte, and an aggregate through a `byval` pointer. The host sets the same bytes.
 pub fn legalize_kernel_parameters(module: &Module<'_>, _: &Options) -> Result<()> {
@@ -17,7 +15,7 @@ pub fn legalize_kernel_parameters(module: &Module<'_>, _: &Options) -> Result<()
     let passed_as = |ty: Type<'_>| match ty.is_bool() {
         true => Some(context.int(8)),
         false => {
-            (ty.is_array() || is_nvptx && (ty.is_struct() || ty.int_width() > Some(64))).then(|| context.pointer(0))
+            (ty.is_aggregate() && ty.is_sized() || is_nvptx && ty.int_width() > Some(64)).then(|| context.pointer(0))
         }
     };
     for kernel in module.definitions().filter(|function| function.is_kernel()) {
@@ -49,13 +47,6 @@ pub fn legalize_kernel_parameters(module: &Module<'_>, _: &Options) -> Result<()
     Ok(())
 }
 
-/// Hands a parameter's uses to an instruction that the caller replaces.
-fn detach<'c>(function: Function<'c>, parameter: Value<'c>) -> Value<'c> {
-    let held = at_start(function).freeze(parameter.ty().poison());
-    parameter.replace_uses_with(held);
-    held
-}
-
 /// The parameters past the limit are passed as one struct.
 pub fn limit_parameters(module: &Module<'_>, _: &Options) -> Result<()> {
     const KEPT: usize = MOST_PARAMETERS - 1;
@@ -63,7 +54,7 @@ pub fn limit_parameters(module: &Module<'_>, _: &Options) -> Result<()> {
     for function in module.definitions().filter(is_over) {
         if !analysis::is_closed(function) {
             return Err(Error::new(ErrorKind::Limit, format!("SPIR-V allows at most {MOST_PARAMETERS} parameters"))
-                .with_help("gather them in a struct, or give the function internal linkage")
+                .with_help("gather them in a struct")
                 .in_function(function.name()));
         }
         let (signature, calls) = (function.signature(), function.calls());

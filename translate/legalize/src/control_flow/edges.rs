@@ -2,9 +2,7 @@
 
 use llvm::{Block, Builder, Function, Opcode, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
-
-/// SPIR-V's universal limit.
-const MOST_CASES: usize = 16_383;
+use spv::limits::MOST_CASES;
 
 /// Returns whether blocks were added, which leaves them out of order.
 pub(super) fn simplify(function: Function<'_>) -> bool {

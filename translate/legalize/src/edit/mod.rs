@@ -2,15 +2,34 @@
 
 mod constants;
 mod growth;
+mod once;
 mod retype;
 mod signature;
 
 pub(crate) use constants::{has_parts, is_compiler_data, map_constant, reaches_program, replace_variables, with_parts};
 pub(crate) use growth::Growth;
-use llvm::{Builder, Function, Module, Opcode, Type, Value};
+use llvm::{Builder, CallingConvention, Function, Global, Linkage, Module, Opcode, Type, Value};
+pub(crate) use once::Once;
 pub(crate) use retype::retype;
 pub use signature::append_parameter;
-pub(crate) use signature::{forwarder, replace_call, set_signature, split_export};
+pub(crate) use signature::{allow_any_access, detach, forwarder, redeclare, replace_call, set_signature, split_export};
+
+/// A new internal function, without a body yet.
+pub(crate) fn add_helper<'c>(module: &Module<'c>, name: impl AsRef<[u8]>, signature: Type<'c>) -> Function<'c> {
+    let function = module.add_function(name, signature);
+    function.set_linkage(Linkage::Internal);
+    function.set_calling_convention(CallingConvention::SPIR_FUNC);
+    function
+}
+
+/// A new internal variable, with its type's alignment.
+pub(crate) fn add_variable<'c>(module: &Module<'c>, name: &str, initializer: Value<'c>, space: u32) -> Global<'c> {
+    let variable = module.add_global(name, initializer.ty(), space);
+    variable.set_initializer(initializer);
+    variable.set_linkage(Linkage::Internal);
+    variable.set_alignment(module.layout().alignment(initializer.ty()));
+    variable
+}
 
 /// A builder at the start of a function that has a body.
 pub(crate) fn at_start(function: Function<'_>) -> Builder<'_> {

@@ -43,14 +43,41 @@ fn move_body<'c>(to: Function<'c>, from: Function<'c>) {
     }
 }
 
-/// Replaces a call with one that has the same result, and keeps what attributes and metadata still fit.
+/// Hands a parameter's uses to an instruction that the caller replaces.
+pub(crate) fn detach<'c>(function: Function<'c>, parameter: Value<'c>) -> Value<'c> {
+    let held = super::at_start(function).freeze(parameter.ty().poison());
+    parameter.replace_uses_with(held);
+    held
+}
+
+/// Calls the overload of an intrinsic that takes the arguments as they now are, if there is one.
+pub(crate) fn redeclare<'c>(call: Value<'c>, old: Function<'c>) -> bool {
+    let signature = call.ty().function(&call.arguments().map(Value::ty).collect::<Vec<_>>(), false);
+    let Some(new) = old.intrinsic_at(signature) else { return false };
+    call.set_operand(call.operand_count() - 1, *new);
+    call.set_operand_type(signature);
+    true
+}
+
+/// Withdraws the promise that a function, and each call of it, touches only some memory.
+pub(crate) fn allow_any_access(function: Function<'_>) {
+    for owner in function.calls().into_iter().chain([*function]) {
+        ["memory", "speculatable"].into_iter().for_each(|name| owner.remove_attribute(Place::Function, name));
+    }
+}
+
+/// Replaces a call, and keeps what attributes and metadata still fit. If the result's type changes, it must be unused.
 pub(crate) fn replace_call<'c>(old: Value<'c>, callee: Function<'c>, arguments: &[Value<'c>]) -> Value<'c> {
     let new = Builder::before(old).call(callee, arguments);
     copy_attributes(new, &types(callee.signature()), old, &types(old.call_signature()));
     old.attributes(Place::Function).into_iter().for_each(|attribute| new.add_attribute(Place::Function, attribute));
-    new.copy_flags_from(old);
-    new.copy_metadata_from(old);
-    old.replace_and_erase(new);
+    if new.ty() == old.ty() {
+        new.copy_flags_from(old);
+        new.copy_metadata_from(old);
+        old.replace_and_erase(new);
+    } else {
+        old.erase();
+    }
     new
 }
 

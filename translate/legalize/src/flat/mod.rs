@@ -1,4 +1,4 @@
-//! Modules in which one pointer type reaches all memory: NVPTX's, and SPIR's with variables in address space 0.
+//! Modules in which one pointer type reaches all memory: NVPTX's, and SPIR's with variables or buffers in address space 0.
 
 mod narrow;
 mod shared;
@@ -11,6 +11,7 @@ pub use shared::pass_dynamic_shared_memory;
 use crate::{
     edit::{is_compiler_data, private_copy, reaches_program, retype},
     input::{Source, admit_bodies, drop_unused},
+    interface::place_kernel_arguments,
     operations::expand_carries,
 };
 
@@ -27,10 +28,11 @@ pub fn assign_address_spaces(module: &Module<'_>, options: &Options) -> Result<(
         module.set_triple(if source.pointer_width == 32 { "spir-unknown-unknown" } else { "spir64-unknown-unknown" });
         return through_generic(module, &NVPTX_SPACES, options);
     }
-    if !module.globals().any(is_misplaced) {
+    let has_private_buffers = place_kernel_arguments(module);
+    if !has_private_buffers && !module.globals().any(is_misplaced) {
         return Ok(());
     }
-    // Most often the variables' addresses go nowhere but to loads and stores, and all other pointers stay private.
+    // Most often their addresses go nowhere but to loads and stores, and all other pointers stay private.
     retype(module, &|_| None, |variable| if is_misplaced(variable) { GLOBAL } else { variable.address_space() })?;
     admit_bodies(module, options)?;
     narrow::narrow(module, PRIVATE);

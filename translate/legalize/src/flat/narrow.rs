@@ -4,7 +4,7 @@ use analysis::{AddressSpaces, space};
 use llvm::{Function, Module, Opcode, Place, Type, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::edit::{after, at_start, set_signature};
+use crate::edit::{after, at_start, redeclare, set_signature};
 
 /// The intrinsics whose pointers may each be in any address space.
 const ANY_SPACE: [&str; 6] =
@@ -114,13 +114,4 @@ impl<'c> Casts<'_, 'c> {
 
 fn is_nothing(pointer: Value<'_>) -> bool {
     pointer.is_undefined() || pointer.kind() == ValueKind::Null
-}
-
-/// Calls the overload of an intrinsic that takes the arguments as they now are, if there is one.
-fn redeclare<'c>(call: Value<'c>, old: Function<'c>) -> bool {
-    let signature = call.ty().function(&call.arguments().map(Value::ty).collect::<Vec<_>>(), false);
-    let Some(new) = old.intrinsic_at(signature) else { return false };
-    call.set_operand(call.operand_count() - 1, *new);
-    call.set_operand_type(signature);
-    true
 }

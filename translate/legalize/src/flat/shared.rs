@@ -3,9 +3,12 @@
 
 use analysis::space;
 use common::{Error, Options, Result};
-use llvm::{Module, Place, Value};
+use llvm::{Module, Value};
 
-use crate::{edit::append_parameter, input::Source};
+use crate::{
+    edit::{allow_any_access, append_parameter},
+    input::Source,
+};
 
 pub fn pass_dynamic_shared_memory(module: &Module<'_>, _: &Options) -> Result<()> {
     if !Source::of(module)?.is_nvptx {
@@ -34,9 +37,7 @@ pub fn pass_dynamic_shared_memory(module: &Module<'_>, _: &Options) -> Result<()
             user.set_operand(index, parameter);
         }
     }
-    for function in functions {
-        function.calls().into_iter().chain([*function]).for_each(|at| at.remove_attribute(Place::Function, "memory"));
-    }
+    functions.into_iter().for_each(allow_any_access);
     for array in arrays {
         if array.users().any(crate::edit::reaches_program) {
             return Err(Error::unsupported("the address of dynamic shared memory is no constant in OpenCL")

@@ -14,7 +14,7 @@ pub fn resolve_aliases(module: &Module<'_>, _: &Options) -> Result<()> {
         let export = match target.as_function() {
             _ if alias.linkage().is_local() => None,
             _ if is_symbol && target.linkage().is_local() => Some(target),
-            Some(function) if !function.signature().is_variadic() => Some(*forwarder(module, function)),
+            Some(function) => Some(*forwarder(module, function)),
             _ => {
                 return Err(Error::unsupported("SPIR-V cannot export a second name for a variable, or a part of one")
                     .with_help("give the alias internal linkage, or use the variable's own name")

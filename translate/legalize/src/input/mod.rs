@@ -15,6 +15,15 @@ pub(crate) use unused::drop_unused;
 
 use crate::{control_flow::order_function, edit::has_parts};
 
+/// [`admit_bodies`] for SPIR-V, whose only assembly is Intel's. That of a module for NVPTX is PTX.
+pub fn admit_bodies_for_spirv(module: &Module<'_>, options: &Options) -> Result<()> {
+    let mut options = options.clone();
+    if Source::of(module)?.is_nvptx {
+        options.extensions.apply(&format!("-{}", refusals::ASSEMBLY))?;
+    }
+    admit_bodies(module, &options)
+}
+
 /// Turns constant expressions in bodies into instructions, and refuses what has no meaning, unless nothing uses it.
 pub fn admit_bodies(module: &Module<'_>, options: &Options) -> Result<()> {
     if scan(module, options).is_ok() {
@@ -30,11 +39,13 @@ pub fn admit_bodies(module: &Module<'_>, options: &Options) -> Result<()> {
         function.remove_personality();
     }
     drop_unused(module);
+    unused::drop_unread_argument_lists(module);
     scan(module, options)
 }
 
 fn scan(module: &Module<'_>, options: &Options) -> Result<()> {
     refusals::check_symbols(module)?;
+    let source = Source::of(module)?;
     let mut expander = expressions::Expander::new(module, options);
     for function in module.definitions() {
         expander.enter(function);
@@ -43,7 +54,7 @@ fn scan(module: &Module<'_>, options: &Options) -> Result<()> {
             refusals::check_instruction(instruction).map_err(locate)?;
             for (index, operand) in instruction.operands().enumerate() {
                 let kind = operand.kind();
-                refusals::check_operand(kind, options).map_err(locate)?;
+                refusals::check_operand(kind, source, options).map_err(locate)?;
                 if has_parts(kind) || kind == ValueKind::DataArray {
                     instruction.set_operand(index, expander.expand(operand));
                 }

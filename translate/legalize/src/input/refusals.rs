@@ -3,6 +3,10 @@
 use common::{Error, Options, Result};
 use llvm::{Module, Opcode, Value, ValueKind};
 
+use super::Source;
+
+pub(super) const ASSEMBLY: &str = "SPV_INTEL_inline_assembly";
+
 fn refuse(what: &str, help: &str) -> Result<()> {
     Err(Error::unsupported(format!("{what} cannot be expressed in SPIR-V")).with_help(help))
 }
@@ -44,9 +48,12 @@ pub(super) fn check_instruction(instruction: Value<'_>) -> Result<()> {
     }
 }
 
-pub(super) fn check_operand(kind: ValueKind, options: &Options) -> Result<()> {
+pub(super) fn check_operand(kind: ValueKind, source: Source, options: &Options) -> Result<()> {
     match kind {
-        ValueKind::InlineAsm if !options.extensions.allows("SPV_INTEL_inline_assembly") => {
+        ValueKind::InlineAsm if source.is_nvptx && !options.extensions.allows(ASSEMBLY) => {
+            refuse("inline PTX", "use an intrinsic or plain code instead; only llvm-ptx-rs takes inline PTX")
+        }
+        ValueKind::InlineAsm if !options.extensions.allows(ASSEMBLY) => {
             let help =
                 "use a builtin or plain code instead; for Intel's vISA, pass --spirv-ext=+SPV_INTEL_inline_assembly";
             refuse("inline assembly", help)

@@ -1,9 +1,9 @@
-//! Drops the functions and variables that no kernel or export can reach, so that they need not be made legal.
+//! Drops what no kernel or export can reach or read, so that it need not be made legal.
 
-use llvm::{CallingConvention, Linkage, Module, Value, ValueKind};
+use llvm::{CallingConvention, Linkage, Module, Opcode, Value, ValueKind};
 use rustc_hash::FxHashSet;
 
-use crate::edit::has_parts;
+use crate::edit::{called_intrinsic, has_parts};
 
 fn is_root(symbol: Value<'_>) -> bool {
     use CallingConvention as Convention;
@@ -40,4 +40,24 @@ pub(crate) fn drop_unused(module: &Module<'_>) {
     dead.iter().for_each(|symbol| symbol.remove_dead_constant_users());
     dead.into_iter().for_each(Value::erase);
     symbols().for_each(Value::remove_dead_constant_users);
+}
+
+/// Erases `va_start` and `va_end` of each `va_list` that is used for nothing else.
+pub(super) fn drop_unread_argument_lists<'c>(module: &Module<'c>) {
+    let starts = module.functions().filter(|function| function.intrinsic_name() == Some("llvm.va_start"));
+    let list_of = |start: Value<'c>| analysis::origins(start.operand(0)).find(|origin| origin.is(Opcode::Alloca));
+    let lists: FxHashSet<_> = starts.flat_map(|start| start.calls()).filter_map(list_of).collect();
+    let is_mark = |user: &Value<'_>| {
+        matches!(
+            called_intrinsic(*user),
+            Some("llvm.va_start" | "llvm.va_end" | "llvm.lifetime.start" | "llvm.lifetime.end")
+        )
+    };
+    for list in lists {
+        let (casts, mut users): (Vec<_>, Vec<_>) = list.users().partition(|user| user.is(Opcode::AddrSpaceCast));
+        users.extend(casts.into_iter().flat_map(Value::users));
+        if users.iter().all(is_mark) {
+            users.into_iter().for_each(Value::erase);
+        }
+    }
 }

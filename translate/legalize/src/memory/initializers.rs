@@ -6,10 +6,10 @@
 
 use analysis::space;
 use common::{Error, Options, Result};
-use llvm::{Builder, Function, Global, IntPredicate, Layout, Linkage, Module, Ordering, Value, ValueKind};
+use llvm::{Builder, Function, Global, IntPredicate, Layout, Module, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::edit::{at_start, copy_object, has_parts, is_compiler_data};
+use crate::edit::{Once, add_helper, add_variable, at_start, copy_object, has_parts, is_compiler_data};
 
 /// An address, or a number computed from one, and its place.
 struct Patch<'c> {
@@ -84,7 +84,7 @@ fn references<'c>(module: &Module<'c>) -> Vec<(Global<'c>, Global<'c>)> {
     module.globals().filter(|variable| !is_compiler_data(*variable)).flat_map(named).collect()
 }
 
-fn variables_in(root: Value<'_>) -> Vec<Global<'_>> {
+pub(super) fn variables_in(root: Value<'_>) -> Vec<Global<'_>> {
     let (mut found, mut pending, mut seen) = (Vec::new(), vec![root], FxHashSet::default());
     while let Some(constant) = pending.pop() {
         found.extend(constant.as_global());
@@ -153,60 +153,38 @@ impl<'c> Finder<'c> {
 }
 
 fn patcher<'c>(module: &Module<'c>, finder: &Finder<'c>, is_always_needed: bool) -> Function<'c> {
-    let (context, layout, int) = (module.context(), module.layout(), module.context().int(32));
+    let (context, layout) = (module.context(), module.layout());
     let Finder { patches, blanks, .. } = finder;
-    let [waiting, claimed, done] = [0, 1, 2].map(|state| int.const_int(state));
-    let add_variable = |name, initializer: Value<'c>| {
-        let variable = module.add_global(name, initializer.ty(), space::GLOBAL);
-        variable.set_initializer(initializer);
-        variable.set_linkage(Linkage::Internal);
-        variable.set_alignment(layout.alignment(initializer.ty()));
-        *variable
-    };
-    let state = add_variable("patch.state", waiting);
-    let function = module.add_function("patch.initializers", context.void().function(&[], false));
-    function.set_linkage(Linkage::Internal);
-    let [entry, check, claim, patch, exit] = [(); 5].map(|()| function.append_block());
-
-    let builder = Builder::at_end(entry);
-    if is_always_needed {
-        builder.branch(check);
-    } else {
-        let probe = add_variable("patch.probe", state.ty().array(2).const_composite(&[state; 2]));
-        let second = builder.offset(probe, int.const_int(layout.alloc_size(state.ty())));
+    // What the program never writes may be patched by many at once.
+    let may_overlap = is_always_needed && patches.iter().all(|patch| patch.variable.is_read_only());
+    let once = Once { may_overlap, ..Once::new(module, "patch.state") };
+    let function = add_helper(module, "patch.initializers", context.void().function(&[], false));
+    let builder = Builder::at_end(function.append_block());
+    if !is_always_needed {
+        let state = *once.state;
+        let probe =
+            add_variable(module, "patch.probe", state.ty().array(2).const_composite(&[state; 2]), space::GLOBAL);
+        let second = builder.offset(*probe, context.int(32).const_int(layout.alloc_size(state.ty())));
         let seen = builder.load(state.ty(), second, probe.alignment());
-        builder.branch_if(builder.icmp(IntPredicate::Eq, seen, state), exit, check);
+        let [intact, spoilt] = [(); 2].map(|()| function.append_block());
+        builder.branch_if(builder.icmp(IntPredicate::Eq, seen, state), intact, spoilt);
+        Builder::at_end(intact).ret(None);
+        builder.position_at_end(spoilt);
     }
-    builder.position_at_end(check);
-    let seen = builder.load(int, state, 4);
-    seen.set_atomic(Ordering::Acquire, "device");
-    builder.branch_if(builder.icmp(IntPredicate::Eq, seen, done), exit, claim);
-
-    // What the program never writes may be patched by many at once. Otherwise one patches while the others wait.
-    builder.position_at_end(claim);
-    if is_always_needed && patches.iter().all(|patch| patch.variable.is_read_only()) {
-        builder.branch(patch);
-    } else {
-        let exchange = builder.cmpxchg(state, waiting, claimed, [Ordering::Monotonic; 2], "device");
-        builder.branch_if(builder.extract(exchange, 1), patch, check);
-    }
-    builder.position_at_end(patch);
-    for &(variable, rest) in blanks {
-        let blank = add_variable("patch.blank", rest);
-        blank.as_global().into_iter().for_each(|blank| blank.set_read_only(true));
-        copy_object(&builder, *variable, blank, rest.ty(), module);
-    }
-    for &Patch { variable, offset, value } in patches {
-        if variable.alignment() == 0 {
-            variable.set_alignment(layout.alignment(variable.value_type()));
+    once.finish_with(&builder, || {
+        for &(variable, rest) in blanks {
+            let blank = add_variable(module, "patch.blank", rest, space::GLOBAL);
+            blank.set_read_only(true);
+            copy_object(&builder, *variable, *blank, rest.ty(), module);
         }
-        variable.set_read_only(false);
-        let address = builder.offset(*variable, context.int(layout.pointer_width(0)).const_int(offset));
-        builder.store(value, address, crate::edit::alignment_at(variable.alignment(), offset));
-    }
-    builder.store(done, state, 4).set_atomic(Ordering::Release, "device");
-    builder.branch(check);
-    builder.position_at_end(exit);
-    builder.ret(None);
+        for &Patch { variable, offset, value } in patches {
+            if variable.alignment() == 0 {
+                variable.set_alignment(layout.alignment(variable.value_type()));
+            }
+            variable.set_read_only(false);
+            let address = builder.offset(*variable, context.int(layout.pointer_width(0)).const_int(offset));
+            builder.store(value, address, crate::edit::alignment_at(variable.alignment(), offset));
+        }
+    });
     function
 }

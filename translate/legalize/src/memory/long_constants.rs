@@ -3,20 +3,19 @@
 use common::{Options, Result};
 use llvm::{Module, Type, Value, ValueKind};
 use rustc_hash::FxHashSet;
+use spv::limits::MOST_FIELDS;
 
 use super::stand_in::StandIns;
 use crate::edit::is_compiler_data;
 
 pub(super) const MOST_ELEMENTS: u64 = 65_532;
-/// SPIR-V's universal limit.
-pub(super) const MOST_FIELDS: u64 = 16_383;
 
 pub(crate) fn splits_long(options: &Options) -> bool {
     !options.extensions.allows("SPV_INTEL_long_composites")
 }
 
 pub(crate) fn is_long(ty: Type<'_>) -> bool {
-    ty.is_aggregate() && ty.member_count() > if ty.is_struct() { MOST_FIELDS } else { MOST_ELEMENTS }
+    ty.is_aggregate() && ty.member_count() > if ty.is_struct() { MOST_FIELDS as u64 } else { MOST_ELEMENTS }
 }
 
 pub fn split_long_constants(module: &Module<'_>, options: &Options) -> Result<()> {

@@ -5,8 +5,9 @@
 use common::{Error, ErrorKind, Result};
 use llvm::{Global, Layout, Type, Value, ValueKind};
 use rustc_hash::FxHashMap;
+use spv::limits::MOST_FIELDS;
 
-use super::long_constants::{MOST_ELEMENTS, MOST_FIELDS, is_long};
+use super::long_constants::{MOST_ELEMENTS, is_long};
 
 /// The deepest nesting of types. It bounds every recursion over types in the legaliser's structural passes.
 const DEEPEST: u32 = 1000;
@@ -47,7 +48,9 @@ impl<'c> StandIns<'c> {
         }
         let is_empty_array = ty.is_array() && ty.member_count() == 0;
         self.saw_empty_array |= is_empty_array;
-        let (mut needed, mut height) = (is_empty_array || self.splits_long && is_long(ty), 0);
+        // A long struct is past a limit wherever it is; a long array, only if a constant lists its elements.
+        let is_too_long = is_long(ty) && (ty.is_struct() || self.splits_long);
+        let (mut needed, mut height) = (is_empty_array || is_too_long, 0);
         for member in ty.fields().chain(ty.element().filter(|_| ty.is_array())) {
             let (inner, below) = self.judge(member, depth + 1)?;
             (needed, height) = (needed || inner, height.max(below + 1));
@@ -172,8 +175,8 @@ impl<'c> StandIns<'c> {
 
 /// A packed struct of these fields, or of structs of them if there are too many.
 fn nest<T: Copy>(mut fields: Vec<T>, pack: impl Fn(&[T]) -> T) -> T {
-    while fields.len() > MOST_FIELDS as usize {
-        fields = fields.chunks(MOST_FIELDS as usize).map(&pack).collect();
+    while fields.len() > MOST_FIELDS {
+        fields = fields.chunks(MOST_FIELDS).map(&pack).collect();
     }
     pack(&fields)
 }

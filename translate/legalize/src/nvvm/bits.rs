@@ -25,6 +25,12 @@ impl<'c> Site<'_, 'c> {
         })
     }
 
+    pub(super) fn product_24(&self, signed: bool) -> Value<'c> {
+        let shift_down = if signed { Opcode::AShr } else { Opcode::LShr };
+        let low_bits = |value| self.binary(shift_down, self.shl(value, self.int(8)), self.int(8));
+        self.mul(low_bits(self.arguments[0]), low_bits(self.arguments[1]))
+    }
+
     pub(super) fn word_of_double(&self, start: u32) -> Value<'c> {
         let bits = self.bitcast(self.arguments[0], self.context().int(64));
         self.resize(self.lshr(bits, bits.ty().const_int(start.into())), self.call.ty(), false)

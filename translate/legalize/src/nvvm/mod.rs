@@ -1,6 +1,7 @@
 //! NVVM's intrinsics, libdevice's functions and launch bounds, in SPIR-V's terms. `intrinsics::nvvm` has the tables.
 
 mod bits;
+mod floats;
 mod printf;
 mod warp;
 
@@ -136,20 +137,24 @@ impl<'c> Site<'_, 'c> {
             Meaning::Shuffle(shuffle) => self.shuffle_lanes(shuffle),
             Meaning::Vote(vote) => self.vote(vote),
             Meaning::Reduce(op) => self.reduce(op),
-            Meaning::Std(Std::ilogb) => self.builtin(Std::ilogb, ty, arguments),
             Meaning::Std(op) => fitted(self.builtin(op, arguments[0].ty(), arguments)),
             Meaning::Core(Op::Bitcast, _) => self.bitcast(arguments[0], ty),
             Meaning::Core(op, modifiers) => match OPERATORS.iter().find(|row| row.0 == op) {
                 Some(row) => self.binary(row.1, arguments[0], arguments[1]),
+                None if modifiers.saturated => self.with_ptx_nan(self.modified(op.into(), modifiers, ty, arguments)),
                 None if modifiers.rounding.is_some() => self.modified(op.into(), modifiers, ty, arguments),
                 None => fitted(self.builtin(op, context.bool(), arguments)),
             },
-            Meaning::Llvm(name) => fitted(self.intrinsic(name, &[arguments[0].ty()], arguments)),
-            Meaning::Reciprocal => self.fdiv(ty.const_float(1.0), arguments[0]),
-            Meaning::Saturate => {
-                let floored = self.builtin(Std::fmax, ty, &[arguments[0], ty.zero()]);
-                self.builtin(Std::fmin, ty, &[floored, ty.const_float(1.0)])
+            Meaning::Llvm(name) => {
+                let result = self.intrinsic(name, &[arguments[0].ty()], arguments);
+                result.add_fast_math(self.call.fast_math());
+                fitted(result)
             }
+            Meaning::Reciprocal => self.fdiv(ty.const_float(1.0), arguments[0]),
+            Meaning::NearestRsqrt => self.nearest_rsqrt(),
+            Meaning::Exponent => self.exponent(),
+            Meaning::Saturate => self.saturate(),
+            Meaning::Product24 { signed } => self.product_24(signed),
             Meaning::FirstSet => {
                 let bits = arguments[0];
                 let zeros = fitted(self.intrinsic("llvm.cttz", &[bits.ty()], &[bits, context.const_bool(false)]));
@@ -161,7 +166,7 @@ impl<'c> Site<'_, 'c> {
             Meaning::WordOfDouble(start) => self.word_of_double(start),
             Meaning::DoubleOfWords => self.double_of_words(),
             Meaning::HalfBits => self.half_bits(),
-            Meaning::Rounded(name) => self.intrinsic(name, &[ty, arguments[0].ty()], arguments),
+            Meaning::Rounded(name) => self.with_ptx_nan(self.intrinsic(name, &[ty, arguments[0].ty()], arguments)),
             Meaning::SinCos => {
                 let angle = arguments[0];
                 for (op, place) in [Std::sin, Std::cos].into_iter().zip(&arguments[1..]) {

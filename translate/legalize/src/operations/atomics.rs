@@ -24,16 +24,16 @@ pub fn lower(e: &Emitter<'_, '_>, private: Option<u32>) -> Result<()> {
     let (Some(ty), Some(address)) = (site.accessed_type(), site.address_index().map(|at| site.operand(at))) else {
         return Ok(());
     };
+    if is_private(address, private) {
+        e.finish(access_privately(e, address, ty));
+        return Ok(());
+    }
     let bits = e.layout().bit_size(ty);
     if bits > 64 || u64::from(site.alignment()) * 8 < bits {
         return Err(Error::unsupported(format!("SPIR-V has no atomic access to {ty} aligned to {}", site.alignment()))
             .with_help("use values of at most 64 bits, aligned to their size"));
     }
     if is_native(e, ty) {
-        return Ok(());
-    }
-    if address.ty().address_space() == private {
-        e.finish(access_privately(e, address, ty));
         return Ok(());
     }
     let cell = Cell::new(e, address, ty);
@@ -53,6 +53,11 @@ pub fn lower(e: &Emitter<'_, '_>, private: Option<u32>) -> Result<()> {
         _ => Some(update(e, cell, site.rmw_op(), site.operand(1))),
     });
     Ok(())
+}
+
+/// Whether an address is seen to come from an `alloca`, or from the address space `private`.
+pub(super) fn is_private(address: Value<'_>, private: Option<u32>) -> bool {
+    analysis::origins(address).any(|origin| origin.is(Opcode::Alloca) || origin.ty().address_space() == private)
 }
 
 fn is_native<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>) -> bool {
@@ -78,7 +83,7 @@ fn has_float_extension<'c>(e: &Emitter<'_, 'c>, op: RmwOp, ty: Type<'c>) -> bool
     e.allows(extension)
 }
 
-/// No other work-item can reach private memory, so plain accesses do.
+/// No other work-item can reach private memory, so plain accesses do. OpenCL defines no atomic ones there.
 fn access_privately<'c>(e: &Emitter<'_, 'c>, address: Value<'c>, ty: Type<'c>) -> Option<Value<'c>> {
     let site = e.site();
     let store = |value| e.store(value, address, site.alignment()).set_volatile(site.is_volatile());

@@ -209,13 +209,17 @@ impl<'c> Emitter<'_, 'c> {
         state
     }
 
-    /// Runs `body` for each index from `start` up to `end`.
+    /// Runs `body` for each index from `start` up to `end`, which is no less.
+    ///
+    /// The loop counts what remains. PoCL puts barriers into a loop that counts up from 0 to a bound that all
+    /// work-items share, and then loses code if branches lead around it.
     pub fn for_each(&self, start: Value<'c>, end: Value<'c>, body: impl FnOnce(Value<'c>)) {
-        let step = |[index]: [Value<'c>; 1]| {
-            body(index);
-            [self.by(Opcode::Add, index, 1u32)]
+        let step = |[remaining]: [Value<'c>; 1]| {
+            body(self.sub(end, remaining));
+            [self.by(Opcode::Sub, remaining, 1u32)]
         };
-        self.repeat_while([start], |[index]| self.icmp(IntPredicate::Ult, index, end), step);
+        let count = if start.is_zero() { end } else { self.sub(end, start) };
+        self.repeat_while([count], |[remaining]| self.is(remaining, IntPredicate::Ne, 0), step);
     }
 }
 

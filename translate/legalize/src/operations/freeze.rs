@@ -4,7 +4,7 @@
 //! everything that a frozen value is computed from is made unable to give poison or `undef`. Each change picks one of
 //! the values that the instruction was allowed to have, and each value is visited once.
 
-use intrinsics::space::{GENERIC, PRIVATE};
+use analysis::{origins, space::LOCAL};
 use llvm::{
     Builder, FloatPredicate, IntPredicate,
     Opcode::{self, *},
@@ -102,11 +102,24 @@ fn defined(constant: Value<'_>, depth: u32) -> Option<Value<'_>> {
     }
 }
 
-/// A driver would turn private memory into registers, and a read of what was never written into `undef`.
+/// A driver may replace a load with what was stored, or with `undef` if nothing was.
 fn keep_in_memory(load: Value<'_>) {
-    if matches!(load.operand(0).ty().address_space(), Some(PRIVATE | GENERIC)) && load.metadata("noundef").is_none() {
+    if load.metadata("noundef").is_none() && !origins(load.operand(0)).any(holds_only_values) {
         load.set_volatile(true);
     }
+}
+
+/// Whether an object is a table of plain numbers, or a buffer that only the host fills.
+fn holds_only_values(object: Value<'_>) -> bool {
+    if let Some(variable) = object.as_global() {
+        return variable.is_read_only() && variable.initializer().is_some_and(|table| table.data().is_some());
+    }
+    let is_buffer = object.kind() == ValueKind::Argument && object.ty().address_space() != Some(LOCAL);
+    let Some(kernel) = object.parent_function().filter(|function| is_buffer && function.is_kernel()) else {
+        return false;
+    };
+    let index = kernel.parameters().position(|parameter| parameter == object);
+    index.is_some_and(|index| kernel.has_attribute(Place::Parameter(index), "readonly"))
 }
 
 /// Keeps an integer operand below `limit`.

@@ -64,7 +64,7 @@ pub fn lower_instructions(module: &Module<'_>, options: &Options) -> Result<()> 
     lower_all_but_freeze(module, options, Some(0)).map(|freezes| freeze::remove_all(&freezes))
 }
 
-/// Returns the `freeze` instructions. `private` is the address space that no other thread can reach, if there is one.
+/// Returns the `freeze` instructions. `private` is an address space that no other thread can reach.
 pub fn lower_all_but_freeze<'c>(
     module: &Module<'c>,
     options: &Options,

@@ -3,6 +3,7 @@
 //! An expansion may use plain instructions on any type, since the passes on types come later. The calls that it leaves
 //! have legal types only.
 
+mod atomic_builtins;
 mod atomics;
 mod bfloat;
 mod bits;
@@ -37,6 +38,7 @@ pub(crate) use self::{
     integers::{Sign, add_checked, pair, pick, saturate, sub_checked},
     table::compute,
 };
+pub use atomic_builtins::lower_atomic_builtins;
 pub use instructions::lower_instructions;
 pub use library::lower_library_calls;
 use table::Rule;

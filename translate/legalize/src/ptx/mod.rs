@@ -83,6 +83,7 @@ const PASSES: &[(&str, Pass)] = {
         ("entry-points", Early(interface::separate_entry_points)),
         ("kernel-parameters", Early(calls::legalize_kernel_parameters)),
         ("layout", Own(memory::adopt_layout)),
+        ("shared-address-tables", Early(objects::fill_shared_address_tables)),
         // Calls.
         ("builtin-variables", Early(interface::read_builtin_variables)),
         ("opencl-builtins", Early(opencl::to_spirv_form)),
@@ -155,8 +156,7 @@ fn reworded(error: Error) -> Error {
 }
 
 fn lower_instructions(module: &Module<'_>, target: Target, options: &Options) -> Result<()> {
-    let private = (!input::Source::of(module)?.is_nvptx).then_some(0);
-    let freezes = operations::lower_all_but_freeze(module, options, private)?;
+    let freezes = operations::lower_all_but_freeze(module, options, None)?;
     if target.reader == Reader::Typed {
         operations::remove_freezes(&freezes);
     }

@@ -41,7 +41,7 @@ impl<'c> Writer<'_, 'c> {
         }
         self.features.need_enumerant(OperandKind::BuiltIn, builtin as u32)?;
         let content = self.ty(ty)?;
-        let (op, variable, operands) = self.variable_parts(StorageClass::Input, content, None);
+        let (op, variable, operands) = self.variable_parts(StorageClass::Input, content, None)?;
         self.out.globals.push_parts(op, &[variable.ty, variable.id], &operands);
         self.name(variable.id, format!("__spirv_BuiltIn{builtin:?}").as_bytes());
         self.decorate(variable.id, Decoration::BuiltIn, &[builtin as u32]);

@@ -10,9 +10,11 @@ use crate::{
 };
 
 /// The names that front ends give to scopes. Any other is taken for the widest, which is always right.
+///
+/// OpenCL allows `Invocation` only in a fence on images. The work-group is the narrowest scope that every device has.
 const SCOPES: &[(&str, Scope)] = &[
-    ("singlethread", Scope::Invocation),
-    ("work_item", Scope::Invocation),
+    ("singlethread", Scope::Workgroup),
+    ("work_item", Scope::Workgroup),
     ("subgroup", Scope::Subgroup),
     ("sub_group", Scope::Subgroup),
     ("wavefront", Scope::Subgroup),

@@ -1,6 +1,6 @@
 //! Calls, and the intrinsics that SPIR-V has instructions for.
 
-use common::Result;
+use common::{Error, Result};
 use llvm::{Assembly, Function, Value};
 use spirv::{Op, StorageClass};
 
@@ -64,6 +64,13 @@ impl<'c> Writer<'_, 'c> {
     }
 
     fn indirect_call(&mut self, call: Value<'c>) -> Result<Operand> {
+        if let Some(function) = call.callee().as_function()
+            && (function.signature().is_variadic() || !self.options.extensions.allows("SPV_INTEL_function_pointers"))
+        {
+            let (declared, called) = (function.signature(), call.call_signature());
+            let cause = format!("the call and the declaration of {} disagree: {called} and {declared}", *function);
+            return Err(Error::unsupported(cause).with_help("give the function one prototype, and call it by that"));
+        }
         self.features.need_op(Op::FunctionPointerCallINTEL)?;
         let (callee, signature) = (call.callee(), self.ty(call.call_signature())?);
         let class =

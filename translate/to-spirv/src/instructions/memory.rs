@@ -29,7 +29,7 @@ impl<'c> Writer<'_, 'c> {
         }
         let content = self.content_type(alloca, alloca.allocated_type())?;
         let variable = if is_variable(alloca) && alloca.block().function().entry() == Some(alloca.block()) {
-            let (op, variable, operands) = self.variable_parts(StorageClass::Function, content, None);
+            let (op, variable, operands) = self.variable_parts(StorageClass::Function, content, None)?;
             self.out.code.push_parts(op, &[variable.ty, variable.id], &operands);
             variable
         } else {

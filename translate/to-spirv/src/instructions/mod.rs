@@ -10,7 +10,7 @@ mod loops;
 mod memory;
 
 use common::Result;
-use llvm::{Block, Function, Opcode, Value};
+use llvm::{Block, Dominators, Function, Opcode, Value};
 pub use memory::is_variable;
 use rustc_hash::FxHashMap;
 use spirv::Op;
@@ -31,9 +31,23 @@ pub struct Body<'c> {
     labels: FxHashMap<Block<'c>, Id>,
     phis: control::Phis<'c>,
     loops: FxHashMap<Block<'c>, loops::Merge<'c>>,
+    /// The block being written.
+    block: Option<Block<'c>>,
+    /// Made on demand, since only debug records can name a value that does not dominate them.
+    dominators: Option<Dominators<'c>>,
 }
 
-impl Body<'_> {
+impl<'c> Body<'c> {
+    /// A value that has been computed on every path to the next instruction.
+    pub fn available(&mut self, value: Value<'c>) -> Option<Operand> {
+        let (operand, block) = (*self.values.get(&value)?, self.block?);
+        if !value.is_instruction() || value.block() == block {
+            return Some(operand);
+        }
+        let dominators = self.dominators.get_or_insert_with(|| Dominators::of(block.function()));
+        dominators.dominates(value.block(), block).then_some(operand)
+    }
+
     /// The largest map keeps its room, but not so much that clearing it would cost later functions a huge one's size.
     pub fn reset(&mut self) {
         let mut values = std::mem::take(&mut self.values);
@@ -54,6 +68,7 @@ impl<'c> Writer<'_, 'c> {
         self.plan_loops(function);
         for block in function.blocks() {
             self.out.code.push(Op::Label, &[self.body.labels[&block]]);
+            self.body.block = Some(block);
             self.debug.iter_mut().for_each(|debug| debug.begin_block());
             // Variables open the first block.
             let is_entry = function.entry() == Some(block);

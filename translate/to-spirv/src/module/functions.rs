@@ -49,7 +49,7 @@ impl<'c> Writer<'_, 'c> {
         let result = self.shape_type(&self.pointees.result(function))?;
         let parameters = (0..function.parameters().len()).map(|index| self.parameter_type(function, index));
         let parameters = parameters.collect::<Result<Words>>()?;
-        let ty = self.declare_type(Op::TypeFunction, &[&[result], &parameters[..]].concat());
+        let ty = self.function_type(result, &parameters)?;
         let signature = Rc::new(Signature { id: self.fresh(), ty, result, parameters });
         self.references.mark_special(signature.id);
         self.functions.signatures.insert(function, Rc::clone(&signature));

@@ -17,3 +17,4 @@ pub use decorations::Stated;
 pub use functions::Functions;
 pub use references::References;
 pub use types::Types;
+pub use variables::VariableCounts;

@@ -1,20 +1,20 @@
 //! Types. Each is declared once, except that named structs keep their identity.
 
 use analysis::Shape;
-use common::{Error, ErrorKind, Options, Result};
+use common::{Error, Options, Result};
 use intrinsics::opaque::Opaque;
 use llvm::{Type, TypeKind};
 use rustc_hash::FxHashMap;
 use spirv::{AccessQualifier, Capability, Decoration, Dim, FPEncoding, Op, StorageClass};
-use spv::grammar::{self, OperandKind, OperandQuantifier};
+use spv::{
+    grammar::{self, OperandKind, OperandQuantifier},
+    limits::{DEEPEST_NESTING, MOST_FIELDS, MOST_PARAMETERS},
+};
 
 use crate::{
     output::{Id, MOST_OPERANDS},
-    writer::{Words, Writer, not_legal},
+    writer::{Words, Writer, not_legal, past_limit},
 };
-
-/// SPIR-V's limit on the nesting of structs.
-const DEEPEST: usize = 255;
 
 #[derive(Clone, Copy)]
 pub struct Pointer {
@@ -27,6 +27,12 @@ pub struct Pointer {
 struct Facts {
     pointer: Option<Pointer>,
     holds_half: bool,
+    /// The levels of structs, arrays and vectors, which bounds the indices that lead into the type.
+    nesting: usize,
+}
+
+fn nested_too_deep() -> Error {
+    past_limit(DEEPEST_NESTING, "levels of nested types", "flatten the type")
 }
 
 pub struct Types<'c> {
@@ -69,8 +75,8 @@ impl<'c> Writer<'_, 'c> {
         if let Some(id) = self.types.of_llvm.get(&ty) {
             return Ok(*id);
         }
-        if self.types.depth > DEEPEST {
-            return Err(Error::new(ErrorKind::Limit, format!("types are nested more than {DEEPEST} deep")));
+        if self.types.depth > DEEPEST_NESTING {
+            return Err(nested_too_deep());
         }
         self.types.depth += 1;
         let id = self.new_type(ty);
@@ -178,8 +184,9 @@ impl<'c> Writer<'_, 'c> {
             (TypeKind::Struct, _) => return self.structure(ty),
             (TypeKind::TargetExt, _) => return self.opaque(ty),
             (TypeKind::Function, _) if !ty.is_variadic() => {
-                let parts = [ty.result()].into_iter().chain(ty.parameters());
-                (None, Op::TypeFunction, &parts.map(|part| self.ty(part)).collect::<Result<Words>>()?)
+                let result = self.ty(ty.result())?;
+                let parameters = ty.parameters().into_iter().map(|part| self.ty(part)).collect::<Result<Words>>()?;
+                return self.function_type(result, &parameters);
             }
             _ => return Err(not_legal(what)),
         };
@@ -187,6 +194,22 @@ impl<'c> Writer<'_, 'c> {
         let id = self.declare_type(op, operands);
         self.note_half(id, ty.kind() == TypeKind::Half);
         Ok(id)
+    }
+
+    pub fn function_type(&mut self, result: Id, parameters: &[Id]) -> Result<Id> {
+        if parameters.len() > MOST_PARAMETERS {
+            return Err(past_limit(MOST_PARAMETERS, "parameters", "gather them in a struct"));
+        }
+        Ok(self.declare_type(Op::TypeFunction, &[&[result], parameters].concat()))
+    }
+
+    /// Records what a composite type inherits from its members.
+    fn note_members(&mut self, id: Id, members: &[Id]) -> Result<()> {
+        let deepest = members.iter().filter_map(|member| self.types.facts.get(member)).map(|facts| facts.nesting).max();
+        let nesting = deepest.unwrap_or(0) + 1;
+        self.types.facts.entry(id).or_default().nesting = nesting;
+        self.note_half(id, members.iter().any(|member| self.types.holds_half(*member)));
+        if nesting > DEEPEST_NESTING { Err(nested_too_deep()) } else { Ok(()) }
     }
 
     fn note_half(&mut self, id: Id, holds_half: bool) {
@@ -221,7 +244,7 @@ impl<'c> Writer<'_, 'c> {
             let length = self.constant(ty.context().int(width).const_int(length))?;
             self.declare_type(Op::TypeArray, &[element_id, length.id])
         };
-        self.note_half(id, self.types.holds_half(element_id));
+        self.note_members(id, &[element_id])?;
         Ok(id)
     }
 
@@ -245,12 +268,20 @@ impl<'c> Writer<'_, 'c> {
             self.out.globals.push_text(Op::TypeOpaque, &[id], name.as_bytes());
             return Ok(id);
         }
+        let is_continued = fields.len() >= MOST_OPERANDS && self.options.extensions.allows("SPV_INTEL_long_composites");
+        if fields.len() > MOST_FIELDS && !is_continued {
+            return Err(past_limit(
+                MOST_FIELDS,
+                "members in a struct",
+                "keep it in memory, and access its members there",
+            ));
+        }
         self.push_composite([Op::TypeStruct, Op::TypeStructContinuedINTEL], &[id], &fields)?;
         self.name(id, name.as_bytes());
         if ty.is_packed() {
             self.decorate(id, Decoration::CPacked, &[]);
         }
-        self.note_half(id, fields.iter().any(|field| self.types.holds_half(*field)));
+        self.note_members(id, &fields)?;
         Ok(id)
     }
 

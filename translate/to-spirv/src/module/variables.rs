@@ -8,12 +8,30 @@ use intrinsics::{
 };
 use llvm::{Linkage, Value};
 use spirv::{Capability, Decoration, LinkageType, Op, StorageClass};
+use spv::limits::{MOST_GLOBAL_VARIABLES, MOST_LOCAL_VARIABLES};
 
 use super::pipe_storage::is_pipe_storage;
 use crate::{
     output::{Id, is_text},
-    writer::{Operand, Words, Writer, not_legal},
+    writer::{Operand, Words, Writer, not_legal, past_limit},
 };
+
+#[derive(Default)]
+pub struct VariableCounts {
+    global: usize,
+    local: usize,
+}
+
+impl VariableCounts {
+    fn admit(&mut self, class: StorageClass) -> Result<()> {
+        let (count, limit, what) = match class {
+            StorageClass::Function => (&mut self.local, MOST_LOCAL_VARIABLES, "local variables in a module"),
+            _ => (&mut self.global, MOST_GLOBAL_VARIABLES, "global variables in a module"),
+        };
+        *count += 1;
+        if *count > limit { Err(past_limit(limit, what, "gather them in arrays")) } else { Ok(()) }
+    }
+}
 
 impl<'c> Writer<'_, 'c> {
     /// Declares the module's variables. Those that only describe the module are left to whatever uses them.
@@ -45,7 +63,7 @@ impl<'c> Writer<'_, 'c> {
             let content = self.content_type(value, global.value_type())?;
             (content, initializer.map(|initializer| self.constant_as(initializer, content)).transpose()?)
         };
-        let (op, variable, operands) = self.variable_parts(class, content, initializer);
+        let (op, variable, operands) = self.variable_parts(class, content, initializer)?;
         self.out.globals.push_parts(op, &[variable.ty, variable.id], &operands);
         self.functions.variables.insert(variable.id, class);
         self.references.mark_special(variable.id);
@@ -54,6 +72,9 @@ impl<'c> Writer<'_, 'c> {
         self.link(value, variable.id, !is_defined || global.is_declaration())?;
         if global.is_read_only() {
             self.decorate_once(variable.id, Decoration::Constant, &[]);
+        }
+        if global.is_externally_initialized() {
+            self.decorate_once(variable.id, Decoration::Volatile, &[]);
         }
         if global.alignment() != 0 {
             self.decorate_once(variable.id, Decoration::Alignment, &[global.alignment()]);
@@ -77,13 +98,14 @@ impl<'c> Writer<'_, 'c> {
         class: StorageClass,
         content: Id,
         initializer: Option<Id>,
-    ) -> (Op, Operand, Words) {
+    ) -> Result<(Op, Operand, Words)> {
+        self.variable_counts.admit(class)?;
         let ty = self.pointer_type(class, content);
         let (op, content) = match self.types.untyped_pointers {
             true => (Op::UntypedVariableKHR, Some(content)),
             false => (Op::Variable, None),
         };
-        (op, self.fresh_value(ty), [class as u32].into_iter().chain(content).chain(initializer).collect())
+        Ok((op, self.fresh_value(ty), [class as u32].into_iter().chain(content).chain(initializer).collect()))
     }
 
     /// Exports or imports a symbol that is not local. SPIR-V has no weak or common symbols; they are exported.

@@ -1,0 +1,84 @@
+//! Calls of atomic builtins that OpenCL does not define: on private memory, or with one work-item as their scope.
+
+use common::{Options, Result};
+use intrinsics::{
+    friendly::{Instruction, Name},
+    mangle::base_name,
+    space::PRIVATE,
+};
+use llvm::{Function, IntPredicate, Module, RmwOp, Value};
+use spirv::{Op, Scope};
+
+use super::{
+    Emitter, Helpers,
+    atomics::{apply, is_private},
+};
+
+pub fn lower_atomic_builtins(module: &Module<'_>, options: &Options) -> Result<()> {
+    let helpers = Helpers::new(module, options);
+    for (function, op) in module.functions().filter_map(|function| Some((function, atomic_op(function)?))) {
+        for call in function.calls().into_iter().filter(|call| call.arguments().len() >= 3) {
+            let [address, scope] = [0, 1].map(|index| call.operand(index));
+            if scope.as_u32() == Some(Scope::Invocation as u32) {
+                call.set_operand(1, scope.ty().const_int(Scope::Workgroup as u64));
+            }
+            if address.ty().is_pointer() && is_private(address, Some(PRIVATE)) {
+                access_privately(&Emitter::replacing(&helpers, call), op);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn atomic_op(function: Function<'_>) -> Option<Op> {
+    let symbol = function.is_declaration().then(|| function.name())?;
+    match Name::parse(Some(base_name(&symbol)).filter(|name| name.starts_with("__spirv_Atomic"))?)?.instruction {
+        Instruction::Core(op) => Some(op),
+        _ => None,
+    }
+}
+
+/// A call whose types do not suit its instruction is left as it is.
+fn access_privately<'c>(e: &Emitter<'_, 'c>, op: Op) {
+    let (result, arguments) = (e.site().ty(), e.site().arguments().collect::<Vec<_>>());
+    let (address, int) = (arguments[0], e.context().int(32));
+    let load = |ty| e.load(ty, address, e.layout().alignment(ty));
+    let store = |value: Value<'c>| e.store(value, address, e.layout().alignment(value.ty()));
+    let update = |op, operand: Value<'c>| {
+        let old = load(operand.ty());
+        store(apply(e, op, old, operand));
+        old
+    };
+    let suits = |op| matches!(op, RmwOp::FAdd | RmwOp::FMin | RmwOp::FMax) == result.is_float() || op == RmwOp::Xchg;
+    let is_number = result.width().is_some();
+    // The operands after the address, the scope and the first ordering.
+    let old = match (op, &arguments[3..]) {
+        (Op::AtomicStore, &[value]) if result.is_void() && value.ty().width().is_some() => {
+            store(value);
+            None
+        }
+        (Op::AtomicFlagClear, []) if result.is_void() => {
+            store(int.zero());
+            None
+        }
+        (Op::AtomicFlagTestAndSet, []) if result.is_int() => {
+            Some(e.resize(e.is(update(RmwOp::Xchg, int.const_int(1)), IntPredicate::Ne, 0), result, false))
+        }
+        (Op::AtomicLoad, []) if is_number => Some(load(result)),
+        (Op::AtomicIIncrement, []) if result.is_int() => Some(update(RmwOp::Add, result.const_int(1))),
+        (Op::AtomicIDecrement, []) if result.is_int() => Some(update(RmwOp::Sub, result.const_int(1))),
+        (Op::AtomicCompareExchange | Op::AtomicCompareExchangeWeak, &[_, new, expected])
+            if result.is_int() && [new.ty(), expected.ty()] == [result; 2] =>
+        {
+            let old = load(result);
+            store(e.select(e.icmp(IntPredicate::Eq, old, expected), new, old));
+            Some(old)
+        }
+        (_, &[operand]) if is_number && operand.ty() == result => match mapping::ATOMICS.llvm(op) {
+            Some(op) if suits(op) => Some(update(op, operand)),
+            _ => return,
+        },
+        _ => return,
+    };
+    e.finish(old);
+}
