@@ -1,6 +1,6 @@
 ; NVIDIA defines these for arguments for which their namesakes in OpenCL are undefined, or give something else.
-; RUN: %drivers %s test 'x32[6]' x32=0xab800003 x32=0x7fc00000 f32=-0.0 | FileCheck %s
-; CHECK: test.0: {{(0x)?}}0280000f {{(0x)?}}fd80000f {{(0x)?}}80000000 {{(0x)?}}80000000 {{(0x)?0+}} {{(0x)?}}40000000
+; RUN: %drivers %s test 'x32[6]' x32=ab800003 x32=7fc00000 f32=-0.0 | FileCheck %s
+; CHECK: test.0: 0280000f fd80000f 80000000 80000000 00000000 40000000
 target triple = "nvptx64-nvidia-cuda"
 
 declare i32 @__nv_umul24(i32, i32)

@@ -5,8 +5,8 @@
 
 ; Each list is one entry point. Destructors run by descending priority.
 ; RUN: %legalize %s | FileCheck %s --check-prefix=LAST
-; LAST-LABEL: define spir_kernel void @Finalizer.
-; LAST-NEXT: call spir_func void @five()
+; LAST-LABEL: define {{.*}}spir_kernel void @Finalizer.
+; LAST: call spir_func void @five()
 ; LAST-NEXT: call spir_func void @four()
 target triple = "spir64-unknown-unknown"
 

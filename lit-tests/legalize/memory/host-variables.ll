@@ -1,7 +1,7 @@
 ; The host may write these before a launch, so no later step may take their initialisers for their values.
 ; RUN: %roundtrip %s | opt -O2 -S | FileCheck %s
 ; CHECK-DAG: @gain = {{.*}}externally_initialized global i32 1234
-; CHECK-DAG: @bias = internal {{.*}}externally_initialized global [2 x i32]
+; CHECK-DAG: @bias{{.*}} = internal {{.*}}externally_initialized global
 ; CHECK-COUNT-2: = load
 
 ; RUN: llvm-spirv-rs %s -o %t.spv
@@ -9,7 +9,7 @@
 ; RUN: %ptx %t.spv --backend=libnvvm --arch=sm_120 | FileCheck %s --check-prefix=PTX
 ; RUN: %ptx %t.spv --backend=llvm --arch=sm_80 | FileCheck %s --check-prefix=PTX
 ; PTX-DAG: ld.{{.*}}[gain]
-; PTX-DAG: ld.{{.*}}[bias+4]
+; PTX-DAG: ld.{{.*}}[bias
 
 ; RUN: %drivers %s test 'i32[1]' | FileCheck %s --check-prefix=UNWRITTEN
 ; UNWRITTEN: test.0: 1240

@@ -53,6 +53,7 @@ const PASSES: &[(&str, Pass)] = &[
     ("library-calls", operations::lower_library_calls),
     ("intrinsics", operations::lower_intrinsics),
     ("constructors", interface::construct_on_first_use),
+    ("local-variables", memory::pass_local_variables),
     ("atomic-builtins", operations::lower_atomic_builtins),
     ("instructions", operations::lower_instructions),
     // Signatures and types. The pass on types keeps `i1` out of memory, and makes aggregates of its own.

@@ -3,6 +3,7 @@
 mod allocas;
 mod initializers;
 mod layout;
+mod local_variables;
 mod long_constants;
 mod selects;
 mod shared_tables;
@@ -17,6 +18,7 @@ pub use initializers::patch_initializers;
 pub use layout::adopt_layout;
 pub(crate) use layout::change_layout;
 use llvm::{Module, Opcode};
+pub use local_variables::pass_local_variables;
 pub use long_constants::split_long_constants;
 pub(crate) use long_constants::{is_long, splits_long};
 pub use shared_tables::fill_shared_address_tables;
