@@ -1,4 +1,4 @@
-//! Calls of atomic builtins that OpenCL does not define: on private memory, or with one work-item as their scope.
+//! Calls of builtins that OpenCL does not define: atomics on private memory, and one work-item as a memory scope.
 
 use common::{Options, Result};
 use intrinsics::{
@@ -7,7 +7,7 @@ use intrinsics::{
     space::PRIVATE,
 };
 use llvm::{Function, IntPredicate, Module, RmwOp, Value};
-use spirv::{Op, Scope};
+use spirv::{MemorySemantics, Op, Scope};
 
 use super::{
     Emitter, Helpers,
@@ -16,25 +16,43 @@ use super::{
 
 pub fn lower_atomic_builtins(module: &Module<'_>, options: &Options) -> Result<()> {
     let helpers = Helpers::new(module, options);
-    for (function, op) in module.functions().filter_map(|function| Some((function, atomic_op(function)?))) {
-        for call in function.calls().into_iter().filter(|call| call.arguments().len() >= 3) {
-            let [address, scope] = [0, 1].map(|index| call.operand(index));
-            if scope.as_u32() == Some(Scope::Invocation as u32) {
-                call.set_operand(1, scope.ty().const_int(Scope::Workgroup as u64));
-            }
-            if address.ty().is_pointer() && is_private(address, Some(PRIVATE)) {
-                access_privately(&Emitter::replacing(&helpers, call), op);
+    for (function, op) in module.functions().filter_map(|function| Some((function, synchronising_op(function)?))) {
+        for call in function.calls() {
+            match (op, &call.arguments().collect::<Vec<_>>()[..]) {
+                (Op::MemoryBarrier, &[_, semantics]) if !may_fence_images(semantics) => widen_scope(call, 0),
+                (Op::MemoryBarrier, _) => {}
+                (_, &[address, _, _, ..]) => {
+                    widen_scope(call, 1);
+                    if address.ty().is_pointer() && is_private(address, Some(PRIVATE)) {
+                        access_privately(&Emitter::replacing(&helpers, call), op);
+                    }
+                }
+                _ => {}
             }
         }
     }
     Ok(())
 }
 
-fn atomic_op(function: Function<'_>) -> Option<Op> {
+fn synchronising_op(function: Function<'_>) -> Option<Op> {
+    const FAMILIES: [&str; 3] = ["__spirv_Atomic", "__spirv_MemoryBarrier", "__spirv_ControlBarrier"];
     let symbol = function.is_declaration().then(|| function.name())?;
-    match Name::parse(Some(base_name(&symbol)).filter(|name| name.starts_with("__spirv_Atomic"))?)?.instruction {
+    let name = Some(base_name(&symbol)).filter(|name| FAMILIES.iter().any(|family| name.starts_with(family)))?;
+    match Name::parse(name)?.instruction {
         Instruction::Core(op) => Some(op),
         _ => None,
+    }
+}
+
+/// A fence on images is the one place where OpenCL has a use for the scope of a work-item.
+fn may_fence_images(semantics: Value<'_>) -> bool {
+    semantics.as_u32().is_none_or(|bits| bits & MemorySemantics::IMAGE_MEMORY.bits() != 0)
+}
+
+fn widen_scope(call: Value<'_>, index: usize) {
+    let scope = call.operand(index);
+    if scope.as_u32() == Some(Scope::Invocation as u32) {
+        call.set_operand(index, scope.ty().const_int(Scope::Workgroup as u64));
     }
 }
 

@@ -5,8 +5,9 @@
 
 use common::{Error, Result};
 use llvm::{
+    Function,
     IntPredicate::{Eq, Ne, Sgt, Slt, Uge, Ugt, Ult},
-    Opcode, Ordering, RmwOp, Type, Value,
+    Opcode, Ordering, RmwOp, Type, Value, ValueKind,
 };
 
 use super::{
@@ -24,7 +25,7 @@ pub fn lower(e: &Emitter<'_, '_>, private: Option<u32>) -> Result<()> {
     let (Some(ty), Some(address)) = (site.accessed_type(), site.address_index().map(|at| site.operand(at))) else {
         return Ok(());
     };
-    if is_private(address, private) {
+    if is_private(address, private) && !(is_native(e, ty) && has_unknown_callers(address)) {
         e.finish(access_privately(e, address, ty));
         return Ok(());
     }
@@ -58,6 +59,15 @@ pub fn lower(e: &Emitter<'_, '_>, private: Option<u32>) -> Result<()> {
 /// Whether an address is seen to come from an `alloca`, or from the address space `private`.
 pub(super) fn is_private(address: Value<'_>, private: Option<u32>) -> bool {
     analysis::origins(address).any(|origin| origin.is(Opcode::Alloca) || origin.ty().address_space() == private)
+}
+
+/// Whether an address is a parameter of an export that the module never calls. Its callers may have flat pointers, as
+/// those in PTX do, and pass memory that is shared.
+fn has_unknown_callers(address: Value<'_>) -> bool {
+    let parameter = analysis::origins(address).find(|origin| origin.kind() == ValueKind::Argument);
+    let is_uncalled_export =
+        |owner: Function<'_>| !owner.linkage().is_local() && !owner.is_kernel() && !owner.has_uses();
+    parameter.and_then(Value::parent_function).is_some_and(is_uncalled_export)
 }
 
 fn is_native<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>) -> bool {
