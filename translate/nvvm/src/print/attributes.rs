@@ -33,6 +33,9 @@ impl<'c> Printer<'c> {
                 _ => OF_VALUES.contains(&&*name).then(|| name.to_string())?,
             })
         });
-        words.flat_map(|word| [" ".into(), word]).collect()
+        // libNVVM would copy a panic handler into every check.
+        let has = |name| owner.has_attribute(place, name);
+        let is_kept_apart = owner.as_function().is_some() && has("cold") && !has("alwaysinline") && !has("noinline");
+        words.chain(is_kept_apart.then(|| "noinline".into())).flat_map(|word| [" ".into(), word]).collect()
     }
 }
