@@ -24,9 +24,16 @@ pub struct Options {
     /// Print only those that can run it, one a line
     #[arg(long)]
     usable: bool,
+    /// Also print those that can run no kernels, and what each lacks. A bundle implies this
+    #[arg(long, conflicts_with = "usable")]
+    explain: bool,
 }
 
 pub fn command(options: &Options) -> Result<()> {
+    if options.bundle.is_none() && !options.usable && !options.explain {
+        kernels_host::devices().iter().for_each(|device| println!("{device}"));
+        return Ok(());
+    }
     let needs = match &options.bundle {
         Some(path) => needs_of(path).with_context(|| format!("cannot read {}", path.display()))?,
         None => usual_needs()?,
@@ -66,17 +73,17 @@ pub struct Query<'a> {
 impl Query<'_> {
     /// Every device, with its remarks.
     pub fn listing(self) -> Result<String> {
-        self.run(None)
+        self.run("--explain")
     }
 
     pub fn usable(self) -> Result<String> {
-        self.run(Some("--usable"))
+        self.run("--usable")
     }
 
     /// Each line comes after a line break and an indent, to follow a heading.
-    fn run(self, flag: Option<&str>) -> Result<String> {
+    fn run(self, flag: &str) -> Result<String> {
         let mut command = Command::new(env::current_exe()?);
-        command.arg("devices").args(flag).args(self.bundle);
+        command.arg("devices").arg(flag).args(self.bundle);
         command.envs(self.vendors.map(|folder| ("OCL_ICD_VENDORS", folder)));
         Ok(output(&mut command)?.lines().map(|line| format!("\n  {line}")).collect())
     }

@@ -88,7 +88,7 @@ mod tests {
 
     #[test]
     fn a_device_that_runs_a_usual_bundle_comes_first_and_one_that_runs_none_never() {
-        let verdicts = rank(vec![gpu(0, 61, 12), gpu(1, 75, 11), gpu(2, 86, 12)], &Needs::usual());
+        let verdicts = rank(vec![gpu(0, 61, 12), gpu(1, 75, 9), gpu(2, 86, 12)], &Needs::usual());
         let find = |wanted| choose(&verdicts, wanted, Verdict::can_run_some_bundle).map(|device| device.index);
         assert_eq!(find("GPU").unwrap(), 2);
         assert_eq!(find("cuda:1").unwrap(), 1);

@@ -4,7 +4,7 @@
 
 use std::{
     ffi::{CStr, c_int},
-    fmt::Write,
+    fmt::{self, Write},
     path::Path,
     process::Command,
     time::Duration,
@@ -16,7 +16,6 @@ use ptx_text::Version;
 use crate::{Architecture, child, generate::libnvvm::Library, print::FIRST_WITH_OPAQUE_POINTERS, toolkit::Toolkit};
 
 const TIME_LIMIT: Duration = Duration::from_secs(120);
-const READS: &str = ", which reads PTX up to ";
 
 /// What [`doctor`] found.
 #[derive(Clone, Debug)]
@@ -50,21 +49,22 @@ pub struct Diagnosis {
 /// ```
 pub fn doctor(toolkit: Option<&Path>) -> Diagnosis {
     let toolkit = Toolkit::find(toolkit);
+    let ptxas = Ptxas::of(&toolkit);
+    let release = ptxas.as_ref().ok().map(|found| found.release);
     let parts = [
         ("libNVVM", libnvvm(&toolkit)),
         ("libdevice", toolkit.libdevice().map(|path| path.display().to_string())),
-        ("ptxas", ptxas(&toolkit)),
+        ("ptxas", ptxas.map(|found| found.description)),
     ];
     let has_toolkit = parts.iter().all(|part| part.1.is_ok());
     let default = if toolkit.libnvvm().is_ok() { "libnvvm" } else { "llvm" };
     let backend = format!("{default}\n  --backend llvm is built in, and takes {}", listed(Architecture::all()));
-    let driver = child::run("the CUDA driver", TIME_LIMIT, driver).map_err(|error| {
+    let driver = Driver::find().map_err(|error| {
         error.with_help("to run kernels, install NVIDIA's driver and check it with nvidia-smi; compiling needs neither")
     });
-    let driver = driver.map(|text| String::from_utf8_lossy(&text).into_owned());
-    let gpu_lines = driver.iter().flat_map(|text| text.lines());
-    let gpus: Vec<_> = gpu_lines.filter_map(|line| line.rsplit(' ').next()?.parse().ok()).collect();
-    let versions = driver.as_ref().ok().and_then(|text| compare_versions(text, &parts[2].1, &gpus));
+    let gpus = driver.as_ref().map(Driver::architectures).unwrap_or_default();
+    let versions = driver.as_ref().ok().and_then(|driver| compare_versions(driver.reads(), release, &gpus));
+    let driver = driver.map(|driver| driver.to_string());
     let findings = parts.into_iter().chain([("default back end", Ok(backend)), ("driver", driver)]);
     let mut report = String::new();
     for (name, finding) in findings.chain(versions.map(|text| ("PTX versions", Ok(text)))) {
@@ -73,19 +73,18 @@ pub fn doctor(toolkit: Option<&Path>) -> Diagnosis {
     Diagnosis { report, has_toolkit, gpus }
 }
 
-/// Whether the driver reads what is written here, from the findings on each.
-fn compare_versions(driver: &str, ptxas: &Result<String>, gpus: &[Architecture]) -> Option<String> {
-    let reads = Version::parse(driver.lines().next()?.split_once(READS)?.1)?;
+/// Whether the driver reads what is written here. `ptxas` may be missing, or of an unknown release.
+fn compare_versions(reads: Version, ptxas: Option<Option<Version>>, gpus: &[Architecture]) -> Option<String> {
     if let Some(gpu) = gpus.iter().find(|gpu| gpu.first_ptx_version() > reads) {
         let first = gpu.first_ptx_version();
         return Some(format!("MISMATCH: {gpu} needs PTX {first}; update the driver, or pass an earlier --arch"));
     }
-    let Ok(ptxas) = ptxas else {
+    let Some(release) = ptxas else {
         return Some(format!(
             "without ptxas, PTX keeps its generator's version, which may be later than the driver's {reads}; install ptxas"
         ));
     };
-    let release = Version::parse(ptxas.rsplit(' ').next()?)?;
+    let release = release?;
     let writes = Version::of_cuda(release.major * 1000 + release.minor * 10);
     Some(match writes <= reads {
         true => format!("the driver reads all that the toolkit writes, up to {writes}"),
@@ -114,16 +113,66 @@ fn libnvvm(toolkit: &Toolkit) -> Result<String> {
     Ok(format!("{}, {}", path.display(), String::from_utf8_lossy(&text)))
 }
 
-fn ptxas(toolkit: &Toolkit) -> Result<String> {
-    let path = toolkit.ptxas()?;
-    let output = Command::new(&path).arg("--version").output();
-    let output = output.map_err(|error| Error::invalid(format!("cannot run {}: {error}", path.display())))?;
-    let text = String::from_utf8_lossy(&output.stdout);
-    let release = text.split(", ").find(|part| part.starts_with("release")).unwrap_or("of an unknown release");
-    Ok(format!("{}, {release}", path.display()))
+struct Ptxas {
+    description: String,
+    release: Option<Version>,
 }
 
-fn driver() -> std::result::Result<Vec<u8>, String> {
+impl Ptxas {
+    fn of(toolkit: &Toolkit) -> Result<Self> {
+        let path = toolkit.ptxas()?;
+        let output = Command::new(&path).arg("--version").output();
+        let output = output.map_err(|error| Error::invalid(format!("cannot run {}: {error}", path.display())))?;
+        let text = String::from_utf8_lossy(&output.stdout);
+        let release = text.split(", ").find_map(|part| Version::parse(part.strip_prefix("release ")?));
+        let words = release.map_or("of an unknown release".into(), |release| format!("release {release}"));
+        Ok(Self { description: format!("{}, {words}", path.display()), release })
+    }
+}
+
+struct Driver {
+    /// 12090 for CUDA 12.9.
+    cuda: u32,
+    gpus: Vec<Gpu>,
+}
+
+struct Gpu {
+    architecture: String,
+    name: String,
+}
+
+impl Driver {
+    fn find() -> Result<Self> {
+        let bytes = child::run("the CUDA driver", TIME_LIMIT, ask_driver)?;
+        let text = String::from_utf8_lossy(&bytes);
+        let mut lines = text.lines();
+        let cuda = lines.next().and_then(|number| number.parse().ok()).unwrap_or(0);
+        let gpus = lines.filter_map(|line| line.split_once(' '));
+        let gpus = gpus.map(|(architecture, name)| Gpu { architecture: architecture.into(), name: name.into() });
+        Ok(Self { cuda, gpus: gpus.collect() })
+    }
+
+    fn reads(&self) -> Version {
+        Version::of_cuda(self.cuda)
+    }
+
+    fn architectures(&self) -> Vec<Architecture> {
+        self.gpus.iter().filter_map(|gpu| gpu.architecture.parse().ok()).collect()
+    }
+}
+
+impl fmt::Display for Driver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "CUDA {}.{}, which reads PTX up to {}", self.cuda / 1000, self.cuda % 1000 / 10, self.reads())?;
+        for (index, Gpu { architecture, name }) in self.gpus.iter().enumerate() {
+            write!(f, "\n  GPU {index}: {name}, {architecture}")?;
+        }
+        Ok(())
+    }
+}
+
+/// Runs in the child. The first line is the driver's version, and each other a GPU's architecture and name.
+fn ask_driver() -> std::result::Result<Vec<u8>, String> {
     const MAJOR_CAPABILITY: c_int = 75;
     const MINOR_CAPABILITY: c_int = 76;
     // SAFETY: whatever loading it does, it does to a child process.
@@ -144,8 +193,7 @@ fn driver() -> std::result::Result<Vec<u8>, String> {
     call!(cuDriverGetVersion(&mut version => *mut c_int));
     call!(cuInit(0 => c_int));
     call!(cuDeviceGetCount(&mut count => *mut c_int));
-    let newest = Version::of_cuda(version.try_into().unwrap_or(0));
-    let mut text = format!("CUDA {}.{}{READS}{newest}", version / 1000, version % 1000 / 10);
+    let mut text = version.to_string();
     for index in 0..count {
         let (mut device, mut name, mut major, mut minor) = (0, [0u8; 256], 0, 0);
         call!(cuDeviceGet(&mut device => *mut c_int, index => c_int));
@@ -153,7 +201,7 @@ fn driver() -> std::result::Result<Vec<u8>, String> {
         call!(cuDeviceGetAttribute(&mut major => *mut c_int, MAJOR_CAPABILITY => c_int, device => c_int));
         call!(cuDeviceGetAttribute(&mut minor => *mut c_int, MINOR_CAPABILITY => c_int, device => c_int));
         let name = CStr::from_bytes_until_nul(&name).unwrap_or_default().to_string_lossy();
-        let _ = write!(text, "\n  GPU {index}: {name}, sm_{major}{minor}");
+        let _ = write!(text, "\nsm_{major}{minor} {name}");
     }
     std::mem::forget(library);
     Ok(text.into_bytes())

@@ -18,8 +18,8 @@ pub struct Ptx {
 }
 
 impl Ptx {
-    /// Kernels for the oldest architecture need no later version.
-    pub const USUAL: Self = Self { architecture: OLDEST_ARCHITECTURE, version: Version::new(8, 0) };
+    /// The oldest architecture came with this version, and most kernels for it need no later one.
+    pub const USUAL: Self = Self { architecture: OLDEST_ARCHITECTURE, version: Version::new(6, 3) };
 
     pub fn new(architecture: u64, text: &[u8]) -> Self {
         let mut lines = text.split(|byte| *byte == b'\n');
@@ -135,6 +135,6 @@ mod tests {
             "its driver is for CUDA 12.4, and PTX 8.8 needs CUDA 12.9: \
              update the driver, or build again with the latest cargo-kernels and a toolkit that has ptxas"
         );
-        assert!(reason(gpu(86, "11.4"), &[ptx(75, "8.0")]).ends_with("needs CUDA 12.0: update the driver"));
+        assert!(reason(gpu(75, "9.2"), &[ptx(75, "8.0")]).ends_with("needs CUDA 12.0: update the driver"));
     }
 }

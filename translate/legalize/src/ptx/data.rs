@@ -5,9 +5,12 @@
 
 use common::{Error, Options, Result};
 use llvm::{GepFlags, Global, Layout, Module, Opcode, Type, TypeKind, Value, ValueKind};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::space::{GENERIC, GLOBAL};
+use super::{
+    leaves::Search,
+    space::{GENERIC, GLOBAL},
+};
 use crate::edit::{has_parts, is_compiler_data};
 
 const ADDRESS_SIZE: u64 = 8;
@@ -19,11 +22,11 @@ const LONGEST_ADDRESS: u32 = 1024;
 const IMPLIED_ALIGNMENT: u32 = 16;
 
 pub(super) fn flatten(module: &Module<'_>, _: &Options) -> Result<()> {
-    let (layout, mut plain_types) = (module.layout(), FxHashMap::default());
+    let (layout, odd_leaves) = (module.layout(), Search::new(|ty| !is_plain_leaf(ty)));
     for variable in module.globals().filter(|at| !is_compiler_data(*at) && at.value_type().is_sized()) {
         let (ty, initializer) = (variable.value_type(), variable.initializer());
         let size = layout.alloc_size(ty);
-        let is_plain = is_plain(ty, &mut plain_types) && !initializer.is_some_and(has_fragile_part);
+        let is_plain = !odd_leaves.finds_in(ty) && !initializer.is_some_and(has_fragile_part);
         if if size == 0 { initializer.is_none() } else { is_plain } {
             continue;
         }
@@ -47,18 +50,9 @@ pub(super) fn flatten(module: &Module<'_>, _: &Options) -> Result<()> {
 }
 
 /// The layout pass has bounded the depth of this recursion.
-fn is_plain<'c>(ty: Type<'c>, known: &mut FxHashMap<Type<'c>, bool>) -> bool {
-    if let Some(&answer) = known.get(&ty) {
-        return answer;
-    }
-    let answer = match (ty.kind(), ty.element()) {
-        (TypeKind::Array, Some(element)) => is_plain(element, known),
-        (TypeKind::Struct, _) => ty.fields().all(|field| is_plain(field, known)),
-        (TypeKind::Pointer | TypeKind::Float | TypeKind::Double, _) => true,
-        _ => matches!(ty.int_width(), Some(8 | 16 | 32 | 64)),
-    };
-    known.insert(ty, answer);
-    answer
+fn is_plain_leaf(ty: Type<'_>) -> bool {
+    matches!(ty.kind(), TypeKind::Pointer | TypeKind::Float | TypeKind::Double)
+        || matches!(ty.int_width(), Some(8 | 16 | 32 | 64))
 }
 
 /// Whether a constant holds an expression, or a NaN, whose payload may not survive being written as a number.

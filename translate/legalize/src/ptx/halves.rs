@@ -4,44 +4,43 @@
 use common::{Options, Result};
 use llvm::{Builder, Function, InlineAssembly, Linkage, MemoryAccess, Module, Opcode, Place, Type, TypeKind, Value};
 
-use super::{
-    Reader, Target,
-    signatures::{carry, with_leaves},
-    space::GENERIC,
-};
+use super::{Reader, Target, leaves::Substitution, signatures::carry, space::GENERIC};
 use crate::edit::after;
 
 pub(super) fn pass_as_bits(module: &Module<'_>, target: Target, _: &Options) -> Result<()> {
     if target.reader != Reader::Typed {
         return Ok(());
     }
-    module.definitions().flat_map(Function::instructions).collect::<Vec<_>>().into_iter().for_each(load_as_bits);
-    carry(module, &bits, false);
-    if module.definitions().flat_map(Function::instructions).any(|at| bits(at.ty()) != at.ty()) {
+    let bits = Substitution::new(bits_of_leaf);
+    for instruction in module.definitions().flat_map(Function::instructions).collect::<Vec<_>>() {
+        load_as_bits(instruction, &bits);
+    }
+    carry(module, &|ty| bits.apply(ty), false);
+    if module.definitions().flat_map(Function::instructions).any(|at| bits.apply(at.ty()) != at.ty()) {
         keep_signatures(module);
     }
     Ok(())
 }
 
 /// The optimiser joins neighbouring loads, and folds a cast into a load, so the cast must be hidden from it.
-fn load_as_bits(at: Value<'_>) {
+fn load_as_bits<'c>(at: Value<'c>, bits: &Substitution<'c>) {
     let ty = at.ty();
-    if at.is(Opcode::Load) && bits(ty) != ty {
+    if at.is(Opcode::Load) && bits.apply(ty) != ty {
         let uses: Vec<_> = at.uses().collect();
-        at.set_type(bits(ty));
-        let halves = hidden_cast(&after(at), at, ty);
+        at.set_type(bits.apply(ty));
+        let halves = hidden_cast(&after(at), at, ty, bits);
         uses.into_iter().for_each(|it| it.user.set_operand(it.index, halves));
-    } else if at.is(Opcode::BitCast) && bits(ty) != ty {
-        at.replace_and_erase(hidden_cast(&Builder::before(at), at.operand(0), ty));
+    } else if at.is(Opcode::BitCast) && bits.apply(ty) != ty {
+        at.replace_and_erase(hidden_cast(&Builder::before(at), at.operand(0), ty, bits));
     }
 }
 
-fn hidden_cast<'c>(builder: &Builder<'c>, value: Value<'c>, ty: Type<'c>) -> Value<'c> {
-    if bits(ty) == ty {
+fn hidden_cast<'c>(builder: &Builder<'c>, value: Value<'c>, ty: Type<'c>, bits: &Substitution<'c>) -> Value<'c> {
+    if bits.apply(ty) == ty {
         return value;
     }
     if ty.is_aggregate() {
-        let member = |at| Some(hidden_cast(builder, builder.extract(value, at as u32), ty.member(at)?));
+        let member = |at| Some(hidden_cast(builder, builder.extract(value, at as u32), ty.member(at)?, bits));
         return builder.composite(ty, &(0..ty.member_count()).filter_map(member).collect::<Vec<_>>());
     }
     // Pairs stay in one register. `ptxas` removes the move.
@@ -87,7 +86,6 @@ fn keep_signatures(module: &Module<'_>) {
     list.set_section("llvm.metadata");
 }
 
-/// The same type with `i16` for `half`.
-fn bits(ty: Type<'_>) -> Type<'_> {
-    with_leaves(ty, |ty| if ty.scalar().kind() == TypeKind::Half { ty.with_scalar(ty.context().int(16)) } else { ty })
+fn bits_of_leaf(ty: Type<'_>) -> Type<'_> {
+    if ty.scalar().kind() == TypeKind::Half { ty.with_scalar(ty.context().int(16)) } else { ty }
 }

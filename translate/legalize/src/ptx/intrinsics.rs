@@ -103,7 +103,8 @@ pub(super) fn lower_nvvm(module: &Module<'_>, target: Target, _: &Options) -> Re
                     ));
                 }
                 (Some(base), _) if target.reader != Reader::BuiltIn => {
-                    if matrices::respell(base.strip_prefix("llvm.nvvm.").unwrap_or_default(), call).is_none() {
+                    let as_matrix = matrices::respell(base.strip_prefix("llvm.nvvm.").unwrap_or_default(), call);
+                    if as_matrix.is_none() {
                         respell(module, name, call);
                     }
                 }

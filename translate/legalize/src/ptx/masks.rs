@@ -3,16 +3,10 @@
 use common::{Options, Result};
 use llvm::Module;
 
-use super::{
-    odd_types::is_mask,
-    signatures::{carry, with_leaves},
-};
+use super::{leaves::Substitution, odd_types::is_mask, signatures::carry};
 
 pub(super) fn pass_as_bytes(module: &Module<'_>, _: &Options) -> Result<()> {
-    carry(
-        module,
-        &|ty| with_leaves(ty, |ty| if is_mask(ty) { ty.with_scalar(ty.context().int(8)) } else { ty }),
-        false,
-    );
+    let bytes = Substitution::new(|ty| if is_mask(ty) { ty.with_scalar(ty.context().int(8)) } else { ty });
+    carry(module, &|ty| bytes.apply(ty), false);
     Ok(())
 }

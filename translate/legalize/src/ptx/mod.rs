@@ -7,6 +7,7 @@ mod detours;
 mod floats;
 mod halves;
 mod intrinsics;
+mod leaves;
 mod lines;
 mod masks;
 mod matrices;

@@ -1,24 +1,40 @@
 //! OpenCL's null pointers. One stays null in any cast, and no object lies there. In PTX neither holds for shared memory.
 
 use common::{Options, Result};
-use llvm::{Builder, Function, GepFlags, IntPredicate, Linkage, Module, Opcode, Type, Value};
+use llvm::{Builder, Function, GepFlags, IntPredicate, Module, Opcode, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::space::SHARED;
 use crate::{
-    edit::{after, at_start, has_parts, is_compiler_data, map_constant, replace_variables, with_parts},
+    edit::{add_variable, after, at_start, has_parts, is_compiler_data, map_constant, replace_variables, with_parts},
     input::Source,
 };
 
 pub(super) fn keep_null(module: &Module<'_>, _: &Options) -> Result<()> {
-    if Source::of(module)?.is_nvptx || !fold_casts(module)? {
+    if Source::of(module)?.is_nvptx {
         return Ok(());
     }
-    // Only a module that names the null pointer pays for it.
-    let casts = module.definitions().flat_map(Function::instructions).filter(|at| at.is(Opcode::AddrSpaceCast));
-    let involves_shared = |cast: &Value<'_>| is_shared(cast.ty()) || is_shared(cast.operand(0).ty());
-    casts.filter(involves_shared).collect::<Vec<_>>().into_iter().for_each(guard_cast);
+    let names_null = fold_casts(module)?;
+    let instructions = || module.definitions().flat_map(Function::instructions);
+    let casts: Vec<_> = instructions().filter(|at| may_cast_null(*at)).collect();
+    // Only a module that can come by a null pointer pays for it.
+    if !names_null && (casts.is_empty() || !instructions().any(may_make_null)) {
+        return Ok(());
+    }
+    casts.into_iter().for_each(guard_cast);
     vacate_address_zero(module)
+}
+
+fn may_cast_null(at: Value<'_>) -> bool {
+    at.is(Opcode::AddrSpaceCast)
+        && (is_shared(at.ty()) || is_shared(at.operand(0).ty()))
+        && !analysis::origins(at).any(|base| base.as_global().is_some())
+}
+
+/// Zeroed memory and the integer 0 give a null pointer that no constant names.
+fn may_make_null(at: Value<'_>) -> bool {
+    use Opcode::{AtomicRmw, ExtractValue, IntToPtr, Load};
+    is_shared(at.ty()) && matches!(at.opcode(), Some(Load | AtomicRmw | ExtractValue | IntToPtr))
 }
 
 fn is_shared(ty: Type<'_>) -> bool {
@@ -56,11 +72,6 @@ fn fold_casts<'c>(module: &Module<'c>) -> Result<bool> {
 
 fn guard_cast(cast: Value<'_>) {
     let source = cast.operand(0);
-    let mut bases = std::iter::successors(Some(source), |at| at.is(Opcode::GetElementPtr).then(|| at.operand(0)));
-    const LONGEST_TRAIL: usize = 8;
-    if bases.by_ref().take(LONGEST_TRAIL).any(|base| base.as_global().is_some()) {
-        return;
-    }
     let (builder, uses): (Builder<'_>, Vec<_>) = (after(cast), cast.uses().collect());
     let guarded = builder.select(builder.icmp(IntPredicate::Eq, source, source.ty().zero()), cast.ty().zero(), cast);
     uses.into_iter().for_each(|at| at.user.set_operand(at.index, guarded));
@@ -70,9 +81,7 @@ fn guard_cast(cast: Value<'_>) {
 fn vacate_address_zero(module: &Module<'_>) -> Result<()> {
     let (context, byte) = (module.context(), module.context().int(8));
     let add = |size: u64, alignment: u32| {
-        let variable = module.add_global("not_null", byte.array(size), SHARED);
-        variable.set_initializer(variable.value_type().undef());
-        variable.set_linkage(Linkage::Internal);
+        let variable = add_variable(module, "not_null", byte.array(size).undef(), SHARED);
         variable.set_alignment(alignment);
         variable
     };

@@ -2,28 +2,26 @@
 
 use llvm::{Function, Module, Opcode, Type, Value};
 
+use super::leaves::Search;
 use crate::operations::width;
 
 /// Whether the module needs the pass on types.
-pub(super) fn has_any(module: &Module<'_>) -> bool {
-    let parameters = |kernel: Function<'_>| kernel.parameters().any(|at| is_no_parameter(at.ty()));
-    module.definitions().filter(|at| at.is_kernel()).any(parameters)
-        || module.functions().flat_map(Function::parameters).any(|at| holds(at.ty(), is_irregular))
+pub(super) fn has_any<'c>(module: &Module<'c>) -> bool {
+    let (irregular, masks) = (Search::new(is_irregular), Search::new(is_mask));
+    // It would give a kernel's parameter a type that PTX lacks, or another size than the host's.
+    let is_no_parameter = |ty: Type<'c>| !matches!(ty.int_width(), None | Some(8 | 16 | 32 | 64)) || masks.finds_in(ty);
+    let is_at_risk = |instruction: Value<'c>| {
+        use Opcode::{FPToSI, FPToUI, SIToFP, UIToFP};
+        let mut types = instruction.operands().chain([instruction]).map(Value::ty);
+        // It would call a library for these.
+        let converts = matches!(instruction.opcode(), Some(FPToSI | FPToUI | SIToFP | UIToFP));
+        types.any(|ty| irregular.finds_in(ty) || converts && width(ty) > 64)
+            || instruction.accessed_type().is_some_and(|ty| masks.finds_in(ty))
+    };
+    let kernels = module.definitions().filter(|at| at.is_kernel());
+    kernels.flat_map(Function::parameters).any(|at| is_no_parameter(at.ty()))
+        || module.functions().flat_map(Function::parameters).any(|at| irregular.finds_in(at.ty()))
         || module.definitions().flat_map(Function::instructions).any(is_at_risk)
-}
-
-fn is_at_risk(instruction: Value<'_>) -> bool {
-    use Opcode::{FPToSI, FPToUI, SIToFP, UIToFP};
-    let mut types = instruction.operands().chain([instruction]).map(Value::ty);
-    // It would call a library for these.
-    let converts = matches!(instruction.opcode(), Some(FPToSI | FPToUI | SIToFP | UIToFP));
-    types.any(|ty| holds(ty, is_irregular) || converts && width(ty) > 64)
-        || instruction.accessed_type().is_some_and(|ty| holds(ty, is_mask))
-}
-
-/// It would give a kernel's parameter a type that PTX lacks, or another size than the host's.
-fn is_no_parameter(ty: Type<'_>) -> bool {
-    !matches!(ty.int_width(), None | Some(8 | 16 | 32 | 64)) || holds(ty, is_mask)
 }
 
 /// It packs odd lanes in some places and not in others, and crashes on a store of `i129`.
@@ -37,9 +35,4 @@ fn is_irregular(ty: Type<'_>) -> bool {
 
 pub(super) fn is_mask(ty: Type<'_>) -> bool {
     ty.is_vector() && ty.scalar().is_bool()
-}
-
-/// The layout pass has bounded the depth of this recursion.
-fn holds(ty: Type<'_>, is_sought: fn(Type<'_>) -> bool) -> bool {
-    is_sought(ty) || ty.is_aggregate() && ty.fields().chain(ty.element()).any(|member| holds(member, is_sought))
 }

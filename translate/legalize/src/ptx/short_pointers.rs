@@ -4,6 +4,7 @@
 use common::{Error, Result};
 use llvm::{Builder, Function, Module, Opcode, Type, Value};
 
+use super::leaves::Search;
 use crate::{edit::after, operations::locate};
 
 const WIDTH: u32 = 32;
@@ -30,8 +31,9 @@ impl ShortPointers {
         if self.0.is_empty() {
             return Ok(());
         }
+        let short = Search::new(|ty| self.bits(ty).is_some());
         for kernel in module.definitions().filter(|at| at.is_kernel()) {
-            if kernel.parameters().any(|parameter| self.holds_one(parameter.ty())) {
+            if kernel.parameters().any(|parameter| short.finds_in(parameter.ty())) {
                 return Err(Error::unsupported("a kernel's parameter is a pointer of 32 bits")
                     .with_help("pass an integer or a generic pointer")
                     .in_function(kernel.name()));
@@ -43,11 +45,6 @@ impl ShortPointers {
             .collect::<Vec<_>>()
             .into_iter()
             .try_for_each(|at| self.instruction(at).map_err(|error| locate(error, at)))
-    }
-
-    /// The layout pass has bounded the depth of this recursion.
-    fn holds_one(&self, ty: Type<'_>) -> bool {
-        self.bits(ty).is_some() || ty.element().into_iter().chain(ty.fields()).any(|part| self.holds_one(part))
     }
 
     fn instruction(&self, at: Value<'_>) -> Result<()> {
@@ -67,7 +64,7 @@ impl ShortPointers {
                 self.send(at, 1);
                 self.receive(at);
             }
-            Some(Opcode::CmpXchg) if self.holds_one(at.ty()) => {
+            Some(Opcode::CmpXchg) if self.bits(at.operand(1).ty()).is_some() => {
                 return Err(Error::unsupported("this exchanges pointers of 32 bits").with_help("exchange integers"));
             }
             Some(Opcode::GetElementPtr) if is_short => (1..at.operand_count()).for_each(narrow),

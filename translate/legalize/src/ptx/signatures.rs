@@ -31,14 +31,14 @@ pub(super) fn carry<'c>(module: &Module<'c>, carrier: Carrier<'_, 'c>, includes_
     };
     for call in calls(module) {
         (0..call.arguments().len()).for_each(|index| send(call, index, carrier));
-        retype_copies(call, carrier);
+        retype_copies(module, call, carrier);
         let ty = call.ty();
         call.set_operand_type(carried(call.call_signature()));
         receive(call, ty);
     }
     for old in functions(module).filter(|function| includes_kernels || !function.is_kernel()) {
         let signature = old.signature();
-        retype_copies(*old, carrier);
+        retype_copies(module, *old, carrier);
         if carried(signature) == signature {
             continue;
         }
@@ -46,18 +46,6 @@ pub(super) fn carry<'c>(module: &Module<'c>, carrier: Carrier<'_, 'c>, includes_
         new.parameters().zip(signature.parameters()).for_each(|(parameter, ty)| receive(parameter, ty));
         for exit in new.instructions().filter(|at| at.is(Opcode::Ret) && at.operand_count() == 1) {
             send(exit, 0, carrier);
-        }
-    }
-}
-
-/// The same type, with `change` applied to all in it but aggregates. The layout pass has bounded the depth.
-pub(super) fn with_leaves<'c>(ty: Type<'c>, change: fn(Type<'c>) -> Type<'c>) -> Type<'c> {
-    match ty.element() {
-        _ if !ty.is_aggregate() => change(ty),
-        Some(element) => with_leaves(element, change).array(ty.member_count()),
-        None => {
-            let fields: Vec<_> = ty.fields().map(|field| with_leaves(field, change)).collect();
-            if ty.fields().eq(fields.iter().copied()) { ty } else { ty.context().structure(&fields, ty.is_packed()) }
         }
     }
 }
@@ -81,8 +69,10 @@ fn copies<'c>(owner: Value<'c>) -> impl Iterator<Item = (Place, Type<'c>)> {
     (0..count).map(Place::Parameter).filter_map(move |place| Some((place, owner.attribute(place, "byval")?.ty()?)))
 }
 
-fn retype_copies<'c>(owner: Value<'c>, carrier: Carrier<'_, 'c>) {
-    for (place, ty) in copies(owner) {
+/// The memory that is copied stays as it is, so its type must keep its size. A kernel's empty parameter has no memory.
+fn retype_copies<'c>(module: &Module<'c>, owner: Value<'c>, carrier: Carrier<'_, 'c>) {
+    let size = |ty| module.layout().alloc_size(ty);
+    for (place, ty) in copies(owner).filter(|(_, ty)| size(*ty) == 0 || size(*ty) == size(carrier(*ty))) {
         owner.add_attribute(place, owner.context().type_attribute("byval", carrier(ty)));
     }
 }

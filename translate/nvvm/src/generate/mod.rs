@@ -44,13 +44,13 @@ fn finish(
 fn mend(ptx: &str) -> String {
     let mut mended = String::with_capacity(ptx.len());
     for line in ptx.split_inclusive('\n') {
-        if line.starts_with('.') && line.contains(" = ") && line.contains('-') {
-            // An offset from an address must follow a `+`, even if it is negative.
-            let mut previous = ' ';
-            for letter in line.chars() {
-                let follows_address = previous.is_ascii_alphanumeric() || "_$)".contains(previous);
-                mended.extend((letter == '-' && follows_address).then_some('+').into_iter().chain([letter]));
-                previous = letter;
+        if line.starts_with('.') && line.contains(" = ") && line.contains('-') && !line.contains('"') {
+            // An offset from an address must follow a `+`, even if it is negative. An exponent's sign must not.
+            for (index, part) in line.split('-').enumerate() {
+                if index > 0 {
+                    mended.push_str(if ends_with_address(&mended) { "+-" } else { "-" });
+                }
+                mended.push_str(part);
             }
         } else if !line.trim_start().starts_with(".pragma \"used_bytes_mask") {
             // That hint is newer than the version that LLVM states.
@@ -58,4 +58,9 @@ fn mend(ptx: &str) -> String {
         }
     }
     mended
+}
+
+fn ends_with_address(text: &str) -> bool {
+    let word = text.rsplit(|letter: char| !letter.is_ascii_alphanumeric() && !"_$.".contains(letter)).next();
+    text.ends_with(')') || word.is_some_and(|word| word.starts_with(|first: char| !first.is_ascii_digit()))
 }

@@ -4,7 +4,7 @@
 
 use common::Result;
 use legalize::ptx::{Legal, space};
-use llvm::{Module, Place};
+use llvm::{Function, Module, Opcode, Place, Value};
 use ptx_text::Version;
 
 use super::ptxas::{self, Stage};
@@ -48,6 +48,7 @@ pub fn stage_for(legal: &Legal<'_>) -> Stage {
     let module = legal.module();
     let fits = bytes_in(module, space::SHARED) <= STATIC_SHARED
         && bytes_in(module, space::CONSTANT) <= CONSTANTS
+        && !module.definitions().flat_map(Function::instructions).any(declares_memory)
         && module.definitions().filter(|at| at.is_kernel()).all(|kernel| {
             let sizes = kernel.parameters().enumerate().map(|(index, parameter)| {
                 let attribute = |name| kernel.attribute(Place::Parameter(index), name);
@@ -60,10 +61,19 @@ pub fn stage_for(legal: &Legal<'_>) -> Stage {
     if fits { Stage::Parse } else { Stage::Cubin }
 }
 
-/// At most, with any padding.
+/// Whether this is inline PTX with a shared or constant variable of its own.
+fn declares_memory(instruction: Value<'_>) -> bool {
+    let is_call = instruction.is(Opcode::Call);
+    let Some(assembly) = is_call.then(|| instruction.callee().as_assembly()).flatten() else { return false };
+    let mut words = assembly.text.split(|byte| byte.is_ascii_whitespace() || b"{;".contains(byte));
+    words.any(|word| word.starts_with(b".shared") || word.starts_with(b".const"))
+}
+
+/// At most, with any padding. The dynamic block has no size here, but is padded too.
 fn bytes_in(module: &Module<'_>, space: u32) -> u64 {
-    let variables = module.globals().filter(|at| at.address_space() == space && !at.is_declaration());
-    let sizes =
-        variables.map(|at| module.layout().alloc_size(at.value_type()).saturating_add(at.alignment().max(8).into()));
+    let sizes = module.globals().filter(|at| at.address_space() == space).map(|variable| {
+        let size = if variable.is_declaration() { 0 } else { module.layout().alloc_size(variable.value_type()) };
+        size.saturating_add(variable.alignment().max(8).into())
+    });
     sizes.fold(0, u64::saturating_add)
 }
