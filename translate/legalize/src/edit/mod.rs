@@ -1,11 +1,13 @@
 //! Edits that several passes need: of signatures, of constants, and of the types of a whole module.
 
+mod accesses;
 mod constants;
 mod growth;
 mod once;
 mod retype;
 mod signature;
 
+pub(crate) use accesses::split_access;
 pub(crate) use constants::{has_parts, is_compiler_data, map_constant, reaches_program, replace_variables, with_parts};
 pub(crate) use growth::Growth;
 use llvm::{Builder, CallingConvention, Function, Global, Linkage, Module, Opcode, Type, Value};

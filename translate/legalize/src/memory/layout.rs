@@ -1,12 +1,12 @@
 //! Gives a module SPIR's data layout while every size and offset stays, and removes arrays of no elements.
 
 use common::{Options, Result};
-use llvm::{Builder, Function, Layout, Module, Opcode, Place, Type, Value};
+use llvm::{Attribute, Builder, Function, Module, Opcode, Place, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::stand_in::StandIns;
 use crate::{
-    edit::{is_compiler_data, map_constant, retype, with_parts},
+    edit::{is_compiler_data, map_constant, retype, split_access, with_parts},
     input::Source,
 };
 
@@ -69,19 +69,32 @@ fn signature<'c>(function: Function<'c>, stand_ins: &mut StandIns<'c>) -> Result
     stand_ins.is_needed(function.signature().result())?;
     for (index, parameter) in function.parameters().enumerate() {
         stand_ins.is_needed(parameter.ty())?;
-        let place = Place::Parameter(index);
-        for attribute in parameter.ty().is_pointer().then(|| function.attributes(place)).into_iter().flatten() {
-            let Some(ty) = attribute.ty() else { continue };
-            if !stand_ins.is_needed(ty)? {
-                continue;
-            }
-            let (context, name) = (ty.context(), attribute.name());
-            let new = context.type_attribute(&name, stand_ins.object_type(ty)?);
-            for owner in function.calls().into_iter().chain([*function]).filter(|at| at.has_attribute(place, &name)) {
-                owner.add_attribute(place, new);
-                if name == "byval" && !owner.has_attribute(place, "align") {
-                    owner.add_attribute(place, context.attribute("align", stand_ins.source.alignment(ty).into()));
-                }
+        if parameter.ty().is_pointer() {
+            let (place, owners) = (Place::Parameter(index), || [function.calls(), vec![*function]].concat());
+            typed_attributes(function.attributes(place), place, &owners, stand_ins)?;
+        }
+    }
+    Ok(())
+}
+
+/// Gives `byval` and its like their types' stand-ins, on each function or call that has them at this place.
+fn typed_attributes<'c>(
+    attributes: Vec<Attribute<'c>>,
+    place: Place,
+    owners: &dyn Fn() -> Vec<Value<'c>>,
+    stand_ins: &mut StandIns<'c>,
+) -> Result<()> {
+    for attribute in attributes {
+        let Some(ty) = attribute.ty() else { continue };
+        if !stand_ins.is_needed(ty)? {
+            continue;
+        }
+        let (context, name) = (ty.context(), attribute.name());
+        let new = context.type_attribute(&name, stand_ins.object_type(ty)?);
+        for owner in owners().into_iter().filter(|at| at.has_attribute(place, &name)) {
+            owner.add_attribute(place, new);
+            if name == "byval" && !owner.has_attribute(place, "align") {
+                owner.add_attribute(place, context.attribute("align", stand_ins.source.alignment(ty).into()));
             }
         }
     }
@@ -97,12 +110,18 @@ fn body<'c>(function: Function<'c>, stand_ins: &mut StandIns<'c>) -> Result<()> 
             Some(Opcode::Alloca) if stand_ins.is_needed(instruction.allocated_type())? => {
                 instruction.set_operand_type(stand_ins.object_type(instruction.allocated_type())?);
             }
-            Some(Opcode::Load) if is_split(instruction.ty(), stand_ins)? => {
-                instruction.replace_and_erase(Access::of(instruction).load(instruction.ty(), 0, stand_ins)?);
+            Some(Opcode::Load | Opcode::Store)
+                if is_split(instruction.accessed_type().expect("it is an access"), stand_ins)? =>
+            {
+                split_access(instruction, stand_ins.source, &mut |ty| is_split(ty, stand_ins))?;
             }
-            Some(Opcode::Store) if is_split(instruction.operand(0).ty(), stand_ins)? => {
-                Access::of(instruction).store(instruction.operand(0), 0, stand_ins)?;
-                instruction.erase();
+            // A direct call has followed its callee.
+            Some(Opcode::Call) if instruction.called_function().is_none() => {
+                is_split(instruction.ty(), stand_ins)?;
+                for (index, _) in instruction.arguments().enumerate().filter(|(_, at)| at.ty().is_pointer()) {
+                    let place = Place::Parameter(index);
+                    typed_attributes(instruction.attributes(place), place, &|| vec![instruction], stand_ins)?;
+                }
             }
             // These only have to be seen, for their depth and their empty arrays.
             Some(Opcode::ExtractValue) => _ = stand_ins.is_needed(instruction.operand(0).ty())?,
@@ -144,53 +163,4 @@ fn address<'c>(gep: Value<'c>, stand_ins: &mut StandIns<'c>) -> Result<Value<'c>
         outer = member;
     }
     Ok(at)
-}
-
-/// A load or a store of an aggregate, done member by member.
-struct Access<'c> {
-    builder: Builder<'c>,
-    whole: Value<'c>,
-}
-
-impl<'c> Access<'c> {
-    fn of(whole: Value<'c>) -> Self {
-        Self { builder: Builder::before(whole), whole }
-    }
-
-    fn place(&self, offset: u64, source: Layout<'c>) -> (Value<'c>, u32) {
-        let base = self.whole.operand(self.whole.address_index().unwrap_or(0));
-        let bytes = base.context().int(source.pointer_width(0)).const_int(offset);
-        (self.builder.offset(base, bytes), crate::edit::alignment_at(self.whole.alignment(), offset))
-    }
-
-    fn load(&self, ty: Type<'c>, offset: u64, stand_ins: &mut StandIns<'c>) -> Result<Value<'c>> {
-        let source = stand_ins.source;
-        if source.alloc_size(ty) == 0 {
-            return Ok(ty.zero());
-        }
-        if !is_split(ty, stand_ins)? {
-            let (address, alignment) = self.place(offset, source);
-            let load = self.builder.load(ty, address, alignment);
-            load.set_volatile(self.whole.is_volatile());
-            return Ok(load);
-        }
-        let members = (0..ty.member_count())
-            .map(|index| self.load(ty.member(index).unwrap_or(ty), offset + source.offset(ty, index), stand_ins));
-        Ok(self.builder.composite(ty, &members.collect::<Result<Vec<_>>>()?))
-    }
-
-    fn store(&self, value: Value<'c>, offset: u64, stand_ins: &mut StandIns<'c>) -> Result<()> {
-        let (ty, source) = (value.ty(), stand_ins.source);
-        if source.alloc_size(ty) == 0 {
-            return Ok(());
-        }
-        if !is_split(ty, stand_ins)? {
-            let (address, alignment) = self.place(offset, source);
-            self.builder.store(value, address, alignment).set_volatile(self.whole.is_volatile());
-            return Ok(());
-        }
-        (0..ty.member_count()).try_for_each(|index| {
-            self.store(self.builder.extract(value, index as u32), offset + source.offset(ty, index), stand_ins)
-        })
-    }
 }

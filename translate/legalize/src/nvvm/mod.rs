@@ -65,7 +65,7 @@ fn refuse_libdevice(function: Function<'_>) -> Result<()> {
         return Ok(());
     };
     Err(Error::unsupported(format!("OpenCL has nothing like libdevice's {}", function.name()))
-        .with_help("link libdevice into the module first, with llvm-link --only-needed")
+        .with_help("define it in the module with plain code; libdevice's own definition needs NVIDIA's instructions")
         .in_function(call.block().function().name())
         .at(call))
 }

@@ -51,7 +51,8 @@ impl<'c> Site<'_, 'c> {
             [mangle::Type::pointer(mangle::Type::int(8), space::CONSTANT).into(), mangle::Type::Varargs.into()];
         let name = symbol(Std::printf.into(), &mangle::Type::int(32), &operands, Default::default());
         let status = self.builder.call(self.module.declare(&name, int.function(&[values[0].ty()], true)), &values);
-        Ok(self.select(self.icmp(IntPredicate::Eq, status, int.zero()), count, int.all_ones()))
+        // OpenCL specifies 0 for success, but Intel's runtime counts the characters.
+        Ok(self.select(self.icmp(IntPredicate::Sge, status, int.zero()), count, int.all_ones()))
     }
 
     /// What an address is a known number of bytes from.

@@ -96,7 +96,10 @@ impl Rule {
             Self::Effect(expand) => return expand(e, arguments).map(|()| None),
             Self::Refused(reason) => {
                 let name = e.site().callee().name();
-                let help = format!("if the consumer defines it, pass --spirv-allow-unknown-intrinsics={name}");
+                let mut help = format!("if the consumer defines it, pass --spirv-allow-unknown-intrinsics={name}");
+                if name.starts_with("llvm.nvvm.") {
+                    help += "; if it comes from libdevice, compile with -nocudalib";
+                }
                 return Err(Error::unsupported(format!("{name} has no translation: {reason}")).with_help(help));
             }
         }))

@@ -7,6 +7,7 @@ use common::{Options, Result};
 use llvm::{Function, IntPredicate, Module, Opcode, Ordering, RmwOp, Type, Value};
 
 use super::{
+    Target, flushes_subnormals,
     intrinsics::assembly,
     space::{GENERIC, GLOBAL, SHARED},
 };
@@ -18,16 +19,17 @@ const SCOPES: [(&str, &[&str]); 2] = [
     ("gpu", &["cluster", "device", "agent"]),
 ];
 
-/// How many casts and offsets are followed in search of what an address points into.
-const LONGEST_TRAIL: usize = 32;
+/// The bits of 2^-101. A subnormal number is too small to change a sum with this, and no such sum is subnormal.
+const LEAST_SAFE_ADDEND: u64 = 26 << 23;
 
-pub(super) fn lower(module: &Module<'_>, options: &Options) -> Result<()> {
+pub(super) fn lower(module: &Module<'_>, target: Target, options: &Options) -> Result<()> {
     let helpers = Helpers::new(module, options);
+    let may_flush = target.flush_subnormals || flushes_subnormals(module);
     let all = module.definitions().flat_map(Function::instructions);
     for site in all.filter(|at| at.ordering() != Ordering::NotAtomic).collect::<Vec<_>>() {
         let e = Emitter::replacing(&helpers, site);
         match site.address_index() {
-            Some(index) => e.finish(access(&e, index)),
+            Some(index) => e.finish(access(&e, index, may_flush)),
             None => {
                 fence(&e);
                 site.erase();
@@ -50,14 +52,14 @@ fn fence(e: &Emitter<'_, '_>) {
     assembly(e, &text, e.context().void(), &[]);
 }
 
-fn access<'c>(e: &Emitter<'_, 'c>, address_index: usize) -> Option<Value<'c>> {
+fn access<'c>(e: &Emitter<'_, 'c>, address_index: usize, may_flush: bool) -> Option<Value<'c>> {
     let site = e.site();
     let (address, ty) = (site.operand(address_index), site.accessed_type()?);
     let operands: Vec<_> = site.operands().enumerate().filter(|at| at.0 != address_index).map(|at| at.1).collect();
     let result = if site.is(Opcode::Store) { site.ty() } else { ty };
     let in_space = |space| e.cast(Opcode::AddrSpaceCast, address, e.context().pointer(space));
     let old = match known_space(address) {
-        Some(space) => instruction(e, ty, in_space(space), &operands),
+        Some(space) => contended_access(e, ty, in_space(space), &operands, may_flush),
         // PTX has no atomic access to a thread's own memory, which needs none.
         None => {
             let operation = if site.is(Opcode::AtomicRmw) { format!("{:?}", site.rmw_op()) } else { String::new() };
@@ -69,7 +71,7 @@ fn access<'c>(e: &Emitter<'_, 'c>, address_index: usize) -> Option<Value<'c>> {
                 e.position_at_end(own);
                 e.ret(plain(e, ty, a[0], &a[1..]));
                 e.position_at_end(others);
-                Some(instruction(e, ty, a[0], &a[1..])).filter(|_| !result.is_void())
+                Some(contended_access(e, ty, a[0], &a[1..], may_flush)).filter(|_| !result.is_void())
             })
         }
     };
@@ -81,20 +83,16 @@ fn access<'c>(e: &Emitter<'_, 'c>, address_index: usize) -> Option<Value<'c>> {
 }
 
 /// The space to address, if the memory is surely not the thread's own.
-fn known_space(mut address: Value<'_>) -> Option<u32> {
-    for _ in 0..LONGEST_TRAIL {
-        match address.opcode() {
-            _ if matches!(address.ty().address_space(), Some(GLOBAL | SHARED)) => return address.ty().address_space(),
-            Some(Opcode::GetElementPtr | Opcode::AddrSpaceCast) => address = address.operand(0),
-            Some(_) => return None,
-            None => {
-                let kernel = address.parent_function().filter(|function| function.is_kernel())?;
-                let index = kernel.parameters().position(|parameter| parameter == address)?;
-                return (!kernel.has_attribute(llvm::Place::Parameter(index), "byval")).then_some(GENERIC);
-            }
-        }
-    }
-    None
+fn known_space(address: Value<'_>) -> Option<u32> {
+    let is_kernel_parameter = |origin: Value<'_>| {
+        let kernel = origin.parent_function().filter(|function| function.is_kernel());
+        let index = kernel.and_then(|kernel| kernel.parameters().position(|parameter| parameter == origin));
+        kernel.zip(index).is_some_and(|(kernel, index)| !kernel.has_attribute(llvm::Place::Parameter(index), "byval"))
+    };
+    analysis::origins(address).find_map(|origin| match origin.ty().address_space() {
+        space @ Some(GLOBAL | SHARED) => space,
+        _ => is_kernel_parameter(origin).then_some(GENERIC),
+    })
 }
 
 fn plain<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>, address: Value<'c>, operands: &[Value<'c>]) -> Option<Value<'c>> {
@@ -161,6 +159,61 @@ fn mnemonic(site: Value<'_>, ty: Type<'_>) -> (&'static str, String) {
     (name, format!("{operation}{}", width(ty)))
 }
 
+/// An access to memory that other threads may reach. In global memory, `atom.add.f32` flushes subnormal numbers, so an
+/// addend that is small enough to meet one is added in a loop.
+fn contended_access<'c>(
+    e: &Emitter<'_, 'c>,
+    ty: Type<'c>,
+    address: Value<'c>,
+    operands: &[Value<'c>],
+    may_flush: bool,
+) -> Value<'c> {
+    let site = e.site();
+    let adds_floats = site.is(Opcode::AtomicRmw) && site.rmw_op() == RmwOp::FAdd && width(ty) == 32;
+    if !adds_floats || may_flush || address.ty().address_space() == Some(SHARED) {
+        return instruction(e, ty, address, operands);
+    }
+    let name = format!("exact_add_{:?}_{}", site.ordering(), scope(site));
+    e.helper(&name, ty, &[address, operands[0]], |e, a| {
+        let (usual, small) = (e.block().function().append_block(), e.block().function().append_block());
+        let size = e.by(Opcode::And, e.bitcast(a[1], e.ints(ty, 32)), i32::MAX as u32);
+        e.branch_if(e.is(size, IntPredicate::Uge, LEAST_SAFE_ADDEND), usual, small);
+        e.position_at_end(usual);
+        e.ret(Some(instruction(e, ty, a[0], &a[1..])));
+        e.position_at_end(small);
+        Some(add_in_loop(e, a[0], a[1]))
+    })
+}
+
+/// Gives the old value.
+fn add_in_loop<'c>(e: &Emitter<'_, 'c>, address: Value<'c>, addend: Value<'c>) -> Value<'c> {
+    let (site, word) = (e.site(), e.context().int(32));
+    let address = e.address(e.cast(Opcode::AddrSpaceCast, address, e.context().pointer(GENERIC)));
+    let (order, scope) = (order(site), scope(site));
+    let sum = |old| e.bitcast(e.fadd(e.bitcast(old, addend.ty()), addend), word);
+    fence_if_sequential(e);
+    let first = assembly(e, &format!("ld.relaxed.{scope}.b32 $0, [$1];"), word, &[address]);
+    // Zero is a common addend. Where it orders nothing, it need not contend.
+    let is_idle =
+        if order == "relaxed" { e.icmp(IntPredicate::Eq, sum(first), first) } else { e.context().const_bool(false) };
+    let exchange = format!("atom.{order}.{scope}.cas.b32 $0, [$1], $2, $3;");
+    let [old, _] = e.repeat_while(
+        [first, is_idle],
+        |[_, is_done]| e.not(is_done),
+        |[old, _]| {
+            let found = assembly(e, &exchange, word, &[address, old, sum(old)]);
+            [found, e.icmp(IntPredicate::Eq, found, old)]
+        },
+    );
+    e.bitcast(old, addend.ty())
+}
+
+fn fence_if_sequential(e: &Emitter<'_, '_>) {
+    if is_sequential(e.site()) {
+        assembly(e, &format!("fence.sc.{};", scope(e.site())), e.context().void(), &[]);
+    }
+}
+
 fn instruction<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>, address: Value<'c>, operands: &[Value<'c>]) -> Value<'c> {
     let (site, context) = (e.site(), e.context());
     let (name, operation) = mnemonic(site, ty);
@@ -169,9 +222,7 @@ fn instruction<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>, address: Value<'c>, operan
         Some(SHARED) => ".shared",
         _ => "",
     };
-    if is_sequential(site) {
-        assembly(e, &format!("fence.sc.{};", scope(site)), context.void(), &[]);
-    }
+    fence_if_sequential(e);
     let negates = site.is(Opcode::AtomicRmw) && site.rmw_op() == RmwOp::Sub;
     let operands = operands.iter().map(|operand| if negates { e.neg(*operand) } else { *operand });
     let arguments: Vec<_> = [e.address(address)].into_iter().chain(operands).collect();

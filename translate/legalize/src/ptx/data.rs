@@ -22,7 +22,7 @@ const LONGEST_ADDRESS: u32 = 1024;
 const IMPLIED_ALIGNMENT: u32 = 16;
 
 pub(super) fn flatten(module: &Module<'_>, _: &Options) -> Result<()> {
-    let (layout, odd_leaves) = (module.layout(), Search::new(|ty| !is_plain_leaf(ty)));
+    let (layout, odd_leaves) = (module.layout(), Search::new(|ty: Type<'_>| !ty.is_aggregate() && !is_plain_leaf(ty)));
     for variable in module.globals().filter(|at| !is_compiler_data(*at) && at.value_type().is_sized()) {
         let (ty, initializer) = (variable.value_type(), variable.initializer());
         let size = layout.alloc_size(ty);

@@ -21,7 +21,9 @@ const DETOURS: &[(&[Reader], Detour)] = &[
 
 pub(super) fn take(module: &Module<'_>, target: Target, options: &Options) -> Result<()> {
     let helpers = Helpers::new(module, options);
-    for site in module.definitions().flat_map(Function::instructions).collect::<Vec<_>>() {
+    // Replacing a pair erases the instructions that extract its members.
+    let sites = module.definitions().flat_map(Function::instructions).filter(|at| !at.is(Opcode::ExtractValue));
+    for site in sites.collect::<Vec<_>>() {
         let e = Emitter::replacing(&helpers, site);
         let mut detours = DETOURS.iter().filter(|row| row.0.contains(&target.reader));
         if let Some(result) = detours.find_map(|row| row.1(&e)) {

@@ -84,6 +84,7 @@ pub fn flushes_subnormals(module: &Module<'_>) -> bool {
             [SUBNORMAL_MODE, "denormal-fp-math"].iter().find_map(|name| function.attribute(Place::Function, name));
         mode.and_then(|mode| mode.text()).is_some_and(|mode| mode.split(',').all(|part| part == "preserve-sign"))
     };
-    let mut own = module.definitions().filter(|function| !function.name_bytes().starts_with(b"expanded$")).peekable();
+    let is_helper = |at: Function<'_>| [b"expanded.", b"expanded$"].iter().any(|it| at.name_bytes().starts_with(*it));
+    let mut own = module.definitions().filter(|function| !is_helper(*function)).peekable();
     own.peek().is_some() && own.all(flushes)
 }

@@ -41,15 +41,12 @@ const ASSEMBLY: &[(&str, &str)] = &[
     ("barrier.cta.sync.count", "barrier.sync $0, $1;"),
     ("barrier.cta.arrive.aligned.count", "bar.arrive $0, $1;"),
     ("barrier.cta.arrive.count", "barrier.arrive $0, $1;"),
-    ("barrier.cta.red.popc.aligned.all", "{ .reg .pred p; setp.ne.u32 p, $2, 0; bar.red.popc.u32 $0, $1, p; }"),
-    (
-        "barrier.cta.red.and.aligned.all",
-        "{ .reg .pred p; setp.ne.u32 p, $2, 0; bar.red.and.pred p, $1, p; selp.u32 $0, 1, 0, p; }",
-    ),
-    (
-        "barrier.cta.red.or.aligned.all",
-        "{ .reg .pred p; setp.ne.u32 p, $2, 0; bar.red.or.pred p, $1, p; selp.u32 $0, 1, 0, p; }",
-    ),
+    ("barrier.cluster.arrive", "barrier.cluster.arrive;"),
+    ("barrier.cluster.arrive.aligned", "barrier.cluster.arrive.aligned;"),
+    ("barrier.cluster.arrive.relaxed", "barrier.cluster.arrive.relaxed;"),
+    ("barrier.cluster.arrive.relaxed.aligned", "barrier.cluster.arrive.relaxed.aligned;"),
+    ("barrier.cluster.wait", "barrier.cluster.wait;"),
+    ("barrier.cluster.wait.aligned", "barrier.cluster.wait.aligned;"),
     ("redux.sync.add", "redux.sync.add.s32 $0, $1, $2;"),
     ("redux.sync.min", "redux.sync.min.s32 $0, $1, $2;"),
     ("redux.sync.max", "redux.sync.max.s32 $0, $1, $2;"),
@@ -131,13 +128,27 @@ fn respell<'c>(module: &Module<'c>, name: &str, call: Value<'c>) {
         barrier.set_calling_convention(llvm::CallingConvention::C);
         barrier.add_attribute(Place::Function, context.attribute("convergent", 0));
         call.replace_and_erase(builder.call(barrier, &[]));
-    } else if let Some((_, text)) = ASSEMBLY.iter().find(|row| row.0 == name) {
+    } else if let Some(text) = spelling(name) {
         let widened = |ty: Type<'c>| if ty.is_bool() { context.int(32) } else { ty };
         let arguments: Vec<_> = arguments.iter().map(|at| builder.cast(Opcode::ZExt, *at, widened(at.ty()))).collect();
-        let new = assembly(&builder, text, widened(call.ty()), &arguments);
+        let new = assembly(&builder, &text, widened(call.ty()), &arguments);
         new.add_attribute(Place::Function, context.attribute("convergent", 0));
         call.replace_and_erase(builder.cast(Opcode::Trunc, new, call.ty()));
     }
+}
+
+fn spelling(name: &str) -> Option<String> {
+    let Some(reduction) = name.strip_prefix("barrier.cta.red.") else {
+        return ASSEMBLY.iter().find(|row| row.0 == name).map(|row| row.1.into());
+    };
+    let (operation, form) = reduction.split_once('.')?;
+    let barrier = if form.starts_with("aligned") { "bar" } else { "barrier" };
+    let (count, condition) = if form.ends_with("count") { ("$2, ", "$3") } else { ("", "$2") };
+    let reduce = match operation {
+        "popc" => format!("{barrier}.red.popc.u32 $0, $1, {count}p;"),
+        _ => format!("{barrier}.red.{operation}.pred p, $1, {count}p; selp.u32 $0, 1, 0, p;"),
+    };
+    Some(format!("{{ .reg .pred p; setp.ne.u32 p, {condition}, 0; {reduce} }}"))
 }
 
 /// Inline PTX that no access to memory moves across. Its operands and results are numbers of 32 or 64 bits.

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use llvm::Type;
 use rustc_hash::FxHashMap;
 
-/// Looks for one kind of leaf.
+/// Looks for one kind of type, at any depth.
 pub(super) struct Search<'c, F> {
     is_sought: F,
     known: RefCell<FxHashMap<Type<'c>, bool>>,
@@ -19,8 +19,9 @@ impl<'c, F: Fn(Type<'c>) -> bool> Search<'c, F> {
     }
 
     pub(super) fn finds_in(&self, ty: Type<'c>) -> bool {
-        if !ty.is_aggregate() {
-            return (self.is_sought)(ty);
+        let is_sought = (self.is_sought)(ty);
+        if is_sought || !ty.is_aggregate() {
+            return is_sought;
         }
         if let Some(&answer) = self.known.borrow().get(&ty) {
             return answer;

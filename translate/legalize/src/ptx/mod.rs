@@ -7,6 +7,7 @@ mod detours;
 mod floats;
 mod halves;
 mod intrinsics;
+mod lanes;
 mod leaves;
 mod lines;
 mod masks;
@@ -15,6 +16,7 @@ mod memory;
 mod nulls;
 mod odd_types;
 mod optimised;
+mod packed;
 mod short_pointers;
 mod signatures;
 mod symbols;
@@ -97,14 +99,17 @@ const PASSES: &[(&str, Pass)] = {
         ("address-spaces", Early(memory::assign_address_spaces)),
         ("initialisers", Early(objects::patch_cycles)),
         ("builtins", Late(builtins::lower)),
+        ("indirect-copies", Own(signatures::align_indirect_copies)),
         ("transfers", Own(transfers::lower)),
+        ("packed-structs", Own(packed::split_accesses)),
         ("detours", Own(detours::take)),
         ("null-pointers", Late(nulls::keep_null)),
         ("atomic-loops", Late(|module, options| operations::lower_all_but_freeze(module, options, None).map(drop))),
-        ("scoped-atomics", Late(atomics::lower)),
+        ("scoped-atomics", Own(atomics::lower)),
         ("nvvm-intrinsics", Own(intrinsics::lower_nvvm)),
         ("empty-parameters", Own(signatures::fill_empty)),
         ("masks", Late(masks::pass_as_bytes)),
+        ("lanes", Own(lanes::pass_as_arrays)),
         ("halves", Own(halves::pass_as_bits)),
         ("floating-point", Own(floats::apply_modes)),
         ("data", Late(data::flatten)),

@@ -3,8 +3,8 @@
 use common::{Options, Result};
 use llvm::{Builder, Function, Module, Opcode, Place, Type, Value};
 
-use super::Target;
-use crate::edit::{after, set_signature};
+use super::{Reader, Target};
+use crate::edit::{after, private_copy, set_signature};
 
 /// The type in which a value of some type travels.
 pub(super) type Carrier<'a, 'c> = &'a dyn Fn(Type<'c>) -> Type<'c>;
@@ -20,6 +20,27 @@ pub(super) fn fill_empty<'c>(module: &Module<'c>, _: Target, _: &Options) -> Res
         }
     }
     carry(module, &|ty| if is_empty(ty) { byte } else { ty }, true);
+    Ok(())
+}
+
+/// LLVM 7 aligns a `byval` parameter to 4 or more, but not in the prototype of an indirect call.
+pub(super) fn align_indirect_copies(module: &Module<'_>, target: Target, _: &Options) -> Result<()> {
+    const LEAST: u64 = 4;
+    let indirect = calls(module).filter(|call| target.reader == Reader::Typed && call.called_function().is_none());
+    for call in indirect.collect::<Vec<_>>() {
+        for (index, argument) in call.arguments().enumerate() {
+            let attribute = |name| call.attribute(Place::Parameter(index), name);
+            let Some(ty) = attribute("byval").and_then(|byval| byval.ty()) else { continue };
+            let stated = attribute("align").and_then(|align| align.int());
+            if stated.unwrap_or(module.layout().alignment(ty).into()) < LEAST {
+                // The attribute speaks of the source too.
+                let builder = Builder::before(call);
+                let copy = private_copy(&builder, argument, ty, module);
+                call.set_operand(index, builder.cast(Opcode::AddrSpaceCast, copy, argument.ty()));
+                call.add_attribute(Place::Parameter(index), module.context().attribute("align", LEAST));
+            }
+        }
+    }
     Ok(())
 }
 
@@ -82,13 +103,21 @@ fn convert<'c>(builder: &Builder<'c>, value: Value<'c>, ty: Type<'c>) -> Value<'
         _ if value.ty() == ty => value,
         (false, false) if ty.scalar().width() != value.ty().scalar().width() => builder.resize(value, ty, false),
         (false, false) => builder.bitcast(value, ty),
-        (true, true) => {
-            let member = |at| Some(convert(builder, builder.extract(value, at as u32), ty.member(at)?));
-            builder.composite(ty, &(0..ty.member_count()).filter_map(member).collect::<Vec<_>>())
+        (true, true) => members_as(builder, value, ty),
+        // A vector's lanes travel as the first member of a struct.
+        (false, true) if value.ty().is_vector() => {
+            let array = ty.fields().next().expect("the lanes come first");
+            builder.insert(ty.zero(), members_as(builder, value, array), 0)
         }
+        (true, false) if ty.is_vector() => members_as(builder, builder.extract(value, 0), ty),
         // One side is empty.
         _ => ty.zero(),
     }
+}
+
+fn members_as<'c>(builder: &Builder<'c>, value: Value<'c>, ty: Type<'c>) -> Value<'c> {
+    let member = |at| Some(convert(builder, builder.extract(value, at as u32), ty.member(at)?));
+    builder.composite(ty, &(0..ty.member_count()).filter_map(member).collect::<Vec<_>>())
 }
 
 fn send<'c>(user: Value<'c>, index: usize, carrier: Carrier<'_, 'c>) {

@@ -1,7 +1,7 @@
 //! What the host and the linker see: names, kernels and their launch bounds.
 
 use common::{Error, Options, Result};
-use llvm::{CallingConvention, Function, Linkage, Module, Opcode, Place, Value};
+use llvm::{Builder, CallingConvention, Function, Linkage, Module, Opcode, Place, Value};
 
 use super::{
     short_pointers::ShortPointers,
@@ -28,6 +28,7 @@ pub(super) fn check(module: &Module<'_>, _: &Options) -> Result<()> {
     }
     module.global("llvm.global.annotations").into_iter().for_each(|list| list.erase());
     drop_unused(module);
+    define_placeholders(module);
     if let Some(function) = module.functions().find(|function| function.ty().address_space() != Some(GENERIC)) {
         return Err(Error::unsupported("PTX has no address space of its own for functions")
             .with_help("compile with functions in address space 0")
@@ -39,6 +40,18 @@ pub(super) fn check(module: &Module<'_>, _: &Options) -> Result<()> {
             .with_help("make it undef, and store the value at the start of the kernel")
             .at(*variable)),
         None => Ok(()),
+    }
+}
+
+/// C++ fills the gaps of a virtual table with these. No driver defines them.
+fn define_placeholders(module: &Module<'_>) {
+    let placeholders =
+        ["__cxa_pure_virtual", "__cxa_deleted_virtual"].into_iter().filter_map(|name| module.function(name));
+    for function in placeholders.filter(|at| at.is_declaration()) {
+        let builder = Builder::at_end(function.append_block());
+        builder.intrinsic("llvm.trap", &[], &[]);
+        builder.unreachable();
+        function.set_linkage(Linkage::Internal);
     }
 }
 

@@ -33,7 +33,7 @@ fn finish(
         let named = module.functions().filter(|at| is_named(at.intrinsic_name().unwrap_or(&at.name())));
         match named.max_by_key(|at| at.name_bytes().len()).and_then(|at| at.calls().pop()) {
             Some(call) => error
-                .with_help(format!("write this instruction as inline PTX, or pass a later --arch if {target} lacks it"))
+                .with_help(format!("write this instruction as inline PTX, pass a later --arch if {target} lacks it, or try the other --backend"))
                 .in_function(call.block().function().name())
                 .at(call),
             None => error.with_help(help),

@@ -42,7 +42,9 @@ pub(super) fn lower<'c>(e: &Emitter<'_, 'c>, name: &Name, arguments: &[Value<'c>
                 Some(FPRoundingMode::RTN) => intrinsic(e, "floor", &[value]),
                 Some(FPRoundingMode::RTZ) | None => value,
             };
-            clamp_to_int(e, sign, widened(e, rounded), ty)
+            let number =
+                if saturated { e.select(e.fcmp(Uno, value, value), value.ty().zero(), rounded) } else { rounded };
+            clamp_to_int(e, sign, widened(e, number), ty)
         }),
         Op::ConvertSToF | Op::ConvertUToF => each("fi", &|ty, value| to_float(e, sign, value, ty, rounding)),
         Op::FConvert => each("xf", &|ty, value| if ty.is_float() { narrowed(e, value, ty, rounding) } else { value }),
