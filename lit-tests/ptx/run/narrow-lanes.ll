@@ -1,5 +1,6 @@
 ; Narrow lanes and halves keep their places in arguments and results, and packed structs their misalignment.
-; RUN: %cuda %s lanes 'u8[4]' u8=3,4 + halves 'x16[2]' + packed 'u8[24]=0..' | FileCheck %s
+; RUN: %cuda %s lanes 'u8[4]' u8=3,4 + halves 'x16[2]' + packed 'u8[24]=0..' \
+; RUN:   + inner 'u32[9]=0..' | FileCheck %s
 target triple = "nvptx64-nvidia-cuda"
 
 %nested = type { <6 x i32>, { <4 x i8> } }
@@ -42,5 +43,15 @@ define ptx_kernel void @packed(ptr align 8 %bytes) {
   %whole = load <{ i8, i64 }>, ptr %bytes, align 8
   %end = getelementptr i8, ptr %bytes, i64 15
   store <{ i8, i64 }> %whole, ptr %end, align 1
+  ret void
+}
+
+; CHECK: inner.0: 1 1 2
+define ptx_kernel void @inner(ptr %words) {
+  %second = getelementptr i32, ptr %words, i64 1
+  %whole = load { <3 x float>, i32 }, ptr %second, align 4
+  %vector = extractvalue { <3 x float>, i32 } %whole, 0
+  %lane = extractelement <3 x float> %vector, i32 0
+  store float %lane, ptr %words
   ret void
 }

@@ -1,5 +1,6 @@
 //! The passes that leave only what an NVVM code generator takes. docs/ptx.md says what that is.
 
+mod aggregates;
 mod atomics;
 mod builtins;
 mod data;
@@ -16,7 +17,6 @@ mod memory;
 mod nulls;
 mod odd_types;
 mod optimised;
-mod packed;
 mod short_pointers;
 mod signatures;
 mod symbols;
@@ -101,7 +101,7 @@ const PASSES: &[(&str, Pass)] = {
         ("builtins", Late(builtins::lower)),
         ("indirect-copies", Own(signatures::align_indirect_copies)),
         ("transfers", Own(transfers::lower)),
-        ("packed-structs", Own(packed::split_accesses)),
+        ("aggregates", Own(aggregates::split_accesses)),
         ("detours", Own(detours::take)),
         ("null-pointers", Late(nulls::keep_null)),
         ("atomic-loops", Late(|module, options| operations::lower_all_but_freeze(module, options, None).map(drop))),
