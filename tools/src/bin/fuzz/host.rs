@@ -22,6 +22,9 @@ pub enum Compiler {
 /// Not the host's own, so that a seed has one verdict everywhere. With AVX512-FP16, LLVM 22 truncates `lrint` of `half`.
 const WIDE_PROCESSOR: &str = if cfg!(target_arch = "x86_64") { "-mcpu=x86-64-v3" } else { "-mcpu=native" };
 
+/// A struct's third `double` would be returned in an x87 register, which quiets a signalling NaN.
+const FEATURES: &[&str] = if cfg!(target_arch = "x86_64") { &["-mattr=-x87"] } else { &[] };
+
 /// Returns the joined outputs. Each kernel may take `seconds` of processor time.
 pub fn run(module: &str, launches: &Launches, compiler: Compiler, seconds: f32) -> Result<Vec<u8>, Fault> {
     let mut program = retarget(module) + &main_function(launches, seconds);
@@ -36,7 +39,10 @@ pub fn run(module: &str, launches: &Launches, compiler: Compiler, seconds: f32) 
     };
     let triple = format!("-mtriple={}-unknown-linux-gnu", std::env::consts::ARCH);
     // The default JIT gives a module without a triple all the host's features, whatever `-mcpu` says.
-    process::pipe(process::tool("lli").arg("-jit-kind=mcjit").args(flags).arg(triple), program.as_bytes())
+    process::pipe(
+        process::tool("lli").arg("-jit-kind=mcjit").args(flags).args(FEATURES).arg(triple),
+        program.as_bytes(),
+    )
 }
 
 /// Drops the triple, the calling conventions and the processor's name. The host's triple must not take its place:
