@@ -1,12 +1,11 @@
 //! A stand-in for `libcuda`, which executes PTX on the host. docs/stand-in.md is its manual.
 //!
 //! `program` reads a module with the PTX reader, `lower` sends all that a GPU does differently through `runtime`, and
-//! `jit` compiles the rest. `schedule` runs a block's threads as coroutines. `api` is the driver's C interface.
+//! LLVM compiles the rest. `schedule` runs a block's threads as coroutines. `api` is the driver's C interface.
 
 mod api;
 mod device;
 mod fault;
-mod jit;
 mod lower;
 mod program;
 mod runtime;

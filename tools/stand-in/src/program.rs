@@ -11,7 +11,6 @@ use rustc_hash::FxHashMap;
 use crate::{
     device::{GlobalMemory, Persona, USUAL_SHARED_BYTES},
     fault::{Result, Status},
-    jit,
     lower::{self, Variables},
     stack::{CallGraph, StackNeed},
 };
@@ -84,7 +83,7 @@ impl Program {
             function.set_linkage(Linkage::External);
         }
         module.verify().map_err(refused)?;
-        let addresses = jit::compile(&module, &names).map_err(refused)?;
+        let addresses = module.compile_for_host(&names).map_err(refused)?;
         let (entries, function_addresses) = addresses[1..].split_at(kernels.len());
 
         // SAFETY: `lower` made this function, which takes nothing and writes only to the variables.

@@ -26,7 +26,11 @@ void ShimConstantWords(Value *V, uint64_t *Words) {
 }
 
 Value *ShimSplatValue(Constant *C) { return C->getSplatValue(); }
-const char *ShimData(ConstantDataSequential *C, size_t *Length) { return text(C->getRawDataValues(), Length); }
+
+const char *ShimData(Constant *C, size_t *Length) {
+  auto *Data = dyn_cast<ConstantDataSequential>(C);
+  return text(Data ? Data->getRawDataValues() : "", Length);
+}
 
 unsigned ShimOperandNumber(Use *U) { return U->getOperandNo(); }
 

@@ -86,7 +86,11 @@ void ShimDebugFields(Metadata *M, Fields &F) {
   } else if (auto *N = dyn_cast<DICompileUnit>(M)) {
     F.K = Kind::Unit, F.Name = N->getRawProducer(), F.Extra = N->getRawFlags(), F.Offset = N->getDWOId();
     F.LinkageName = N->getRawSplitDebugFilename(), F.Index = N->getEmissionKind();
+#if LLVM_VERSION_MAJOR >= 22
     F.Encoding = N->getSourceLanguage().hasVersionedName() ? 0 : N->getSourceLanguage().getName();
+#else
+    F.Encoding = N->getSourceLanguage();
+#endif
     setDetails(F, {N->getRawEnumTypes(), N->getRawRetainedTypes(), N->getRawGlobalVariables(), N->getRawImportedEntities()});
   } else if (auto *N = dyn_cast<DISubrange>(M)) {
     subrange(F, N);
@@ -146,7 +150,7 @@ Metadata *ShimDebugNode(LLVMContext &C, const Fields &F) {
     return DIFile::get(C, Name, text(F.Extra), Sum, text(D[1]));
   }
   case Kind::Unit:
-    return DICompileUnit::getDistinct(C, DISourceLanguageName(F.Encoding), F.File, Name, false, text(F.Extra), 0,
+    return DICompileUnit::getDistinct(C, uint16_t(F.Encoding), F.File, Name, false, text(F.Extra), 0,
                                       LinkageName, F.Index, D[0], D[1], D[2], D[3], nullptr, F.Offset, true, false, 0,
                                       false, nullptr, nullptr);
   case Kind::Basic:

@@ -71,7 +71,11 @@ void ShimSetOperandType(Instruction *I, Type *Ty) {
 
 Function *ShimIntrinsicAt(Function *F, FunctionType *Signature) {
   SmallVector<Type *> Overloads;
+#if LLVM_VERSION_MAJOR >= 23
+  if (!Intrinsic::isSignatureValid(F->getIntrinsicID(), Signature, Overloads))
+#else
   if (!Intrinsic::getIntrinsicSignature(F->getIntrinsicID(), Signature, Overloads))
+#endif
     return nullptr;
   return Intrinsic::getOrInsertDeclaration(F->getParent(), F->getIntrinsicID(), Overloads);
 }

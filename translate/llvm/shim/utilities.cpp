@@ -22,7 +22,15 @@ static std::optional<std::string> defaultLayout(StringRef TripleText, StringRef 
   Triple Target(TripleText);
   if (!Stated.empty() || !(Target.isSPIROrSPIRV() || Target.isNVPTX()))
     return std::nullopt;
+#if LLVM_VERSION_MAJOR >= 22
   return Target.computeDataLayout();
+#else
+  // Only a target machine knows it here, and none is linked in.
+  std::string Pointers = Target.isArch32Bit() ? "e-p:32:32-" : "e-";
+  if (Target.isNVPTX())
+    return Pointers + "p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64";
+  return Pointers + "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-n8:16:32:64-G1";
+#endif
 }
 
 // Typed pointers say which parameters are images and the like. Their names are kept, under POINTEES in src/module.rs.

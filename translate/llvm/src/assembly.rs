@@ -1,6 +1,6 @@
 //! Inline assembly.
 
-use inkwell::llvm_sys::LLVMInlineAsmDialect::LLVMInlineAsmDialectATT;
+use crate::llvm_sys::LLVMInlineAsmDialect::LLVMInlineAsmDialectATT;
 
 use crate::{Type, TypeKind, Value, ValueKind, shim::borrowed};
 

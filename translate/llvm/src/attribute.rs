@@ -164,6 +164,15 @@ impl<'c> Value<'c> {
 }
 
 impl Function<'_> {
+    /// Whether subnormal `float`s may be flushed to zero, as operands and as results.
+    pub fn flushes_subnormals(self) -> bool {
+        ffi!(ShimFlushesSubnormals(self.raw()))
+    }
+
+    pub fn flush_subnormals(self) {
+        ffi!(ShimFlushSubnormals(self.raw()));
+    }
+
     /// What the `memory` attribute allows, over all locations.
     pub fn memory_access(self) -> MemoryAccess {
         use MemoryAccess::{None, Read, ReadWrite, Write};

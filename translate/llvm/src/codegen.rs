@@ -3,23 +3,75 @@
 //! Everything here is `#[inline]`, so that this crate's own object files name none of them. Their static constructors
 //! would otherwise be linked into every program, and run at its start.
 
-use std::{
-    ffi::c_void,
-    mem::{self, ManuallyDrop},
-    ptr,
-};
-
-use inkwell::{
-    OptimizationLevel,
-    llvm_sys::LLVMDiagnosticSeverity::LLVMDSError,
-    passes::PassBuilderOptions,
-    targets::{CodeModel, FileType, InitializationConfig, RelocMode, Target, TargetMachine},
-};
+use std::{ffi::c_void, mem, ptr};
 
 use crate::{
     Module,
-    shim::{LLVMDiagnosticInfoRef, message},
+    llvm_sys::LLVMDiagnosticSeverity::LLVMDSError,
+    shim::{
+        LLVMCodeGenFileType::LLVMAssemblyFile, LLVMCodeGenOptLevel::LLVMCodeGenLevelAggressive,
+        LLVMCodeModel::LLVMCodeModelDefault, LLVMDiagnosticInfoRef, LLVMRelocMode::LLVMRelocDefault,
+        LLVMTargetMachineRef, contents, copied, message, terminated,
+    },
 };
+
+/// The NVPTX code generator, for one processor.
+struct Machine(LLVMTargetMachineRef);
+
+impl Machine {
+    #[inline]
+    fn new(triple: &str, processor: &str, features: &str) -> Result<Self, String> {
+        ffi!(LLVMInitializeNVPTXTargetInfo());
+        ffi!(LLVMInitializeNVPTXTarget());
+        ffi!(LLVMInitializeNVPTXTargetMC());
+        ffi!(LLVMInitializeNVPTXAsmPrinter());
+        let [triple, name, features] = [triple, processor, features].map(terminated);
+        let (mut target, mut problem) = (ptr::null_mut(), ptr::null_mut());
+        if ffi!(LLVMGetTargetFromTriple(triple.as_ptr(), &mut target, &mut problem)) != 0 {
+            return Err(message(problem));
+        }
+        let raw = ffi!(LLVMCreateTargetMachine(
+            target,
+            triple.as_ptr(),
+            name.as_ptr(),
+            features.as_ptr(),
+            LLVMCodeGenLevelAggressive,
+            LLVMRelocDefault,
+            LLVMCodeModelDefault,
+        ));
+        if raw.is_null() { Err(format!("there is no machine for {processor}")) } else { Ok(Self(raw)) }
+    }
+
+    #[inline]
+    fn optimize(&self, module: &Module<'_>, passes: &str) -> Result<(), String> {
+        let options = ffi!(LLVMCreatePassBuilderOptions());
+        let error = ffi!(LLVMRunPasses(module.raw(), terminated(passes).as_ptr(), self.0, options));
+        ffi!(LLVMDisposePassBuilderOptions(options));
+        if error.is_null() {
+            return Ok(());
+        }
+        let raw = ffi!(LLVMGetErrorMessage(error));
+        let problem = copied(raw);
+        ffi!(LLVMDisposeErrorMessage(raw));
+        Err(problem)
+    }
+
+    #[inline]
+    fn generate(&self, module: &Module<'_>) -> Result<Vec<u8>, String> {
+        let (mut problem, mut text) = (ptr::null_mut(), ptr::null_mut());
+        match ffi!(LLVMTargetMachineEmitToMemoryBuffer(self.0, module.raw(), LLVMAssemblyFile, &mut problem, &mut text)) {
+            0 => Ok(contents(text)),
+            _ => Err(message(problem)),
+        }
+    }
+}
+
+impl Drop for Machine {
+    #[inline]
+    fn drop(&mut self) {
+        ffi!(LLVMDisposeTargetMachine(self.0));
+    }
+}
 
 impl<'c> Module<'c> {
     /// Takes in another module's definitions. Those with `linkonce` linkage come only if they are used.
@@ -34,7 +86,8 @@ impl<'c> Module<'c> {
     /// Runs `passes`, given as to `opt`, with the costs of a processor such as `sm_80`.
     #[inline]
     pub fn optimize(&self, processor: &str, passes: &str) -> Result<(), String> {
-        self.optimized(processor, "", passes, |_, _| Ok(()))
+        let machine = Machine::new(&self.triple(), processor, "")?;
+        self.diagnosed(|| machine.optimize(self, passes))
     }
 
     /// Runs `passes`, then `mend`, and generates PTX.
@@ -46,34 +99,11 @@ impl<'c> Module<'c> {
         passes: &str,
         mend: impl FnOnce() -> Result<(), String>,
     ) -> Result<Vec<u8>, String> {
-        self.optimized(processor, features, passes, |machine, module| {
-            mend()?;
-            let text =
-                machine.write_to_memory_buffer(module, FileType::Assembly).map_err(|problem| problem.to_string())?;
-            Ok(text.as_slice().iter().copied().take_while(|byte| *byte != 0).collect())
-        })
-    }
-
-    #[inline]
-    fn optimized<T>(
-        &self,
-        processor: &str,
-        features: &str,
-        passes: &str,
-        then: impl FnOnce(&TargetMachine, &inkwell::module::Module<'c>) -> Result<T, String>,
-    ) -> Result<T, String> {
-        Target::initialize_nvptx(&InitializationConfig::default());
-        // SAFETY: the module is live, and this second owner never drops it.
-        let module = ManuallyDrop::new(unsafe { inkwell::module::Module::new(self.raw()) });
-        let triple = module.get_triple();
-        let target = Target::from_triple(&triple).map_err(|problem| problem.to_string())?;
-        let level = OptimizationLevel::Aggressive;
-        let machine =
-            target.create_target_machine(&triple, processor, features, level, RelocMode::Default, CodeModel::Default);
-        let machine = machine.ok_or_else(|| format!("there is no machine for {processor}"))?;
+        let machine = Machine::new(&self.triple(), processor, features)?;
         self.diagnosed(|| {
-            let optimised = module.run_passes(passes, &machine, PassBuilderOptions::create());
-            optimised.map_err(|problem| problem.to_string()).and_then(|()| then(&machine, &module))
+            machine.optimize(self, passes)?;
+            mend()?;
+            machine.generate(self)
         })
     }
 

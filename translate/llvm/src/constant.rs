@@ -66,7 +66,7 @@ impl<'c> Type<'c> {
         self.filled_with(Value::new(if scalar.is_int() {
             ffi!(LLVMConstIntOfArbitraryPrecision(scalar.raw(), words.len() as u32, words.as_ptr()))
         } else {
-            ffi!(LLVMConstFPFromBits(scalar.raw(), words.as_ptr()))
+            ffi!(ShimFloatFromBits(scalar.raw(), words.as_ptr()))
         }))
     }
 
@@ -157,10 +157,10 @@ impl<'c> Value<'c> {
         Self::nullable(ffi!(LLVMGetAggregateElement(self.raw(), index)))
     }
 
-    /// The elements of a [`ValueKind::DataArray`] or [`ValueKind::DataVector`], in the host's byte order.
+    /// The elements of an array or a vector of numbers, in the host's byte order, if LLVM keeps them end to end.
     pub fn data(self) -> Option<&'c [u8]> {
-        matches!(self.kind(), ValueKind::DataArray | ValueKind::DataVector)
-            .then(|| borrowed(|length| ffi!(ShimData(self.raw(), length))))
+        matches!(self.kind(), ValueKind::DataArray | ValueKind::DataVector).then_some(())?;
+        Some(borrowed(|length| ffi!(ShimData(self.raw(), length)))).filter(|bytes| !bytes.is_empty())
     }
 
     /// A constant `getelementptr` on this constant.

@@ -1,25 +1,52 @@
 //! LLVM's enumerations and flags.
 
-use inkwell::llvm_sys;
+use crate::llvm_sys;
 
 /// Declares an enum with the variants of one of the C API's, and the conversions both ways.
+///
+/// A variant that only some LLVMs have follows the condition for them, with the number that it takes in the others.
+/// After `also` come enumerators that some have for what is one variant here.
 macro_rules! mirror {
-    ($(#[$doc:meta])* $name:ident: $raw:ident; $($variant:ident = $raw_variant:ident,)*) => {
+    (
+        $(#[$doc:meta])* $name:ident: $raw:ident; $($variant:ident = $raw_variant:ident,)*
+        $([$has:meta] $rare:ident = $raw_rare:ident or $number:literal,)*
+        $(; also [$has_parts:meta] $whole:ident = $($raw_part:ident)|+,)?
+    ) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[repr(u8)]
-        pub enum $name { $($variant = llvm_sys::$raw::$raw_variant as u8),* }
+        pub enum $name {
+            $($variant = llvm_sys::$raw::$raw_variant as u8,)*
+            $(
+                #[cfg($has)]
+                $rare = llvm_sys::$raw::$raw_rare as u8,
+                #[cfg(not($has))]
+                $rare = $number,
+            )*
+        }
 
         impl From<llvm_sys::$raw> for $name {
             #[inline]
             fn from(raw: llvm_sys::$raw) -> Self {
-                match raw { $(llvm_sys::$raw::$raw_variant => Self::$variant),* }
+                match raw {
+                    $(llvm_sys::$raw::$raw_variant => Self::$variant,)*
+                    $(#[cfg($has)] llvm_sys::$raw::$raw_rare => Self::$rare,)*
+                    $(#[cfg($has_parts)] $(llvm_sys::$raw::$raw_part)|+ => Self::$whole,)?
+                }
             }
         }
 
         impl From<$name> for llvm_sys::$raw {
             fn from(value: $name) -> Self {
-                match value { $($name::$variant => Self::$raw_variant),* }
+                match value {
+                    $($name::$variant => Self::$raw_variant,)*
+                    $(
+                        #[cfg($has)]
+                        $name::$rare => Self::$raw_rare,
+                        #[cfg(not($has))]
+                        $name::$rare => panic!("this LLVM has no {value:?}"),
+                    )*
+                }
             }
         }
     };
@@ -28,14 +55,14 @@ macro_rules! mirror {
 mirror! {
     /// The operation of an instruction or a constant expression.
     Opcode: LLVMOpcode;
-    Ret = LLVMRet, Br = LLVMBr, Switch = LLVMSwitch, IndirectBr = LLVMIndirectBr, Invoke = LLVMInvoke,
+    Ret = LLVMRet, Switch = LLVMSwitch, IndirectBr = LLVMIndirectBr, Invoke = LLVMInvoke,
     Unreachable = LLVMUnreachable, CallBr = LLVMCallBr, FNeg = LLVMFNeg, Add = LLVMAdd, FAdd = LLVMFAdd,
     Sub = LLVMSub, FSub = LLVMFSub, Mul = LLVMMul, FMul = LLVMFMul, UDiv = LLVMUDiv, SDiv = LLVMSDiv, FDiv = LLVMFDiv,
     URem = LLVMURem, SRem = LLVMSRem, FRem = LLVMFRem, Shl = LLVMShl, LShr = LLVMLShr, AShr = LLVMAShr, And = LLVMAnd,
     Or = LLVMOr, Xor = LLVMXor, Alloca = LLVMAlloca, Load = LLVMLoad, Store = LLVMStore,
     GetElementPtr = LLVMGetElementPtr, Trunc = LLVMTrunc, ZExt = LLVMZExt, SExt = LLVMSExt, FPToUI = LLVMFPToUI,
     FPToSI = LLVMFPToSI, UIToFP = LLVMUIToFP, SIToFP = LLVMSIToFP, FPTrunc = LLVMFPTrunc, FPExt = LLVMFPExt,
-    PtrToInt = LLVMPtrToInt, PtrToAddr = LLVMPtrToAddr, IntToPtr = LLVMIntToPtr, BitCast = LLVMBitCast,
+    PtrToInt = LLVMPtrToInt, IntToPtr = LLVMIntToPtr, BitCast = LLVMBitCast,
     AddrSpaceCast = LLVMAddrSpaceCast, ICmp = LLVMICmp, FCmp = LLVMFCmp, Phi = LLVMPHI, Call = LLVMCall,
     Select = LLVMSelect, UserOp1 = LLVMUserOp1, UserOp2 = LLVMUserOp2, VAArg = LLVMVAArg,
     ExtractElement = LLVMExtractElement, InsertElement = LLVMInsertElement, ShuffleVector = LLVMShuffleVector,
@@ -43,6 +70,9 @@ mirror! {
     CmpXchg = LLVMAtomicCmpXchg, AtomicRmw = LLVMAtomicRMW, Resume = LLVMResume, LandingPad = LLVMLandingPad,
     CleanupRet = LLVMCleanupRet, CatchRet = LLVMCatchRet, CatchPad = LLVMCatchPad, CleanupPad = LLVMCleanupPad,
     CatchSwitch = LLVMCatchSwitch,
+    [not(feature = "llvm21")] PtrToAddr = LLVMPtrToAddr or 69,
+    [not(feature = "llvm23")] Br = LLVMBr or 2,
+    ; also [feature = "llvm23"] Br = LLVMUncondBr | LLVMCondBr,
 }
 
 mirror! {
@@ -55,6 +85,7 @@ mirror! {
     Vector = LLVMVectorTypeKind, Metadata = LLVMMetadataTypeKind, Token = LLVMTokenTypeKind,
     ScalableVector = LLVMScalableVectorTypeKind, BFloat = LLVMBFloatTypeKind, X86Amx = LLVMX86_AMXTypeKind,
     TargetExt = LLVMTargetExtTypeKind,
+    [feature = "llvm23"] Byte = LLVMByteTypeKind or 200,
 }
 
 mirror! {
@@ -72,6 +103,7 @@ mirror! {
     InlineAsm = LLVMInlineAsmValueKind, Instruction = LLVMInstructionValueKind,
     TargetNone = LLVMConstantTargetNoneValueKind, WrappedAddress = LLVMConstantPtrAuthValueKind,
     Poison = LLVMPoisonValueKind,
+    [feature = "llvm23"] Byte = LLVMConstantByteValueKind or 200,
 }
 
 mirror! {
@@ -120,6 +152,8 @@ mirror! {
     UIncWrap = LLVMAtomicRMWBinOpUIncWrap, UDecWrap = LLVMAtomicRMWBinOpUDecWrap,
     USubCond = LLVMAtomicRMWBinOpUSubCond, USubSat = LLVMAtomicRMWBinOpUSubSat, FMaximum = LLVMAtomicRMWBinOpFMaximum,
     FMinimum = LLVMAtomicRMWBinOpFMinimum,
+    [feature = "llvm23"] FMaximumNum = LLVMAtomicRMWBinOpFMaximumNum or 200,
+    [feature = "llvm23"] FMinimumNum = LLVMAtomicRMWBinOpFMinimumNum or 201,
 }
 
 impl Opcode {

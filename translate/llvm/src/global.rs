@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use inkwell::llvm_sys::LLVMUnnamedAddr;
+use crate::llvm_sys::LLVMUnnamedAddr;
 
 use crate::{
     Block, CallingConvention, Linkage, Type, Value, ValueKind,

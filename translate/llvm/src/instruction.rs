@@ -357,7 +357,7 @@ impl<'c> Value<'c> {
     #[track_caller]
     pub fn cases(self) -> impl ExactSizeIterator<Item = (Self, Block<'c>)> + Clone {
         let raw = self.of(&[Opcode::Switch]);
-        let value = move |index: usize| Self::new(ffi!(LLVMGetSwitchCaseValue(raw, index as u32)));
+        let value = move |index: usize| Self::new(ffi!(ShimCaseValue(raw, index as u32)));
         self.successors().enumerate().skip(1).map(move |(index, target)| (value(index), target))
     }
 

@@ -1,8 +1,7 @@
 //! A thin view of LLVM: copyable handles that live as long as their [`Context`].
 //!
-//! inkwell runs the optimiser and the code generator. Its value and type enums cannot hold arbitrary IR, and any call
-//! of it links in the static constructors of all LLVM's passes and targets. So everything else goes through the C API
-//! and a small C++ shim. Two duties fall on callers, as they do in C++:
+//! It goes through the C API and a small C++ shim, and hides what differs between LLVM's majors. Two duties fall on
+//! callers, as they do in C++:
 //!
 //! - A handle is not used after what it names was erased. Nor is a name after its value was renamed.
 //! - What is built is well typed. An accessor that meets the wrong kind of value returns `None` or panics.
@@ -32,6 +31,7 @@ mod fields;
 mod global;
 mod guard;
 mod instruction;
+mod jit;
 mod layout;
 mod metadata;
 mod module;
@@ -41,6 +41,14 @@ mod reshape;
 mod shim;
 mod types;
 mod value;
+mod versions;
+
+#[cfg(feature = "llvm21")]
+use llvm_sys_21 as llvm_sys;
+#[cfg(not(feature = "without-22"))]
+use llvm_sys_22 as llvm_sys;
+#[cfg(feature = "llvm23")]
+use llvm_sys_23 as llvm_sys;
 
 pub use assembly::InlineAssembly;
 pub use attribute::{Attribute, MemoryAccess, Place};
@@ -57,8 +65,9 @@ pub use global::{Function, Global};
 pub use guard::{contained, guarded};
 pub use layout::Layout;
 pub use metadata::{Metadata, SourceLocation};
-pub use module::{Module, POINTEES, ParseError, VERSION, producer_version};
+pub use module::{Module, POINTEES, ParseError, producer_version};
 pub use properties::Assembly;
 pub use recovery::out_of_memory;
 pub use types::Type;
 pub use value::{Use, Value};
+pub use versions::{LATEST, VERSION};

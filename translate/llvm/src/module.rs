@@ -10,7 +10,7 @@ use std::{
 use crate::{
     Context, Function, Global, Layout, Type, Value,
     context::tears_down,
-    shim::{LLVMModuleRef, UNNAMED, append, array, copied, message, terminated, walk},
+    shim::{LLVMModuleRef, UNNAMED, append, array, contents, copied, message, terminated, walk},
 };
 
 /// An LLVM module. Like the handles into it, it is changed through shared references.
@@ -31,9 +31,6 @@ pub struct ParseError {
     /// The one-based number and the text of the line at fault, if the input was text.
     pub line: Option<(usize, String)>,
 }
-
-/// The major version of the LLVM that is linked in.
-pub const VERSION: u32 = 22;
 
 /// Metadata of a function from typed bitcode: for each parameter, the name of the opaque struct that it pointed to.
 pub const POINTEES: &str = "spirv.pointees";
@@ -81,17 +78,7 @@ impl<'c> Module<'c> {
     }
 
     pub fn to_bitcode(&self) -> Vec<u8> {
-        let buffer = ffi!(LLVMWriteBitcodeToMemoryBuffer(self.raw()));
-        // SAFETY: the buffer is ours, and has this start and size until it is disposed of.
-        let bytes = unsafe {
-            std::slice::from_raw_parts(
-                crate::shim::LLVMGetBufferStart(buffer).cast(),
-                crate::shim::LLVMGetBufferSize(buffer),
-            )
-        }
-        .to_vec();
-        ffi!(LLVMDisposeMemoryBuffer(buffer));
-        bytes
+        contents(ffi!(LLVMWriteBitcodeToMemoryBuffer(self.raw())))
     }
 
     pub fn context(&self) -> &'c Context {

@@ -2,7 +2,7 @@
 
 use std::ptr;
 
-use inkwell::llvm_sys::LLVMInlineAsmDialect;
+use crate::llvm_sys::LLVMInlineAsmDialect;
 
 use crate::{
     Attribute, Context, Metadata, Place, Type, TypeKind, Value, ValueKind,

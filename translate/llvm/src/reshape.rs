@@ -1,6 +1,6 @@
 //! Changes in place, for passes that alter control flow or the types of existing values.
 
-use inkwell::llvm_sys::target::LLVMByteOrdering;
+use crate::llvm_sys::target::LLVMByteOrdering;
 
 use crate::{Function, Global, Layout, Module, Opcode, Type, TypeKind, Value, ValueKind};
 

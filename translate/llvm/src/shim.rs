@@ -5,13 +5,17 @@ use std::{
     slice,
 };
 
-pub use inkwell::llvm_sys::{
+pub use crate::llvm_sys::{
     bit_writer::LLVMWriteBitcodeToMemoryBuffer,
     core::*,
     debuginfo::{LLVMInstructionGetDebugLoc, LLVMInstructionSetDebugLoc, LLVMStripModuleDebugInfo},
+    error::{LLVMDisposeErrorMessage, LLVMGetErrorMessage},
+    execution_engine::*,
     linker::LLVMLinkModules2,
     prelude::*,
     target::*,
+    target_machine::*,
+    transforms::pass_builder::*,
 };
 
 type Sink = extern "C" fn(*mut c_void, *const c_char, usize);
@@ -55,6 +59,16 @@ unsafe extern "C" {
         length: *mut usize,
     ) -> LLVMMetadataRef;
     pub fn ShimConstraintsFit(signature: LLVMTypeRef, constraints: *const c_char, length: usize) -> bool;
+
+    #[cfg(any(test, not(reads_in_place)))]
+    pub fn ShimValueClass(value: LLVMValueRef) -> u8;
+    #[cfg(any(test, not(reads_in_place)))]
+    pub fn ShimTypeClass(ty: LLVMTypeRef) -> u8;
+    pub fn ShimFloatFromBits(ty: LLVMTypeRef, words: *const u64) -> LLVMValueRef;
+    pub fn ShimCaseValue(switch: LLVMValueRef, successor: c_uint) -> LLVMValueRef;
+    pub fn ShimHasMetadata(value: LLVMValueRef) -> bool;
+    pub fn ShimFlushesSubnormals(function: LLVMValueRef) -> bool;
+    pub fn ShimFlushSubnormals(function: LLVMValueRef);
 
     pub fn ShimBlocksFollowDominators(function: LLVMValueRef) -> bool;
     pub fn ShimNewDominators(function: LLVMValueRef) -> *mut c_void;
@@ -156,6 +170,13 @@ pub fn message(text: *mut c_char) -> String {
     copy
 }
 
+/// The bytes of a buffer that LLVM allocated for the caller.
+pub fn contents(buffer: LLVMMemoryBufferRef) -> Vec<u8> {
+    let bytes = bytes_at(ffi!(LLVMGetBufferStart(buffer)), ffi!(LLVMGetBufferSize(buffer))).to_vec();
+    ffi!(LLVMDisposeMemoryBuffer(buffer));
+    bytes
+}
+
 /// `text` up to its first NUL, for the functions that take no length.
 pub fn terminated(text: &str) -> CString {
     CString::new(text.split('\0').next().unwrap_or_default()).unwrap_or_default()
@@ -174,21 +195,21 @@ macro_rules! handle {
         #[derive(Clone, Copy, PartialEq, Eq, Hash)]
         #[repr(transparent)]
         pub struct $name<'c>(
-            std::ptr::NonNull<inkwell::llvm_sys::$($raw)::+>,
+            std::ptr::NonNull<crate::llvm_sys::$($raw)::+>,
             std::marker::PhantomData<&'c crate::Context>,
         );
 
         impl $name<'_> {
-            pub(crate) fn nullable(raw: *mut inkwell::llvm_sys::$($raw)::+) -> Option<Self> {
+            pub(crate) fn nullable(raw: *mut crate::llvm_sys::$($raw)::+) -> Option<Self> {
                 Some(Self(std::ptr::NonNull::new(raw)?, std::marker::PhantomData))
             }
 
             #[track_caller]
-            pub(crate) fn new(raw: *mut inkwell::llvm_sys::$($raw)::+) -> Self {
+            pub(crate) fn new(raw: *mut crate::llvm_sys::$($raw)::+) -> Self {
                 Self::nullable(raw).expect("LLVM returned no handle")
             }
 
-            pub(crate) fn raw(self) -> *mut inkwell::llvm_sys::$($raw)::+ {
+            pub(crate) fn raw(self) -> *mut crate::llvm_sys::$($raw)::+ {
                 self.0.as_ptr()
             }
         }

@@ -217,7 +217,7 @@ impl<'m, 'c> Reader<'m, 'c> {
             && size >= layout.alloc_size(variable.allocated_type());
         let name = if inst.op == Op::LifetimeStart { "llvm.lifetime.start" } else { "llvm.lifetime.end" };
         let lifetimes = &mut self.state().lifetimes;
-        lifetimes.markers.extend(is_whole.then(|| builder.intrinsic(name, &[variable.ty()], &[variable])));
+        lifetimes.markers.extend(is_whole.then(|| builder.lifetime(name, variable)));
         lifetimes.is_partial |= !is_whole;
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! `SPV_INTEL_masked_gather_scatter`.
 
 use common::Result;
-use llvm::{Builder, Place, Value};
+use llvm::{Builder, Value};
 use spirv::Op;
 
 use crate::{
@@ -24,12 +24,10 @@ impl<'c> Reader<'_, 'c> {
         }
         require(data.ty().lanes() == Some(lanes), "a value for each pointer")?;
         let (mask, types) = (self.value_of(mask, self.context.bool().vector(lanes))?, [data.ty(), addresses.ty()]);
-        let call = match is_gather {
-            true => builder.intrinsic("llvm.masked.gather", &types, &[addresses, mask, data]),
-            false => builder.intrinsic("llvm.masked.scatter", &types, &[data, addresses, mask]),
-        };
-        let aligned = self.context.attribute("align", alignment(stated.into()).unwrap_or(1).into());
-        call.add_attribute(Place::Parameter(usize::from(!is_gather)), aligned);
-        Ok(call)
+        let alignment = alignment(stated.into()).unwrap_or(1);
+        Ok(match is_gather {
+            true => builder.masked("llvm.masked.gather", &types, &[addresses, mask, data], alignment),
+            false => builder.masked("llvm.masked.scatter", &types, &[data, addresses, mask], alignment),
+        })
     }
 }

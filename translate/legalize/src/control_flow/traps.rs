@@ -32,7 +32,7 @@ fn is_trap(function: Function<'_>, is_nvptx: bool) -> bool {
             && ["4core", "5alloc", "rust_begin_unwind"].iter().any(|part| name.contains(part));
         matches!(&*name, "abort" | "__assertfail" | "__assert_fail") || is_rust && never_returns(function)
     };
-    matches!(function.intrinsic_name(), Some("llvm.trap" | "llvm.ubsantrap" | "llvm.nvvm.exit"))
+    matches!(function.intrinsic_name(), Some("llvm.trap" | "llvm.ubsantrap" | "llvm.looptrap" | "llvm.nvvm.exit"))
         || is_nvptx && function.is_declaration() && is_runtime()
 }
 

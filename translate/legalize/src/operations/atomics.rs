@@ -244,6 +244,8 @@ pub fn apply<'c>(e: &Emitter<'_, 'c>, op: RmwOp, old: Value<'c>, operand: Value<
         RmwOp::UMin => pick(e, Ult, old, operand),
         RmwOp::FAdd => e.fadd(old, operand),
         RmwOp::FSub => e.fsub(old, operand),
+        RmwOp::FMaximumNum => Greater.of_numbers(e, old, operand),
+        RmwOp::FMinimumNum => Lesser.of_numbers(e, old, operand),
         RmwOp::FMax => Greater.of_quiet_numbers(e, old, operand),
         RmwOp::FMin => Lesser.of_quiet_numbers(e, old, operand),
         RmwOp::FMaximum => Greater.or_nan(e, old, operand),

@@ -23,6 +23,8 @@ pub const ROWS: &[Row] = &[
     ("fshl", General(|e, _, a| Ok(funnel_shift(e, true, a[0], a[1], a[2])))),
     ("fshr", General(|e, _, a| Ok(funnel_shift(e, false, a[0], a[1], a[2])))),
     ("clmul", Binary(carryless_product)),
+    ("pdep", Binary(|e, value, mask| move_bits(e, "pdep", value, mask))),
+    ("pext", Binary(|e, value, mask| move_bits(e, "pext", value, mask))),
 ];
 
 /// The value, zero-extended to a legal width or to whole limbs, and the number of bits that this added.
@@ -132,6 +134,24 @@ fn funnel_shift<'c>(e: &Emitter<'_, 'c>, left: bool, high: Value<'c>, low: Value
         None => e.binary(back, e.by(back, other, 1u32), e.sub(ty.const_int((bits - 1).into()), amount)),
     };
     e.or(e.binary(forth, main, amount), rest)
+}
+
+/// Pairs the nth lowest bit with the mask's nth set bit. `pdep` moves each to the mask's place, and `pext` from it.
+fn move_bits<'c>(e: &Emitter<'_, 'c>, name: &str, value: Value<'c>, mask: Value<'c>) -> Value<'c> {
+    let ty = value.ty();
+    e.helper(name, ty, &[value, mask], |e, a| {
+        let [_, result, ..] = e.repeat_while(
+            [e.context().const_i32(0), ty.zero(), a[1], ty.const_int(1)],
+            |[count, ..]| e.is(count, Ult, width(ty).into()),
+            |[count, result, mask, packed]| {
+                let spread = e.and(mask, e.neg(mask));
+                let (from, to) = if name == "pdep" { (packed, spread) } else { (spread, packed) };
+                let result = e.select(e.is(e.and(a[0], from), Ne, 0), e.or(result, to), result);
+                [e.by(Add, count, 1u32), result, e.xor(mask, spread), e.add(packed, packed)]
+            },
+        );
+        Some(result)
+    })
 }
 
 fn carryless_product<'c>(e: &Emitter<'_, 'c>, a: Value<'c>, b: Value<'c>) -> Value<'c> {

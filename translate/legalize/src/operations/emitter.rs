@@ -7,7 +7,7 @@ use std::{cell::RefCell, ops::Deref};
 
 use common::Options;
 use llvm::{
-    Block, Builder, CallingConvention, FastMath, Function, IntPredicate, Layout, Linkage, Module, Opcode, Place, Type,
+    Block, Builder, CallingConvention, FastMath, Function, IntPredicate, Layout, Linkage, Module, Opcode, Type,
     Value,
 };
 use rustc_hash::FxHashMap;
@@ -98,7 +98,7 @@ impl<'m, 'c> Emitter<'m, 'c> {
 
     /// The alignment that the site promises for a pointer argument.
     pub fn promised_alignment(&self, argument: usize) -> Option<u32> {
-        let bytes = self.site.attribute(Place::Parameter(argument), "align")?.int()?;
+        let bytes = self.site.promised_alignment(argument)?;
         Some(bytes.min(1 << 30) as u32)
     }
 

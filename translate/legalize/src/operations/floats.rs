@@ -152,7 +152,7 @@ impl Extreme {
     }
 
     /// Any NaN loses to a number.
-    fn of_numbers<'c>(self, e: &Emitter<'_, 'c>, a: Value<'c>, b: Value<'c>) -> Value<'c> {
+    pub fn of_numbers<'c>(self, e: &Emitter<'_, 'c>, a: Value<'c>, b: Value<'c>) -> Value<'c> {
         self.first_if_nan(e, a, b, b)
     }
 

@@ -42,6 +42,7 @@ pub const ROWS: &[Row] = &[
     ("objectsize", General(|_, ty, a| Ok(if a[1].is_zero() { ty.all_ones() } else { ty.zero() }))),
     ("trap", ForPass("traps")),
     ("ubsantrap", ForPass("traps")),
+    ("looptrap", ForPass("traps")),
     ("allow.sanitize.*", Constant(0)),
     ("frameaddress", Constant(0)),
     ("returnaddress", Constant(0)),

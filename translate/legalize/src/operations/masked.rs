@@ -19,6 +19,10 @@ pub const ROWS: &[Row] = &[
     ("masked.scatter", NativeWith(GATHER_SCATTER, has_legal_data, &Effect(scatter))),
     ("masked.expandload", General(|e, ty, a| Ok(Lanes::packed(e, 0, ty, a[1])?.load(e, a[1], a[2])))),
     ("masked.compressstore", Effect(|e, a| Lanes::packed(e, 1, a[0].ty(), a[2]).map(|it| it.store(e, a[2], a[0])))),
+    ("masked.sdiv", General(|e, _, a| Ok(divide(e, Opcode::SDiv, a)))),
+    ("masked.srem", General(|e, _, a| Ok(divide(e, Opcode::SRem, a)))),
+    ("masked.udiv", General(|e, _, a| Ok(divide(e, Opcode::UDiv, a)))),
+    ("masked.urem", General(|e, _, a| Ok(divide(e, Opcode::URem, a)))),
     ("experimental.vector.histogram.*", Effect(histogram)),
 ];
 
@@ -110,6 +114,11 @@ fn store_if<'c>(e: &Emitter<'_, 'c>, active: Value<'c>, address: Value<'c>, alig
             None
         }),
     };
+}
+
+/// A lane that is off must not divide by zero, or overflow.
+fn divide<'c>(e: &Emitter<'_, 'c>, opcode: Opcode, arguments: &[Value<'c>]) -> Value<'c> {
+    e.binary(opcode, arguments[0], e.select(arguments[2], arguments[1], arguments[1].ty().const_int(1)))
 }
 
 fn gather<'c>(e: &Emitter<'_, 'c>, _: Type<'c>, arguments: &[Value<'c>]) -> Result<Value<'c>> {

@@ -130,7 +130,7 @@ fn lower_call<'c>(helpers: &Helpers<'_, 'c>, rule: Rule, call: Value<'c>) -> Res
     }
     // An expansion may use an argument twice, and `undef` could then be two values.
     let defined = |value: Value<'c>| if value.is_undefined() && is_number(value) { value.ty().zero() } else { value };
-    let arguments: Vec<_> = call.arguments().map(defined).collect();
+    let arguments: Vec<_> = call.current_arguments().map(defined).collect();
     let emitter = Emitter::replacing(helpers, call);
     emitter.finish(rule.apply(&emitter, call.ty(), &arguments)?);
     Ok(())

@@ -31,6 +31,7 @@ pub const ROWS: &[Row] = &[
     ),
     ("experimental.vp.strided.store", Effect(|e, a| store(e, Lanes::strided(e, 1, a[0].ty(), a[2]), a))),
     ("experimental.vp.reverse", General(reverse)),
+    ("experimental.vp.splat", General(|e, ty, a| Ok(e.spread(a[0], ty)))),
     ("experimental.vp.splice", General(splice)),
 ];
 

@@ -12,8 +12,14 @@ const SCALABLE: Rule = Rule::Refused("SPIR-V has no scalable vectors");
 const MATRIX: Rule = Rule::Refused("opt -passes=lower-matrix-intrinsics must remove it first");
 const LINK_TIME: Rule = Rule::Refused("link-time optimisation must remove it first");
 const BACK_END: Rule = Rule::Refused("it is private to other targets' code generators");
+const LOGICAL: Rule = Rule::Refused("it is for targets whose pointers have no addresses");
+const SMALL_FLOATS: Rule = Rule::Refused("OpenCL has no floating-point formats below 16 bits");
 
 pub const ROWS: &[Row] = &[
+    ("structured.*", LOGICAL),
+    ("convert.from.arbitrary.fp", SMALL_FLOATS),
+    ("convert.to.arbitrary.fp", SMALL_FLOATS),
+    ("cond.loop", BACK_END),
     ("eh.*", EXCEPTIONS),
     ("seh.*", EXCEPTIONS),
     ("callbr.landingpad", EXCEPTIONS),
@@ -52,6 +58,7 @@ pub const ROWS: &[Row] = &[
     ("read_register", MACHINE),
     ("read_volatile_register", MACHINE),
     ("write_register", MACHINE),
+    ("write_volatile_register", MACHINE),
     ("readcyclecounter", MACHINE),
     ("readsteadycounter", MACHINE),
     ("sponentry", MACHINE),

@@ -22,6 +22,8 @@ pub const ROWS: &[Row] = &[
     ("vector.reverse", Unary(reversed)),
     ("vector.extract", General(|e, ty, a| Ok(slice(e, a[0], immediate(a[1]), ty.lanes().unwrap_or(0))))),
     ("vector.insert", General(|e, _, a| Ok(insert(e, a[0], a[1], immediate(a[2]))))),
+    ("experimental.vector.partial.reduce.add", Binary(|e, sums, vector| reduce_partly(e, Opcode::Add, sums, vector))),
+    ("vector.splice", General(|e, _, a| Ok(splice(e, a, signed_start(a))))),
     ("vector.splice.left", General(|e, _, a| Ok(splice(e, a, immediate(a[2]))))),
     ("vector.splice.right", General(|e, _, a| Ok(splice(e, a, length(a[0]).saturating_sub(immediate(a[2])))))),
     ("vector.interleave2", General(interleave)),
@@ -106,6 +108,12 @@ fn insert<'c>(e: &Emitter<'_, 'c>, vector: Value<'c>, part: Value<'c>, start: u3
 
 fn splice<'c>(e: &Emitter<'_, 'c>, arguments: &[Value<'c>], start: u32) -> Value<'c> {
     gather(e, [arguments[0], arguments[1]], (0..length(arguments[0])).map(|lane| start.saturating_add(lane)))
+}
+
+/// In LLVM 21, a negative offset counts from the end of the first vector.
+fn signed_start(arguments: &[Value<'_>]) -> u32 {
+    let offset = arguments[2].as_i64().unwrap_or(0);
+    (if offset < 0 { i64::from(length(arguments[0])) + offset } else { offset }) as u32
 }
 
 fn interleave<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>, parts: &[Value<'c>]) -> Result<Value<'c>> {

@@ -1,12 +1,10 @@
 //! Contraction, precision and subnormal numbers.
 
 use common::{FpContract, Options, Result};
-use llvm::{Builder, FastMath, Function, Module, Opcode, Place, TypeKind, Value};
+use llvm::{Builder, FastMath, Function, Module, Opcode, TypeKind, Value};
 
 use super::{Reader, Target};
 use crate::edit::called_intrinsic;
-
-const SUBNORMAL_MODE: &str = "denormal-fp-math-f32";
 
 fn can_be_fused(instruction: &Value<'_>) -> bool {
     matches!(instruction.opcode(), Some(Opcode::FMul | Opcode::FAdd | Opcode::FSub))
@@ -16,8 +14,7 @@ fn can_be_fused(instruction: &Value<'_>) -> bool {
 pub(super) fn apply_modes(module: &Module<'_>, target: Target, _: &Options) -> Result<()> {
     for function in module.definitions() {
         if target.flush_subnormals {
-            let mode = module.context().string_attribute(SUBNORMAL_MODE, "preserve-sign,preserve-sign");
-            function.add_attribute(Place::Function, mode);
+            function.flush_subnormals();
         }
         for instruction in function.instructions() {
             match target.contraction {
@@ -79,12 +76,7 @@ pub fn allows_contraction(module: &Module<'_>) -> bool {
 
 /// Whether subnormal `float`s may be flushed throughout. Our own helpers have no say.
 pub fn flushes_subnormals(module: &Module<'_>) -> bool {
-    let flushes = |function: Function<'_>| {
-        let mode =
-            [SUBNORMAL_MODE, "denormal-fp-math"].iter().find_map(|name| function.attribute(Place::Function, name));
-        mode.and_then(|mode| mode.text()).is_some_and(|mode| mode.split(',').all(|part| part == "preserve-sign"))
-    };
     let is_helper = |at: Function<'_>| [b"expanded.", b"expanded$"].iter().any(|it| at.name_bytes().starts_with(*it));
     let mut own = module.definitions().filter(|function| !is_helper(*function)).peekable();
-    own.peek().is_some() && own.all(flushes)
+    own.peek().is_some() && own.all(Function::flushes_subnormals)
 }

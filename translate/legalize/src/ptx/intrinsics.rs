@@ -83,7 +83,7 @@ pub(super) fn lower_nvvm(module: &Module<'_>, target: Target, _: &Options) -> Re
         for call in declaration.calls() {
             match (declaration.intrinsic_name(), range) {
                 (Some("llvm.var.annotation"), _) => call.erase(),
-                (Some("llvm.ubsantrap"), _) => {
+                (Some("llvm.ubsantrap" | "llvm.looptrap"), _) => {
                     call.replace_and_erase(Builder::before(call).intrinsic("llvm.trap", &[], &[]))
                 }
                 (Some("llvm.ptr.annotation"), _) => call.replace_and_erase(call.operand(0)),

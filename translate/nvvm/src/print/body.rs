@@ -6,7 +6,7 @@ use common::{Error, Result};
 use llvm::{Block, FastMath, Function, Opcode, Place, Type, Value, ValueKind};
 use rustc_hash::FxHashMap;
 
-use super::{Printer, Syntax, constants::operator, identifier, list, marks_lifetime, quoted, types::Text};
+use super::{Printer, Syntax, constants::operator, identifier, list, lacks_size, quoted, types::Text};
 
 pub struct Body<'p, 'c> {
     printer: &'p Printer<'c>,
@@ -216,7 +216,7 @@ impl<'p, 'c> Body<'p, 'c> {
     fn call(&mut self, call: Value<'c>) -> Result<String> {
         let (printer, callee) = (self.printer, call.callee());
         let signature = printer.types.of_call(call);
-        let mut arguments = Vec::from_iter(call.called_function().is_some_and(marks_lifetime).then(|| "i64 -1".into()));
+        let mut arguments = Vec::from_iter(call.called_function().is_some_and(lacks_size).then(|| "i64 -1".into()));
         for (index, argument) in call.arguments().enumerate() {
             let ty = signature.parameters.get(index).cloned().unwrap_or_else(|| self.type_of(argument));
             let attributes = printer.attributes(call, Place::Parameter(index));

@@ -120,7 +120,7 @@ impl<'c> Printer<'c> {
                 let name = if function.is_declaration() { String::new() } else { format!(" {}", body.name(parameter)) };
                 format!("{ty}{}{name}", attributes(Place::Parameter(index)))
             });
-        let size = marks_lifetime(function).then(|| "i64".to_owned());
+        let size = lacks_size(function).then(|| "i64".to_owned());
         let parameters = list(size.into_iter().chain(parameters).chain(signature.is_variadic.then(|| "...".into())));
         let head = format!("{} {} {symbol}({parameters})", attributes(Place::Result), signature.result);
         let head = head + &self.attributes(*function, Place::Function);
@@ -161,8 +161,8 @@ fn is_intrinsic(function: Function<'_>) -> bool {
 }
 
 /// These took a size first, until our LLVM.
-fn marks_lifetime(function: Function<'_>) -> bool {
-    function.name_bytes().starts_with(b"llvm.lifetime.")
+fn lacks_size(function: Function<'_>) -> bool {
+    function.name_bytes().starts_with(b"llvm.lifetime.") && function.parameters().len() == 1
 }
 
 fn keyword(linkage: Linkage) -> &'static str {

@@ -12,13 +12,15 @@ use crate::{
 impl<'c> Writer<'_, 'c> {
     pub fn gather(&mut self, call: Value<'c>) -> Result<Operand> {
         let (ty, [addresses, alignment]) = (self.ty(call.ty())?, self.lane_addresses(call, 0, call.ty())?);
-        let operands = [addresses, alignment, self.id(call.operand(1))?, self.id(call.operand(2))?];
+        let arguments: Vec<_> = call.current_arguments().collect();
+        let operands = [addresses, alignment, self.id(arguments[1])?, self.id(arguments[2])?];
         Ok(self.emit(Op::MaskedGatherINTEL, ty, &operands))
     }
 
     pub fn scatter(&mut self, call: Value<'c>) -> Result<()> {
         let [addresses, alignment] = self.lane_addresses(call, 1, call.operand(0).ty())?;
-        let operands = [self.id(call.operand(0))?, addresses, alignment, self.id(call.operand(2))?];
+        let arguments: Vec<_> = call.current_arguments().collect();
+        let operands = [self.id(arguments[0])?, addresses, alignment, self.id(arguments[2])?];
         self.out.code.push(Op::MaskedScatterINTEL, &operands);
         Ok(())
     }

@@ -159,8 +159,8 @@ impl<'c> Writer<'_, 'c> {
 
     /// The size 0 means the whole pointee. An untyped pointer has none, so the hint is dropped.
     pub(super) fn lifetime(&mut self, call: Value<'c>, op: Op) -> Result<()> {
-        if is_variable(call.operand(0)) && !self.types.untyped_pointers {
-            let variable = self.id(call.operand(0))?;
+        if let Some(object) = call.current_arguments().find(|at| is_variable(*at) && !self.types.untyped_pointers) {
+            let variable = self.id(object)?;
             self.out.code.push(op, &[variable, 0]);
         }
         Ok(())

@@ -1,41 +1,19 @@
-//! Reads the leading fields of LLVM's values and types in place.
+//! The leading fields of LLVM's values and types.
 //!
-//! A translation asks for these over a hundred times per instruction, and calls of the C API cannot be inlined.
-//! `shim/fields.cpp` stops the build if the layout is another, and the test below checks the bit-fields.
+//! A translation asks for these over a hundred times per instruction, and calls of the C API cannot be inlined. So they
+//! are read in place, if this LLVM's layout is known. The test below holds that to the calls.
 
-use inkwell::llvm_sys::prelude::{LLVMTypeRef, LLVMUseRef, LLVMValueRef};
+#[cfg(reads_in_place)]
+mod in_place;
+#[cfg(any(test, not(reads_in_place)))]
+mod portable;
 
-use crate::{Opcode, Type, TypeKind, Value, ValueKind};
+#[cfg(reads_in_place)]
+use in_place as read;
+#[cfg(not(reads_in_place))]
+use portable as read;
 
-#[derive(Clone, Copy)]
-#[repr(C)]
-struct ValueFields {
-    class: u8,
-    _flags: [u8; 3],
-    bits: u32,
-    ty: LLVMTypeRef,
-    first_use: LLVMUseRef,
-}
-
-const OPERAND_COUNT: u32 = (1 << 27) - 1;
-const HAS_NAME: u32 = 1 << 28;
-const HAS_METADATA: u32 = 1 << 29;
-/// The operands are not just before the value, where there is a pointer to them instead.
-const HAS_HUNG_OFF_OPERANDS: u32 = 1 << 30;
-
-#[repr(C)]
-struct UseFields {
-    value: LLVMValueRef,
-    _links: [usize; 3],
-}
-
-#[derive(Clone, Copy)]
-#[repr(C)]
-struct TypeFields {
-    _context: usize,
-    /// The class, then 24 bits that it gives a meaning.
-    bits: u32,
-}
+use crate::{Opcode, Type, TypeKind, Value, ValueKind, shim::LLVMUseRef};
 
 // SAFETY: the shim fills each with the C API's enumerators, which are also the discriminants of these enums.
 unsafe extern "C" {
@@ -46,26 +24,26 @@ unsafe extern "C" {
 
 impl<'c> Value<'c> {
     #[inline]
-    fn fields(self) -> ValueFields {
-        // SAFETY: the handle is live, and every value starts with these fields.
-        unsafe { *self.raw().cast() }
-    }
-
-    #[inline]
     pub fn ty(self) -> Type<'c> {
-        Type::new(self.fields().ty)
+        Type::new(read::type_of(self))
     }
 
     #[inline]
     pub fn kind(self) -> ValueKind {
-        ShimValueKinds[usize::from(self.fields().class)]
+        match ShimValueKinds[usize::from(read::class(self))] {
+            // From LLVM 23, one scalar's class also stands for a vector of it.
+            ValueKind::Int | ValueKind::Float | ValueKind::Null if crate::VERSION >= 23 && self.ty().is_vector() => {
+                if self.is_zero() { ValueKind::Zero } else { ValueKind::DataVector }
+            }
+            kind => kind,
+        }
     }
 
     /// The opcode of an instruction or of a constant expression.
     #[inline]
     pub fn opcode(self) -> Option<Opcode> {
         match self.kind() {
-            ValueKind::Instruction => Some(ShimOpcodes[usize::from(self.fields().class)]),
+            ValueKind::Instruction => Some(ShimOpcodes[usize::from(read::class(self))]),
             ValueKind::Expression => Some(ffi!(LLVMGetConstOpcode(self.raw())).into()),
             _ => None,
         }
@@ -73,67 +51,55 @@ impl<'c> Value<'c> {
 
     #[inline]
     pub(crate) fn has_name(self) -> bool {
-        self.fields().bits & HAS_NAME != 0
+        read::has_name(self)
     }
 
     /// Whether an instruction, a function or a variable has metadata other than a source location.
     #[inline]
     pub fn has_metadata(self) -> bool {
-        self.fields().bits & HAS_METADATA != 0
+        read::has_metadata(self)
     }
 
     #[inline]
     pub(crate) fn first_use(self) -> LLVMUseRef {
-        self.fields().first_use
+        read::first_use(self)
     }
 
-    /// A call's last operand is its callee. A phi's blocks, a switch's case values and a shuffle's mask are none.
+    /// A call's last operand is its callee. A phi's blocks and a shuffle's mask are none, nor from LLVM 22 a switch's
+    /// case values.
     #[inline]
     pub fn operand_count(self) -> usize {
-        (self.fields().bits & OPERAND_COUNT) as usize
+        read::operand_count(self)
     }
 
     #[inline]
     #[track_caller]
     pub fn operand(self, index: usize) -> Self {
-        assert!(index < self.operand_count());
-        // SAFETY: only a `User` counts operands, and this is how `User::getOperandList` finds them.
-        Self::new(unsafe {
-            let first = match self.fields().bits & HAS_HUNG_OFF_OPERANDS {
-                0 => self.raw().cast::<UseFields>().sub(self.operand_count()),
-                _ => *self.raw().cast::<*mut UseFields>().sub(1),
-            };
-            (*first.add(index)).value
-        })
+        Self::new(read::operand(self, index))
     }
 }
 
 impl Type<'_> {
     #[inline]
-    fn bits(self) -> u32 {
-        // SAFETY: the handle is live, and every type starts with these fields.
-        unsafe { (*self.raw().cast::<TypeFields>()).bits }
-    }
-
-    #[inline]
     pub fn kind(self) -> TypeKind {
-        ShimTypeKinds[usize::from(self.bits() as u8)]
+        ShimTypeKinds[usize::from(read::type_class(self))]
     }
 
     #[inline]
     pub fn int_width(self) -> Option<u32> {
-        self.is_int().then(|| self.bits() >> 8)
+        self.is_int().then(|| read::type_number(self))
     }
 
     /// The address space of a pointer.
     #[inline]
     pub fn address_space(self) -> Option<u32> {
-        self.is_pointer().then(|| self.bits() >> 8)
+        self.is_pointer().then(|| read::type_number(self))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::{portable, read};
     use crate::{Context, Module};
 
     #[test]
@@ -155,13 +121,20 @@ mod tests {
         let values: Vec<_> = roots.flat_map(|root| root.operands().chain([root])).collect();
         for value in &values {
             let (raw, ty) = (value.raw(), value.ty());
-            assert_eq!(ty.raw(), ffi!(LLVMTypeOf(raw)));
+            assert_eq!(ty.raw(), portable::type_of(*value));
             assert_eq!(ty.kind(), ffi!(LLVMGetTypeKind(ty.raw())).into());
-            assert_eq!(value.first_use(), ffi!(LLVMGetFirstUse(raw)));
+            assert_eq!(read::class(*value), portable::class(*value));
+            assert_eq!(read::type_class(ty), portable::type_class(ty));
+            assert_eq!(value.has_name(), portable::has_name(*value));
+            assert_eq!(value.has_metadata(), portable::has_metadata(*value));
+            assert_eq!(value.first_use(), portable::first_use(*value));
+            let operands = (0..portable::operand_count(*value)).map(|index| portable::operand(*value, index));
+            assert!(operands.eq(value.operands().map(|operand| operand.raw())));
+            if ty.is_int() || ty.is_pointer() {
+                assert_eq!(read::type_number(ty), portable::type_number(ty));
+            }
             if value.is_instruction() {
                 assert_eq!(value.opcode(), Some(ffi!(LLVMGetInstructionOpcode(raw)).into()));
-                let operands = (0..ffi!(LLVMGetNumOperands(raw)) as u32).map(|index| ffi!(LLVMGetOperand(raw, index)));
-                assert!(operands.eq(value.operands().map(|operand| operand.raw())));
             }
         }
         let count = |test: fn(&crate::Value) -> bool| values.iter().copied().filter(test).count();
