@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import subprocess
 from pathlib import Path
 
 import lit.formats
@@ -34,6 +35,10 @@ if not (build / "llvm-spirv-rs").exists():
 for tool in ["FileCheck", "not", "clang", "opt", "lli", "llvm-as", "llvm-dis", "spirv-val", "spirv-as", "spirv-dis"]:
     if not shutil.which(tool, path=path):
         lit_config.fatal(f"{tool} is missing: scripts/test installs it")
+
+# For `REQUIRES: llvm-23` and `%if llvm-21`. The translator and the tools are of one major.
+version = subprocess.run([build / "llvm-spirv-rs", "--version"], check=True, capture_output=True, text=True).stdout
+config.available_features.add(f"llvm-{version.split()[-1]}")
 
 for step in ["forward", "reverse", "roundtrip", "legalize", "intel", "pocl", "drivers"]:
     config.substitutions.append((rf"%{step}\b", f"{shlex.quote(str(suite / 'pipeline'))} {step}"))

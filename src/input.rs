@@ -66,16 +66,26 @@ fn too_new(input: &[u8]) -> Option<Error> {
     let producer = contained(|| Ok(llvm::producer_version(input)), |cause| Error::invalid(cause));
     let version = producer.ok()?.filter(|version| *version > VERSION)?;
     let cause = format!("the bitcode is from LLVM {version}, and this translator reads LLVM {VERSION} or earlier");
-    Some(Error::unsupported(cause).with_help("use an older compiler, or have it write text"))
+    Some(Error::unsupported(cause).with_help(rebuild_for(version)))
+}
+
+fn rebuild_for(major: u32) -> String {
+    format!("build a translator for LLVM {major}: in its checkout, run `{}`", llvm::install_command(major, "."))
 }
 
 fn parse_and_verify<'c>(context: &'c Context, bytes: &[u8]) -> Result<Module<'c>> {
-    let module = Module::parse(context, bytes).map_err(|ParseError { message, line }| {
+    let module = Module::parse(context, bytes).map_err(|problem| {
+        let later_writer = problem.later_writer();
+        let ParseError { message, line } = problem;
         let error = Error::invalid(format!("cannot read the LLVM IR: {message}"));
         let Some((number, text)) = line else {
             return error.with_help("the file may be cut short, damaged, or followed by other bytes");
         };
         let error = error.at_line(number).at(&text);
+        if let Some(major) = later_writer {
+            return error
+                .with_help(format!("this is text of LLVM {major}, and ours is {VERSION}; {}", rebuild_for(major)));
+        }
         if !text.contains('*') {
             return error;
         }

@@ -27,7 +27,8 @@
 //! [`Error`] says what was refused, where, and what would help.
 //!
 //! No LLVM object crosses this interface, and each call has an LLVM context of its own. So calls may run on several
-//! threads at once, and the IR may come from any LLVM up to 22.
+//! threads at once, and the IR may come from any LLVM up to the one that is linked in: 22, unless the
+//! feature `llvm21` or `llvm23` is on.
 
 #![deny(missing_docs)]
 
@@ -148,7 +149,8 @@ pub fn regularize(input: &[u8], encoding: Encoding, options: &Options) -> Result
 
 /// Translates a SPIR-V binary or assembly to LLVM IR, which has passed LLVM's verifier.
 ///
-/// A binary may have either byte order. The result is for LLVM 22, and [`Options::target_env`] spells its builtins.
+/// A binary may have either byte order. The result is for the LLVM that is linked in, and [`Options::target_env`]
+/// spells its builtins.
 ///
 /// # Errors
 ///

@@ -15,7 +15,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         [false, true] => 23,
     };
     let config = env::var(format!("DEP_LLVM_{bindings}_CONFIG_PATH")).map_err(|_| {
-        format!("no LLVM {bindings} was found: install it, or set LLVM_SYS_{bindings}1_PREFIX to the folder that has it")
+        format!(
+            "no LLVM {bindings} was found: install it, or set LLVM_SYS_{bindings}1_PREFIX to the folder that has it"
+        )
     })?;
     let ask = |flag| -> Result<_, Box<dyn Error>> {
         Ok(String::from_utf8(Command::new(&config).arg(flag).output()?.stdout)?)
@@ -23,7 +25,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let major: u32 = ask("--version")?.split('.').next().unwrap_or_default().parse()?;
     // llvm-sys takes any later LLVM, but the C API's enumerators differ.
     if major != bindings && KNOWN_LAYOUTS.contains(&bindings.saturating_add(1)) {
-        return Err(format!("{config} is of LLVM {major}, and this build is for {bindings}: see docs/install.md").into());
+        return Err(
+            format!("{config} is of LLVM {major}, and this build is for {bindings}: see docs/install.md").into()
+        );
     }
     let reads_in_place = KNOWN_LAYOUTS.contains(&major) && env::var_os(PORTABLE).is_none();
     println!("cargo::rustc-env=LLVM_MAJOR={major}");

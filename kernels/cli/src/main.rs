@@ -23,7 +23,7 @@ use clap::{CommandFactory, Parser};
 
 /// Compiles Rust kernels to SPIR-V and PTX, and runs them
 #[derive(Parser)]
-#[command(name = "cargo-kernels", bin_name = "cargo kernels", version)]
+#[command(name = "cargo-kernels", bin_name = "cargo kernels", version, long_version = long_version())]
 enum Command {
     /// Make a project that runs
     New { path: PathBuf },
@@ -60,6 +60,10 @@ fn execute(command: Command) -> Result<ExitCode> {
         Command::WriteHelpFiles { folder } => help_files::write(Command::command(), &folder)?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn long_version() -> &'static str {
+    format!("{}\nLLVM version {}", env!("CARGO_PKG_VERSION"), llvm::VERSION).leak()
 }
 
 fn main() -> ExitCode {

@@ -12,8 +12,11 @@ def wrapped(bitcode: bytes) -> bytes:
 
 def newer(bitcode: bytes) -> bytes:
     """The producer becomes LLVM 99, and the module something that no reader knows."""
-    ours, theirs = ("".join(f"{CHAR6.index(letter):06b}" for letter in name[::-1]) for name in ("LLVM22", "LLVM99"))
-    bits = f"{int.from_bytes(bitcode[:64], 'little'):0512b}".replace(ours, theirs)
+    bits = f"{int.from_bytes(bitcode[:64], 'little'):0512b}"
+    for major in range(21, 30):
+        names = (f"LLVM{major}", "LLVM99")
+        ours, theirs = ("".join(f"{CHAR6.index(letter):06b}" for letter in name[::-1]) for name in names)
+        bits = bits.replace(ours, theirs)
     return int(bits, 2).to_bytes(64, "little") + b"\xff" * (len(bitcode) - 64)
 
 

@@ -21,7 +21,7 @@ use shared::{FP_CONTRACT, files, one_of};
 
 /// Compiles LLVM IR or SPIR-V for NVIDIA's GPUs.
 #[derive(Parser)]
-#[command(name = "llvm-ptx-rs", version = concat!(env!("CARGO_PKG_VERSION"), "\nLLVM version 22"))]
+#[command(name = "llvm-ptx-rs", version = crate::shared::version())]
 #[command(args_override_self = true, subcommand_negates_reqs = true, disable_help_subcommand = true)]
 struct Arguments {
     #[command(subcommand)]

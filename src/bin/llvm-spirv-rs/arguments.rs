@@ -22,7 +22,7 @@ const DEBUGGING: &str = "Finding faults";
 
 /// Translates LLVM IR to SPIR-V, and back with -r.
 #[derive(Parser)]
-#[command(name = "llvm-spirv-rs", version = concat!(env!("CARGO_PKG_VERSION"), "\nLLVM version 22"))]
+#[command(name = "llvm-spirv-rs", version = crate::shared::version())]
 #[command(args_override_self = true)]
 pub struct Arguments {
     /// LLVM text or bitcode, or with -r SPIR-V or its assembly; - is standard input

@@ -43,3 +43,8 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(table: &'static [(&str, T)]) -> i
     PossibleValuesParser::new(table.iter().map(|row| row.0))
         .try_map(|name| table.iter().find(|row| row.0 == name).map(|row| row.1).ok_or("no such value"))
 }
+
+/// Ours, and on a second line that of the LLVM that is linked in.
+pub fn version() -> &'static str {
+    format!("{}\nLLVM version {}", env!("CARGO_PKG_VERSION"), llvm::VERSION).leak()
+}

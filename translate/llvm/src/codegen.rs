@@ -59,7 +59,8 @@ impl Machine {
     #[inline]
     fn generate(&self, module: &Module<'_>) -> Result<Vec<u8>, String> {
         let (mut problem, mut text) = (ptr::null_mut(), ptr::null_mut());
-        match ffi!(LLVMTargetMachineEmitToMemoryBuffer(self.0, module.raw(), LLVMAssemblyFile, &mut problem, &mut text)) {
+        match ffi!(LLVMTargetMachineEmitToMemoryBuffer(self.0, module.raw(), LLVMAssemblyFile, &mut problem, &mut text))
+        {
             0 => Ok(contents(text)),
             _ => Err(message(problem)),
         }

@@ -1,6 +1,6 @@
-//! Which LLVM is linked in, and the calls of intrinsics whose arguments depend on that.
+//! Which LLVM is linked in, and what depends on that: the arguments of some intrinsics, and the text that it reads.
 
-use crate::{Builder, Function, Place, Type, Value};
+use crate::{Builder, Function, ParseError, Place, Type, Value};
 
 /// The major version of the LLVM that is linked in.
 pub const VERSION: u32 = match u32::from_str_radix(env!("LLVM_MAJOR"), 10) {
@@ -9,7 +9,7 @@ pub const VERSION: u32 = match u32::from_str_radix(env!("LLVM_MAJOR"), 10) {
 };
 
 /// The latest major that has a cargo feature.
-pub const LATEST: u32 = 23;
+const LATEST: u32 = 23;
 
 /// Until LLVM 22 these took an alignment, as the argument after the pointer.
 const MASKED_ACCESSES: [(&str, usize); 4] =
@@ -57,5 +57,39 @@ impl<'c> Builder<'c> {
         let call = self.intrinsic(name, overloads, &arguments);
         call.add_attribute(Place::Parameter(after_pointer - 1), self.context().attribute("align", alignment.into()));
         call
+    }
+}
+
+/// Words of textual IR, with the first major that writes each.
+const NEW_WORDS: [(u32, &[&str]); 2] = [
+    (23, &["denormal_fpenv", "flatten", "noipa", "nooutline", "fmaximumnum", "fminimumnum", "target_mem"]),
+    (22, &["ptrtoaddr", "nocreateundeforpoison", "sanitize_alloc_token", "target_mem0", "target_mem1"]),
+];
+
+impl ParseError {
+    /// The later major that writes such a line, if that would explain the error.
+    pub fn later_writer(&self) -> Option<u32> {
+        let line = &self.line.as_ref()?.1;
+        let words = || line.split(|letter| " \t,:()[]{}<>".contains(letter));
+        // LLVM 23 spells floats by their bits, by name, or in the fewest decimal digits.
+        let is_new_float = |word: &str| {
+            word.starts_with("f0x")
+                || matches!(word.strip_prefix(['+', '-']), Some("inf" | "qnan" | "snan" | "nan"))
+                || word.contains('.') && self.message.contains("floating point constant invalid")
+        };
+        let is_byte_type = |word: &str| word.strip_prefix('b').is_some_and(|bits| bits.parse::<u32>().is_ok());
+        let listed = NEW_WORDS.iter().find(|row| words().any(|word| row.1.contains(&word))).map(|row| row.0);
+        let spelt = words().any(|word| is_new_float(word) || is_byte_type(word)).then_some(23);
+        spelt.or(listed).filter(|major| *major > VERSION)
+    }
+}
+
+/// The command that installs the package in this folder of the checkout, for an LLVM of this major.
+pub fn install_command(major: u32, folder: &str) -> String {
+    let command = format!("cargo install --locked --path {folder}");
+    match major {
+        22 => command,
+        ..=LATEST => format!("{command} --features llvm{major}"),
+        _ => format!("LLVM_SYS_{LATEST}1_PREFIX=/usr/lib/llvm-{major} {command} --features llvm{LATEST}"),
     }
 }

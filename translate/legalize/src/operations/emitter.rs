@@ -7,8 +7,7 @@ use std::{cell::RefCell, ops::Deref};
 
 use common::Options;
 use llvm::{
-    Block, Builder, CallingConvention, FastMath, Function, IntPredicate, Layout, Linkage, Module, Opcode, Type,
-    Value,
+    Block, Builder, CallingConvention, FastMath, Function, IntPredicate, Layout, Linkage, Module, Opcode, Type, Value,
 };
 use rustc_hash::FxHashMap;
 

@@ -23,9 +23,9 @@ pub const ROWS: &[Row] = &[
     ("vector.extract", General(|e, ty, a| Ok(slice(e, a[0], immediate(a[1]), ty.lanes().unwrap_or(0))))),
     ("vector.insert", General(|e, _, a| Ok(insert(e, a[0], a[1], immediate(a[2]))))),
     ("experimental.vector.partial.reduce.add", Binary(|e, sums, vector| reduce_partly(e, Opcode::Add, sums, vector))),
-    ("vector.splice", General(|e, _, a| Ok(splice(e, a, signed_start(a))))),
-    ("vector.splice.left", General(|e, _, a| Ok(splice(e, a, immediate(a[2]))))),
-    ("vector.splice.right", General(|e, _, a| Ok(splice(e, a, length(a[0]).saturating_sub(immediate(a[2])))))),
+    ("vector.splice", General(|e, _, a| Ok(splice(e, a, e.context().const_i32(signed_start(a)))))),
+    ("vector.splice.left", General(|e, _, a| Ok(splice(e, a, a[2])))),
+    ("vector.splice.right", General(|e, _, a| Ok(splice(e, a, e.sub(e.context().const_i32(length(a[0])), a[2]))))),
     ("vector.interleave2", General(interleave)),
     ("vector.interleave3", General(interleave)),
     ("vector.interleave4", General(interleave)),
@@ -106,8 +106,14 @@ fn insert<'c>(e: &Emitter<'_, 'c>, vector: Value<'c>, part: Value<'c>, start: u3
     gather(e, [vector, stretched], (0..whole).map(source))
 }
 
-fn splice<'c>(e: &Emitter<'_, 'c>, arguments: &[Value<'c>], start: u32) -> Value<'c> {
-    gather(e, [arguments[0], arguments[1]], (0..length(arguments[0])).map(|lane| start.saturating_add(lane)))
+fn splice<'c>(e: &Emitter<'_, 'c>, arguments: &[Value<'c>], start: Value<'c>) -> Value<'c> {
+    let (both, count) = ([arguments[0], arguments[1]], length(arguments[0]));
+    if let Some(start) = start.as_u32() {
+        return gather(e, both, (0..count).map(|lane| start.saturating_add(lane)));
+    }
+    let joined = gather(e, both, 0..2 * count);
+    let lanes: Vec<_> = (0..count).map(|lane| e.extract_element(joined, e.by(Opcode::Add, start, lane))).collect();
+    e.composite(arguments[0].ty(), &lanes)
 }
 
 /// In LLVM 21, a negative offset counts from the end of the first vector.

@@ -33,7 +33,11 @@ impl<'c> Value<'c> {
         match ShimValueKinds[usize::from(read::class(self))] {
             // From LLVM 23, one scalar's class also stands for a vector of it.
             ValueKind::Int | ValueKind::Float | ValueKind::Null if crate::VERSION >= 23 && self.ty().is_vector() => {
-                if self.is_zero() { ValueKind::Zero } else { ValueKind::DataVector }
+                if self.is_zero() {
+                    ValueKind::Zero
+                } else {
+                    ValueKind::DataVector
+                }
             }
             kind => kind,
         }

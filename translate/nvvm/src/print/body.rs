@@ -6,7 +6,7 @@ use common::{Error, Result};
 use llvm::{Block, FastMath, Function, Opcode, Place, Type, Value, ValueKind};
 use rustc_hash::FxHashMap;
 
-use super::{Printer, Syntax, constants::operator, identifier, list, lacks_size, quoted, types::Text};
+use super::{Printer, Syntax, constants::operator, identifier, lacks_size, list, quoted, types::Text};
 
 pub struct Body<'p, 'c> {
     printer: &'p Printer<'c>,

@@ -1,7 +1,7 @@
 //! `SPV_INTEL_masked_gather_scatter`. A vector holds pointers to bytes, and is cast and offset lane by lane.
 
 use common::Result;
-use llvm::{GepFlags, Place, Type, Value};
+use llvm::{GepFlags, Type, Value};
 use spirv::Op;
 
 use crate::{
@@ -34,8 +34,7 @@ impl<'c> Writer<'_, 'c> {
         if pointer != self.ty(addresses.ty().scalar())? {
             id = self.by_lane(addresses.ty(), pointer, |this, lane| this.lane(addresses, lane))?.id;
         }
-        let alignment = call.attribute(Place::Parameter(index), "align").and_then(|align| align.int());
-        Ok([id, alignment.unwrap_or(1).min(1 << 31) as u32])
+        Ok([id, call.promised_alignment(index).unwrap_or(1).min(1 << 31) as u32])
     }
 
     pub fn cast_lanes(&mut self, cast: Value<'c>) -> Result<Operand> {
