@@ -1,4 +1,4 @@
-//! Copying and filling memory, in the forms that libNVVM gets right.
+//! Copying and filling memory, in the forms that the generators get right.
 
 use common::{Options, Result};
 use llvm::{Builder, Function, Module, Opcode, Place, Value};
@@ -7,13 +7,13 @@ use super::{Reader, Target, space::GENERIC};
 use crate::operations::lower_chosen;
 
 pub(super) fn lower(module: &Module<'_>, target: Target, options: &Options) -> Result<()> {
-    if target.reader == Reader::BuiltIn {
-        return Ok(());
-    }
-    // Going backwards, its own `memmove` overwrites the last bytes before it has read them.
+    // Going backwards, libNVVM's `memmove` overwrites the last bytes before it has read them. LLVM drops one between
+    // two address spaces, even if it inferred them itself.
     calls(module, &["llvm.memmove"]).into_iter().for_each(give_one_space);
     lower_chosen(module, options, |name, _| name == "memmove")?;
-    calls(module, &["llvm.memcpy", "llvm.memset"]).into_iter().for_each(state_alignments);
+    if target.reader != Reader::BuiltIn {
+        calls(module, &["llvm.memcpy", "llvm.memset"]).into_iter().for_each(state_alignments);
+    }
     Ok(())
 }
 
