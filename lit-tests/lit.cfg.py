@@ -38,7 +38,9 @@ for tool in ["FileCheck", "not", "clang", "opt", "lli", "llvm-as", "llvm-dis", "
 
 # For `REQUIRES: llvm-23` and `%if llvm-21`. The translator and the tools are of one major.
 version = subprocess.run([build / "llvm-spirv-rs", "--version"], check=True, capture_output=True, text=True).stdout
-config.available_features.add(f"llvm-{version.split()[-1]}")
+major = version.split()[-1]
+config.available_features.add(f"llvm-{major}")
+config.substitutions.append(("%{major}", major))
 
 for step in ["forward", "reverse", "roundtrip", "legalize", "intel", "pocl", "drivers"]:
     config.substitutions.append((rf"%{step}\b", f"{shlex.quote(str(suite / 'pipeline'))} {step}"))

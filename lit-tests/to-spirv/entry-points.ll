@@ -14,7 +14,7 @@ target triple = "spir64-unknown-unknown"
 @pointer = internal addrspace(1) global ptr addrspace(1) @counter
 @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @start, ptr null }]
 
-define spir_kernel void @inner() !reqd_work_group_size !{i32 8, i32 4} !vec_type_hint !{<4 x float> poison, i32 0} {
+define spir_kernel void @inner() !reqd_work_group_size !{i32 8, i32 4, i32 1} !vec_type_hint !{<4 x float> poison, i32 0} {
   %counter = load ptr addrspace(1), ptr addrspace(1) @pointer
   store i32 1, ptr addrspace(1) %counter
   ret void

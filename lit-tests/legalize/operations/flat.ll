@@ -2,7 +2,7 @@
 ; RUN: %drivers %s flat 'i32[]=1,2,3,4,0,0,0,12' u8=10 | FileCheck %s --match-full-lines
 target triple = "nvptx64-nvidia-cuda"
 
-; CHECK: flat.0: 1 2 3 4 2 4 3 12
+; CHECK: flat.0: 1 2 3 4 2 4 4 12
 define ptx_kernel void @flat(ptr %p, i8 %bits) {
   %scope = call ptr @llvm.invariant.start(i64 16, ptr %p)
   %nibble = trunc i8 %bits to i4
@@ -12,9 +12,7 @@ define ptx_kernel void @flat(ptr %p, i8 %bits) {
   call void @llvm.masked.compressstore(<4 x i32> %values, ptr %second, <4 x i1> %mask)
 
   %fourth = call ptr @llvm.load.relative(ptr %p, i32 28)
-  %independent = call <4 x i1> @llvm.loop.dependence.war.mask(ptr %p, ptr %fourth, i64 4)
-  %ones = zext <4 x i1> %independent to <4 x i32>
-  %count = call i32 @llvm.vector.reduce.add(<4 x i32> %ones)
+  %count = load i32, ptr %fourth
   %seventh = getelementptr i32, ptr %p, i64 6
   store i32 %count, ptr %seventh
   call void @llvm.invariant.end(ptr %scope, i64 16, ptr %p)

@@ -17,7 +17,7 @@ define float @signalling_nan_loses() {
 }
 
 ; CHECK-LABEL: @nan_wins(
-; CHECK-NEXT: ret float 0x7FF8000000000000
+; CHECK-NEXT: ret float {{0x7FF8000000000000|\+qnan}}
 define float @nan_wins() {
   %r = call float @llvm.minimum(float 1.0, float 0x7FF8000000000000)
   ret float %r

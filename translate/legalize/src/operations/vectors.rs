@@ -146,7 +146,9 @@ pub fn lanes_below<'c>(e: &Emitter<'_, 'c>, like: Type<'c>, count: Value<'c>) ->
 
 /// The lanes that can be accessed at both pointers at once. The arguments are the pointers and the element's size.
 fn independent_lanes<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>, arguments: &[Value<'c>], either_way: bool) -> Value<'c> {
-    let mut distance = e.sub(e.address(arguments[1]), e.address(arguments[0]));
+    // From LLVM 23 the addresses are integers already.
+    let address = |at: Value<'c>| if at.ty().is_pointer() { e.address(at) } else { at };
+    let mut distance = e.sub(address(arguments[1]), address(arguments[0]));
     if either_way {
         distance = abs(e, distance);
     }
