@@ -39,17 +39,17 @@ need_packages() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# Like need_packages, but turns to the LLVM project's own archive if the distribution has no LLVM 22.
+# Like need_packages, but turns to the LLVM project's own archive if the distribution lacks the chosen LLVM.
 need_llvm_packages() {
   if ! is_installed "$1" && ! apt_offers "$1"; then
     local codename key=/usr/share/keyrings/apt.llvm.org.asc
     # shellcheck source=/dev/null
     codename=$(. /etc/os-release && echo "${UBUNTU_CODENAME:-$VERSION_CODENAME}")
-    say "$codename has no $1: adding apt.llvm.org as /etc/apt/sources.list.d/llvm-22.list"
+    say "$codename has no $1: adding apt.llvm.org as /etc/apt/sources.list.d/llvm-$LLVM_MAJOR.list"
     need_packages ca-certificates curl
     as_root curl -fsS -o "$key" https://apt.llvm.org/llvm-snapshot.gpg.key
-    echo "deb [signed-by=$key] https://apt.llvm.org/$codename/ llvm-toolchain-$codename-22 main" |
-      as_root tee /etc/apt/sources.list.d/llvm-22.list >/dev/null
+    echo "deb [signed-by=$key] https://apt.llvm.org/$codename/ llvm-toolchain-$codename-$LLVM_MAJOR main" |
+      as_root tee "/etc/apt/sources.list.d/llvm-$LLVM_MAJOR.list" >/dev/null
     apt_is_current=
   fi
   need_packages "$@"
@@ -88,16 +88,31 @@ need_cargo_program() {
   cargo install --locked --root "$LLVM_SPIRV_TOOLS/cargo" "$1@$2" >&2
 }
 
+# Sets LLVM_MAJOR, unless the caller has, and the flags that make cargo build for it. `cargo kernels` reads rustc's
+# bitcode, so that LLVM must be no newer than ours.
+choose_llvm() {
+  local of_rustc reason="LLVM_MAJOR says so"
+  if [[ ! ${LLVM_MAJOR-} ]]; then
+    of_rustc=$(rustc -vV | sed -n 's/^LLVM version: \([0-9]*\).*/\1/p')
+    LLVM_MAJOR=$((of_rustc > 22 ? of_rustc : 22)) reason="rustc has LLVM $of_rustc"
+  fi
+  [[ $LLVM_MAJOR =~ ^[0-9]+$ ]] && ((LLVM_MAJOR >= 21)) || die "LLVM_MAJOR must be 21 or more"
+  # A later major is built with the latest bindings.
+  llvm_bindings=$((LLVM_MAJOR > 23 ? 23 : LLVM_MAJOR)) llvm_features=()
+  ((llvm_bindings == 22)) || llvm_features=(--features "llvm$llvm_bindings")
+  [[ ${LLVM_PREFIX-} ]] || say "using LLVM $LLVM_MAJOR: $reason"
+  export LLVM_MAJOR
+}
+
 need_build_tools() {
   command -v cargo >/dev/null || die "cargo is not on PATH: install Rust from https://rustup.rs"
-  if [[ ${LLVM_SYS_221_PREFIX-} ]]; then
-    [[ $("$LLVM_SYS_221_PREFIX/bin/llvm-config" --version) == 22.* ]] || die "LLVM_SYS_221_PREFIX is not an LLVM 22"
-  elif command -v llvm-config-22 >/dev/null; then
-    LLVM_SYS_221_PREFIX=$(llvm-config-22 --prefix)
-  fi
-  export LLVM_SYS_221_PREFIX=${LLVM_SYS_221_PREFIX:-/usr/lib/llvm-22}
+  choose_llvm
+  local setting=LLVM_SYS_${llvm_bindings}1_PREFIX usual=/usr/lib/llvm-$LLVM_MAJOR
+  LLVM_PREFIX=${!setting:-$("llvm-config-$LLVM_MAJOR" --prefix 2>/dev/null || echo "$usual")}
+  export LLVM_PREFIX "$setting=$LLVM_PREFIX"
   # Debian's llvm-config comes without the headers and static libraries that it names.
-  if [[ $LLVM_SYS_221_PREFIX == /usr/lib/llvm-22 ]]; then need_llvm_packages llvm-22-dev libpolly-22-dev; fi
+  if [[ $LLVM_PREFIX == "$usual" ]]; then need_llvm_packages "llvm-$LLVM_MAJOR-dev" "libpolly-$LLVM_MAJOR-dev"; fi
+  [[ $("$LLVM_PREFIX/bin/llvm-config" --version) == "$LLVM_MAJOR".* ]] || die "$setting is not an LLVM $LLVM_MAJOR"
   need_packages g++ libffi-dev libxml2-dev libzstd-dev zlib1g-dev
 }
 
@@ -147,9 +162,9 @@ need_test_tools() {
   local tool
   need_build_tools
   for tool in lit FileCheck not opt lli llvm-reduce clang; do
-    [[ -x $LLVM_SYS_221_PREFIX/bin/$tool ]] || need_llvm_packages llvm-22-tools llvm-22 clang-22
+    [[ -x $LLVM_PREFIX/bin/$tool ]] || need_llvm_packages "llvm-$LLVM_MAJOR"{-tools,} "clang-$LLVM_MAJOR"
   done
-  export PATH=$LLVM_SYS_221_PREFIX/bin:/usr/lib/llvm-22/bin:$PATH
+  export PATH=$LLVM_PREFIX/bin:/usr/lib/llvm-$LLVM_MAJOR/bin:$PATH
   need_packages csmith libcsmith-dev strace
   need_libclc
   need_gpu_core
@@ -160,4 +175,4 @@ need_test_tools() {
 }
 
 # Every script builds the one profile, so that LLVM is linked as few times as possible.
-build() { cargo build --release --locked --manifest-path "$root/Cargo.toml" "$@"; }
+build() { cargo build --release --locked --manifest-path "$root/Cargo.toml" "${llvm_features[@]}" "$@"; }

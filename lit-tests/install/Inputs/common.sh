@@ -53,9 +53,9 @@ check_licences() {
     --edges normal,no-proc-macro --prefix none --no-dedupe | sed -n 's/^\(\S*\) v\(\S*\)$/\1-\2/p' | sort -u >crates
   grep '^clap-' crates
   while read -r crate; do grep --recursive --quiet . "$1/licences/$crate"; done <crates
-  grep --quiet 'LLVM Exceptions' "$1"/licences/llvm-22-dev-*/copyright
-  grep --quiet 'TERMS AND CONDITIONS' "$1"/licences/llvm-22-dev-*/Apache-2.0
+  grep --quiet 'LLVM Exceptions' "$1"/licences/llvm-"$LLVM_MAJOR"-dev-*/copyright
+  grep --quiet 'TERMS AND CONDITIONS' "$1"/licences/llvm-"$LLVM_MAJOR"-dev-*/Apache-2.0
   grep --quiet 'GCC RUNTIME LIBRARY EXCEPTION' "$1"/licences/libstdc++-*/copyright
   grep --quiet 'Rust Standard Library' "$1"/licences/rust-std-*/COPYRIGHT-library.html
-  grep '^llvm-22-dev ' "$1/copyright"
+  grep "^llvm-$LLVM_MAJOR-dev " "$1/copyright"
 }

@@ -32,6 +32,7 @@ const PASSES: &[(&str, Pass)] = &[
     ("entry-points", interface::separate_entry_points),
     ("kernel-parameters", calls::legalize_kernel_parameters),
     ("layout", memory::adopt_layout),
+    ("byte-types", input::replace_byte_types),
     ("shared-address-tables", memory::fill_shared_address_tables),
     // Calls.
     ("builtin-variables", interface::read_builtin_variables),

@@ -21,6 +21,10 @@ static void copyWords(const APInt &Bits, uint64_t *Words) { std::copy_n(Bits.get
 extern "C" {
 
 void ShimConstantWords(Value *V, uint64_t *Words) {
+#if LLVM_VERSION_MAJOR >= 23
+  if (auto *Byte = dyn_cast<ConstantByte>(V))
+    return copyWords(Byte->getValue(), Words);
+#endif
   auto *Int = dyn_cast<ConstantInt>(V);
   copyWords(Int ? Int->getValue() : cast<ConstantFP>(V)->getValueAPF().bitcastToAPInt(), Words);
 }

@@ -14,6 +14,8 @@ Constant *ShimFloatFromBits(Type *T, const uint64_t *Words) {
   return ConstantFP::get(T, APFloat(T->getFltSemantics(), APInt(Width, ArrayRef(Words, divideCeil(Width, 64)))));
 }
 
+unsigned ShimScalarBits(Type *T) { return T->getScalarSizeInBits(); }
+
 ConstantInt *ShimCaseValue(SwitchInst *Switch, unsigned Successor) {
   return SwitchInst::CaseIt::fromSuccessorIndex(Switch, Successor)->getCaseValue();
 }

@@ -118,10 +118,11 @@ impl<'c> Value<'c> {
         ffi!(LLVMIsNull(self.raw())) != 0
     }
 
-    /// The bits of a constant scalar integer or floating-point number, lowest word first.
+    /// The bits of a constant scalar integer, byte or floating-point number, lowest word first.
     pub fn words(self) -> Option<SmallVec<[u64; 2]>> {
-        matches!(self.kind(), ValueKind::Int | ValueKind::Float).then_some(())?;
-        let mut words: SmallVec<[u64; 2]> = smallvec![0; self.ty().width()?.div_ceil(64) as usize];
+        matches!(self.kind(), ValueKind::Int | ValueKind::Float | ValueKind::Byte).then_some(())?;
+        let mut words: SmallVec<[u64; 2]> =
+            smallvec![0; self.ty().width().or(self.ty().byte_width())?.div_ceil(64) as usize];
         ffi!(ShimConstantWords(self.raw(), words.as_mut_ptr()));
         Some(words)
     }

@@ -70,4 +70,4 @@ pub use properties::Assembly;
 pub use recovery::out_of_memory;
 pub use types::Type;
 pub use value::{Use, Value};
-pub use versions::{VERSION, install_command};
+pub use versions::{HAS_BYTE_TYPES, VERSION, install_command};

@@ -65,6 +65,7 @@ unsafe extern "C" {
     #[cfg(any(test, not(reads_in_place)))]
     pub fn ShimTypeClass(ty: LLVMTypeRef) -> u8;
     pub fn ShimFloatFromBits(ty: LLVMTypeRef, words: *const u64) -> LLVMValueRef;
+    pub fn ShimScalarBits(ty: LLVMTypeRef) -> c_uint;
     pub fn ShimCaseValue(switch: LLVMValueRef, successor: c_uint) -> LLVMValueRef;
     pub fn ShimHasMetadata(value: LLVMValueRef) -> bool;
     pub fn ShimFlushesSubnormals(function: LLVMValueRef) -> bool;

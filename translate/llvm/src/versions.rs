@@ -1,6 +1,6 @@
 //! Which LLVM is linked in, and what depends on that: the arguments of some intrinsics, and the text that it reads.
 
-use crate::{Builder, Function, ParseError, Place, Type, Value};
+use crate::{Builder, Function, ParseError, Place, Type, TypeKind, Value};
 
 /// The major version of the LLVM that is linked in.
 pub const VERSION: u32 = match u32::from_str_radix(env!("LLVM_MAJOR"), 10) {
@@ -11,9 +11,18 @@ pub const VERSION: u32 = match u32::from_str_radix(env!("LLVM_MAJOR"), 10) {
 /// The latest major that has a cargo feature.
 const LATEST: u32 = 23;
 
+pub const HAS_BYTE_TYPES: bool = VERSION >= 23;
+
 /// Until LLVM 22 these took an alignment, as the argument after the pointer.
 const MASKED_ACCESSES: [(&str, usize); 4] =
     [("llvm.masked.load", 1), ("llvm.masked.gather", 1), ("llvm.masked.store", 2), ("llvm.masked.scatter", 2)];
+
+impl Type<'_> {
+    /// The bits in a byte type, such as `b32`.
+    pub fn byte_width(self) -> Option<u32> {
+        (self.kind() == TypeKind::Byte).then(|| ffi!(ShimScalarBits(self.raw())))
+    }
+}
 
 impl<'c> Value<'c> {
     /// The number of the argument that LLVM 21 has in a call of an intrinsic, and later ones do not.

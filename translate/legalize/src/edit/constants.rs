@@ -66,6 +66,14 @@ pub(crate) fn replace_variables<'c>(module: &Module<'c>, successors: &[(Global<'
     Ok(())
 }
 
+/// A constant of a byte type, or an array or a vector of them.
+fn bytes_as_integers<'c>(constant: Value<'c>, ty: Type<'c>) -> Option<Value<'c>> {
+    constant.ty().element().unwrap_or(constant.ty()).byte_width()?;
+    let Some(element) = ty.element() else { return Some(ty.const_words(&constant.words()?)) };
+    let members = (0..ty.member_count()).map(|index| bytes_as_integers(constant.member(index)?, element));
+    Some(ty.const_composite(&members.collect::<Option<Vec<_>>>()?))
+}
+
 /// A constant like this one, with other parts and with its types mapped.
 pub(crate) fn with_parts<'c>(
     constant: Value<'c>,
@@ -79,6 +87,13 @@ pub(crate) fn with_parts<'c>(
             Some(base.const_gep(map(constant.gep_source_type()), indices, constant.gep_flags()))
         }
         _ if is_same => Some(constant),
+        // It was a cast to or from a byte type.
+        (Some(Opcode::BitCast), [part]) if part.ty().is_pointer() && ty.is_int() => {
+            part.const_cast(Opcode::PtrToInt, ty)
+        }
+        (Some(Opcode::BitCast), [part]) if part.ty().is_int() && ty.is_pointer() => {
+            part.const_cast(Opcode::IntToPtr, ty)
+        }
         (Some(opcode), [part]) if opcode.is_cast() => Builder::fold(ty.context(), |b| Some(b.cast(opcode, *part, ty))),
         (Some(opcode), [left, right]) if opcode.is_binary() => {
             Builder::fold(ty.context(), |builder| Some(builder.binary(opcode, *left, *right)))
@@ -86,7 +101,8 @@ pub(crate) fn with_parts<'c>(
         (Some(_), _) => None,
         (None, []) if constant.kind() == ValueKind::Poison => Some(ty.poison()),
         (None, []) if constant.kind() == ValueKind::Undef => Some(ty.undef()),
-        (None, []) => constant.is_zero().then(|| ty.zero()),
+        (None, []) if constant.is_zero() => Some(ty.zero()),
+        (None, []) => bytes_as_integers(constant, ty),
         (None, _) => Some(ty.const_composite(parts)),
     };
     rebuilt.ok_or_else(|| {

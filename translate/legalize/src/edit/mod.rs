@@ -3,6 +3,7 @@
 mod accesses;
 mod constants;
 mod growth;
+mod leaves;
 mod once;
 mod retype;
 mod signature;
@@ -10,6 +11,7 @@ mod signature;
 pub(crate) use accesses::split_access;
 pub(crate) use constants::{has_parts, is_compiler_data, map_constant, reaches_program, replace_variables, with_parts};
 pub(crate) use growth::Growth;
+pub(crate) use leaves::{Search, Substitution};
 use llvm::{Builder, CallingConvention, Function, Global, Linkage, Module, Opcode, Type, Value};
 pub(crate) use once::Once;
 pub(crate) use retype::retype;

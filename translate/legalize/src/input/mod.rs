@@ -1,12 +1,14 @@
 //! The first look at a module: what it is for, what has no meaning on a device, and constants that hide operations.
 
 mod aliases;
+mod bytes;
 mod expressions;
 mod refusals;
 mod target;
 mod unused;
 
 pub use aliases::resolve_aliases;
+pub use bytes::replace_byte_types;
 use common::{Options, Result};
 use llvm::{Module, Opcode, ValueKind};
 pub(crate) use target::Source;

@@ -4,8 +4,8 @@
 use common::{Options, Result};
 use llvm::{Function, Module, Opcode, Type};
 
-use super::{Reader, Target, leaves::Search};
-use crate::edit::split_access;
+use super::{Reader, Target};
+use crate::edit::{Search, split_access};
 
 pub(super) fn split_accesses<'c>(module: &Module<'c>, target: Target, _: &Options) -> Result<()> {
     if target.reader == Reader::BuiltIn {

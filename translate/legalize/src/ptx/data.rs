@@ -7,11 +7,8 @@ use common::{Error, Options, Result};
 use llvm::{GepFlags, Global, Layout, Module, Opcode, Type, TypeKind, Value, ValueKind};
 use rustc_hash::FxHashSet;
 
-use super::{
-    leaves::Search,
-    space::{GENERIC, GLOBAL},
-};
-use crate::edit::{has_parts, is_compiler_data};
+use super::space::{GENERIC, GLOBAL};
+use crate::edit::{Search, has_parts, is_compiler_data};
 
 const ADDRESS_SIZE: u64 = 8;
 /// Longer runs of zeros stay unwritten.

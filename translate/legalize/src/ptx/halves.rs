@@ -4,8 +4,8 @@
 use common::{Options, Result};
 use llvm::{Builder, Function, InlineAssembly, Linkage, MemoryAccess, Module, Opcode, Place, Type, TypeKind, Value};
 
-use super::{Reader, Target, leaves::Substitution, signatures::carry, space::GENERIC};
-use crate::edit::after;
+use super::{Reader, Target, signatures::carry, space::GENERIC};
+use crate::edit::{Substitution, after};
 
 pub(super) fn pass_as_bits(module: &Module<'_>, target: Target, _: &Options) -> Result<()> {
     if target.reader != Reader::Typed {

@@ -4,8 +4,8 @@
 use common::{Options, Result};
 use llvm::{Module, Type};
 
-use super::{Reader, Target, leaves::Substitution, signatures::carry};
-use crate::operations::width;
+use super::{Reader, Target, signatures::carry};
+use crate::{edit::Substitution, operations::width};
 
 pub(super) fn pass_as_arrays(module: &Module<'_>, target: Target, _: &Options) -> Result<()> {
     if target.reader == Reader::Opaque {

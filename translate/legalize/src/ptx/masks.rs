@@ -3,7 +3,8 @@
 use common::{Options, Result};
 use llvm::Module;
 
-use super::{leaves::Substitution, odd_types::is_mask, signatures::carry};
+use super::{odd_types::is_mask, signatures::carry};
+use crate::edit::Substitution;
 
 pub(super) fn pass_as_bytes(module: &Module<'_>, _: &Options) -> Result<()> {
     let bytes = Substitution::new(|ty| if is_mask(ty) { ty.with_scalar(ty.context().int(8)) } else { ty });

@@ -9,7 +9,6 @@ mod floats;
 mod halves;
 mod intrinsics;
 mod lanes;
-mod leaves;
 mod lines;
 mod masks;
 mod matrices;
@@ -86,6 +85,7 @@ const PASSES: &[(&str, Pass)] = {
         ("entry-points", Early(interface::separate_entry_points)),
         ("kernel-parameters", Early(calls::legalize_kernel_parameters)),
         ("layout", Own(memory::adopt_layout)),
+        ("byte-types", Early(input::replace_byte_types)),
         ("shared-address-tables", Early(objects::fill_shared_address_tables)),
         // Calls.
         ("builtin-variables", Early(interface::read_builtin_variables)),

@@ -2,8 +2,7 @@
 
 use llvm::{Function, Module, Opcode, Type, Value};
 
-use super::leaves::Search;
-use crate::operations::width;
+use crate::{edit::Search, operations::width};
 
 /// Whether the module needs the pass on types.
 pub(super) fn has_any<'c>(module: &Module<'c>) -> bool {

@@ -4,8 +4,10 @@
 use common::{Error, Result};
 use llvm::{Builder, Function, Module, Opcode, Type, Value};
 
-use super::leaves::Search;
-use crate::{edit::after, operations::locate};
+use crate::{
+    edit::{Search, after},
+    operations::locate,
+};
 
 const WIDTH: u32 = 32;
 

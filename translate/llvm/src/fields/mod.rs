@@ -32,7 +32,9 @@ impl<'c> Value<'c> {
     pub fn kind(self) -> ValueKind {
         match ShimValueKinds[usize::from(read::class(self))] {
             // From LLVM 23, one scalar's class also stands for a vector of it.
-            ValueKind::Int | ValueKind::Float | ValueKind::Null if crate::VERSION >= 23 && self.ty().is_vector() => {
+            ValueKind::Int | ValueKind::Float | ValueKind::Byte | ValueKind::Null
+                if crate::VERSION >= 23 && self.ty().is_vector() =>
+            {
                 if self.is_zero() {
                     ValueKind::Zero
                 } else {
