@@ -24,7 +24,7 @@ define float @nan_wins() {
 }
 
 ; CHECK-LABEL: @quieted(
-; CHECK-NEXT: ret half 0xH7F00
+; CHECK-NEXT: ret half {{0xH7F00|\+nan\(0x100\)}}
 define half @quieted() {
   %r = call half @llvm.canonicalize(half 0xH7D00)
   ret half %r
@@ -53,42 +53,42 @@ define double @negative_power() {
 }
 
 ; CHECK-LABEL: @tie_to_even(
-; CHECK-NEXT: ret half 0xH3C00
+; CHECK-NEXT: ret half {{0xH3C00|1.000000e.00}}
 define half @tie_to_even() {
   %r = call half @llvm.fptrunc.round(float 0x3FF0020000000000, metadata !"round.tonearest")
   ret half %r
 }
 
 ; CHECK-LABEL: @tie_away(
-; CHECK-NEXT: ret half 0xH3C01
+; CHECK-NEXT: ret half {{0xH3C01|1.000980e.00}}
 define half @tie_away() {
   %r = call half @llvm.fptrunc.round(float 0x3FF0020000000000, metadata !"round.tonearestaway")
   ret half %r
 }
 
 ; CHECK-LABEL: @upward(
-; CHECK-NEXT: ret half 0xH3C01
+; CHECK-NEXT: ret half {{0xH3C01|1.000980e.00}}
 define half @upward() {
   %r = call half @llvm.fptrunc.round(float 0x3FF0000020000000, metadata !"round.upward")
   ret half %r
 }
 
 ; CHECK-LABEL: @downward(
-; CHECK-NEXT: ret half 0xHBC01
+; CHECK-NEXT: ret half {{0xHBC01|-1.000980e.00}}
 define half @downward() {
   %r = call half @llvm.fptrunc.round(float 0xBFF0000020000000, metadata !"round.downward")
   ret half %r
 }
 
 ; CHECK-LABEL: @towards_zero_stays_finite(
-; CHECK-NEXT: ret half 0xH7BFF
+; CHECK-NEXT: ret half {{0xH7BFF|6.550400e.04}}
 define half @towards_zero_stays_finite() {
   %r = call half @llvm.fptrunc.round(float 1.0e6, metadata !"round.towardzero")
   ret half %r
 }
 
 ; CHECK-LABEL: @fused_half_rounds_once(
-; CHECK-NEXT: ret half 0xH3E01
+; CHECK-NEXT: ret half {{0xH3E01|1.500980e.00}}
 define half @fused_half_rounds_once() {
   %r = call half @llvm.fma(half 0xH3E00, half 0xH3C01, half 0xH8001)
   ret half %r

@@ -84,7 +84,8 @@ impl ParseError {
         let is_new_float = |word: &str| {
             word.starts_with("f0x")
                 || matches!(word.strip_prefix(['+', '-']), Some("inf" | "qnan" | "snan" | "nan"))
-                || word.contains('.') && self.message.contains("floating point constant invalid")
+                || matches!(word, "half" | "bfloat" | "float")
+                    && self.message.contains("floating point constant invalid")
         };
         let is_byte_type = |word: &str| word.strip_prefix('b').is_some_and(|bits| bits.parse::<u32>().is_ok());
         let listed = NEW_WORDS.iter().find(|row| words().any(|word| row.1.contains(&word))).map(|row| row.0);
