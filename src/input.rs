@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use common::{Error, Result};
-use llvm::{Context, Module, ParseError, VERSION, contained};
+use isolate::contained;
+use llvm::{Context, Module, ParseError, VERSION};
 
 /// Raw bitcode, and bitcode in its wrapper.
 const BITCODE_MAGIC: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];

@@ -38,7 +38,7 @@ pub use common::{
     BuiltinFormat, CarryForm, DebugSet, Error, ErrorKind, Extensions, FpContract, Location, Options, Result,
     SpecConstant, TargetEnv, Version,
 };
-use llvm::guarded;
+use isolate::guarded;
 
 /// The form of a translation's result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,8 +77,8 @@ pub enum Encoding {
 /// ```
 pub fn to_spirv(input: &[u8], encoding: Encoding, options: &Options) -> Result<Vec<u8>> {
     guarded(|context| {
-        let legal = legalize::legalize(input::read_llvm(context, input)?, options)?;
-        encode_spirv(&to_spirv::translate(&legal, options)?, encoding)
+        let legal = to_opencl::legalize(input::read_llvm(context, input)?, options)?;
+        encode_spirv(&to_opencl::translate(&legal, options)?, encoding)
     })
 }
 
@@ -143,7 +143,7 @@ fn encode_llvm(module: &llvm::Module<'_>, encoding: Encoding) -> Vec<u8> {
 /// ```
 pub fn regularize(input: &[u8], encoding: Encoding, options: &Options) -> Result<Vec<u8>> {
     guarded(|context| {
-        Ok(encode_llvm(legalize::legalize(input::read_llvm(context, input)?, options)?.module(), encoding))
+        Ok(encode_llvm(to_opencl::legalize(input::read_llvm(context, input)?, options)?.module(), encoding))
     })
 }
 
@@ -183,9 +183,7 @@ pub fn to_llvm(input: &[u8], encoding: Encoding, options: &Options) -> Result<Ve
 
 fn from_spirv<'c>(context: &'c llvm::Context, input: &[u8], options: &Options) -> Result<llvm::Module<'c>> {
     let module = from_spirv::translate(&input::read_spirv(input)?, context, options)?;
-    if options.target_env != TargetEnv::SpirvIr {
-        opencl::to_opencl_form(&module, options)?;
-    }
+    opencl::to_opencl_form(&module, options.target_env)?;
     module.verify().map_err(|problem| {
         Error::invalid(format!("the module does not give valid LLVM IR: {problem}"))
             .with_help("check it with spirv-val; if that accepts it, please report this as a bug")
@@ -195,7 +193,7 @@ fn from_spirv<'c>(context: &'c llvm::Context, input: &[u8], options: &Options) -
 
 /// The options of [`to_ptx`], and a report on what is installed for it.
 pub mod ptx {
-    pub use nvvm::{Architecture, Backend, Diagnosis, Dialect, Emit, Options, doctor};
+    pub use to_ptx::{Architecture, Backend, Diagnosis, Dialect, Emit, Options, doctor};
 }
 
 /// Compiles LLVM IR for `nvptx64` or `spir64`, or SPIR-V, for NVIDIA's GPUs.
@@ -226,7 +224,7 @@ pub mod ptx {
 // Inlining keeps LLVM's optimiser and code generator out of the programs that never call this.
 #[inline]
 pub fn to_ptx(input: &[u8], options: &ptx::Options) -> Result<Vec<u8>> {
-    guarded(|context| nvvm::compile(read_either(context, input)?, options))
+    guarded(|context| to_ptx::compile(read_either(context, input)?, options))
 }
 
 fn read_either<'c>(context: &'c llvm::Context, input: &[u8]) -> Result<llvm::Module<'c>> {
@@ -262,7 +260,7 @@ fn read_either<'c>(context: &'c llvm::Context, input: &[u8]) -> Result<llvm::Mod
 pub fn legal_ir(input: &[u8], stop_after: Option<&str>, options: &Options) -> Result<String> {
     guarded(|context| {
         let module = input::read_llvm(context, input)?;
-        legalize::run_verified(&module, options, stop_after)?;
+        to_opencl::run_verified(&module, options, stop_after)?;
         Ok(module.to_string())
     })
 }

@@ -8,13 +8,13 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::{Metadata, Package};
-use clap::ValueEnum;
+use clap::{ValueEnum, builder::PossibleValuesParser};
 use kernels_host::bundle::Bundle;
 use llvm_spirv_rs::{Encoding, ErrorKind, Version, ptx, to_ptx, to_spirv};
 
 use crate::{
     cargo::{self, Flags},
-    compile, progress,
+    progress,
     stamp::Stamp,
     toolchain::{PROCESSOR, Toolchain},
 };
@@ -37,6 +37,9 @@ pub struct Common {
     /// The architectures for PTX, each of which also runs on later ones [default: sm_75]
     #[arg(long, value_delimiter = ',', value_name = "sm_XX", env = "KERNELS_ARCH")]
     pub arch: Vec<ptx::Architecture>,
+    /// Print the IR to standard error after this pass
+    #[arg(long, value_name = "PASS", value_delimiter = ',', value_parser = PossibleValuesParser::new(from_rust::pass_names()))]
+    pub print_after: Vec<String>,
     #[command(flatten, next_help_heading = "As for cargo")]
     pub flags: Flags,
 }
@@ -137,13 +140,14 @@ pub fn build(workspace: &Metadata, package: &Package, options: &Common) -> Resul
     let inputs = (&library.bitcode, tool, toolkit, format!("{:?} {:?}", options.target, options.arch));
     let stamp_path = folder.join(format!("rust/{}.stamp", package.name));
     let earlier = Stamp::read(&stamp_path);
-    if earlier.matches(&inputs) && earlier.outputs.iter().all(|output| path(output).is_file()) {
+    let is_fresh = earlier.matches(&inputs) && earlier.outputs.iter().all(|output| path(output).is_file());
+if is_fresh && options.print_after.is_empty() {
         return Ok(Some(built(earlier)));
     }
 
     let say = |verb, what: &dyn std::fmt::Display| (!options.flags.quiet).then(|| progress(verb, what));
     say("Optimising", &format_args!("the kernels of {}", package.name));
-    let Some(mut module) = compile::compile(&library.bitcode)? else { return Ok(None) };
+    let Some(mut module) = from_rust::compile(&library.bitcode, &options.print_after)? else { return Ok(None) };
     let outputs = translate(&mut module, options)?;
     earlier.outputs.iter().map(|output| path(output)).filter(|output| output.exists()).try_for_each(fs::remove_file)?;
     for (extension, bytes) in &outputs {
@@ -173,7 +177,7 @@ fn lowest_spirv(bitcode: &[u8]) -> llvm_spirv_rs::Result<Vec<u8>> {
 }
 
 /// Each output, with the extension of its file.
-fn translate(module: &mut compile::Compiled, options: &Common) -> Result<Vec<(String, Vec<u8>)>> {
+fn translate(module: &mut from_rust::Compiled, options: &Common) -> Result<Vec<(String, Vec<u8>)>> {
     let wants = |target| options.target.is_empty() || options.target.contains(&target);
     let spirv = wants(Target::Spirv).then(|| lowest_spirv(&module.bitcode));
     let spirv = spirv.transpose().context("cannot translate to SPIR-V")?;

@@ -2,7 +2,6 @@
 
 mod build;
 mod cargo;
-mod compile;
 mod devices;
 mod doctor;
 mod new;

@@ -7,13 +7,12 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+pub use from_rust::PROCESSOR;
 use llvm::VERSION;
 
 use crate::progress;
 
 pub const TARGET: &str = "nvptx64-nvidia-cuda";
-/// The oldest architecture that we serve. Later ones read the same IR.
-pub const PROCESSOR: &str = "sm_75";
 
 /// Where `scripts/install-kernels` puts things, and where we keep a `core` that we built.
 pub fn tools_folder() -> PathBuf {

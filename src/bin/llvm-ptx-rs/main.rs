@@ -11,7 +11,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand, builder::PossibleValuesParser};
 use llvm_spirv_rs::{
     Encoding, FpContract,
     ptx::{self, Architecture, Backend, Dialect, Emit},
@@ -72,6 +72,10 @@ struct Arguments {
     #[arg(long, value_name = "SECONDS")]
     time_limit: Option<u64>,
 
+    /// Print the IR to standard error after this pass
+    #[arg(long, value_name = "PASS", value_delimiter = ',', value_parser = PossibleValuesParser::new(to_ptx::pass_names()))]
+    print_after: Vec<String>,
+
     /// Write the man pages and shell completions into a folder such as ~/.local/share, and stop
     #[arg(long, value_name = "FOLDER", exclusive = true)]
     write_help_files: Option<PathBuf>,
@@ -107,6 +111,7 @@ fn run(arguments: Arguments) -> Result<()> {
     options.fp_contract = arguments.fp_contract;
     options.approximate = arguments.approximate;
     options.flush_subnormals = arguments.flush_subnormals;
+    options.print_after = arguments.print_after;
     options.toolkit = arguments.toolkit;
     options.time_limit = arguments.time_limit.map_or(options.time_limit, Duration::from_secs);
 

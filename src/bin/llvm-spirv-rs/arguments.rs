@@ -177,7 +177,7 @@ pub struct Arguments {
 
     /// Print the IR to standard error after this pass of the legaliser
     #[arg(long, value_name = "PASS", value_delimiter = ',', conflicts_with = "reverse", help_heading = DEBUGGING,
-        value_parser = PossibleValuesParser::new(legalize::pass_names()))]
+        value_parser = PossibleValuesParser::new(to_opencl::pass_names()))]
     pub print_after: Vec<String>,
 
     /// Print what becomes of each of LLVM's intrinsics, and stop
@@ -225,6 +225,7 @@ impl Arguments {
         options.promote_allocas = self.spirv_mem2reg;
         options.auxiliary_data = self.spirv_preserve_auxdata;
         options.code_address_space = self.spirv_emit_function_ptr_addr_space;
+        options.print_after.clone_from(&self.print_after);
         Ok(options)
     }
 }

@@ -67,12 +67,12 @@ fn run(arguments: &Arguments) -> Result<()> {
         return help_files::write(Arguments::command(), share);
     }
     if arguments.list_intrinsics {
-        return print(&legalize::intrinsic_table());
+        return print(&to_opencl::intrinsic_table());
     }
     if arguments.list_extensions {
         return print(&Extensions::table());
     }
-    let options = arguments.options()?;
+    let mut options = arguments.options()?;
     let (encoding, extension) = output_form(arguments);
     let input = files::read(&arguments.input)?;
     let name = || files::describe(&arguments.input);
@@ -83,12 +83,9 @@ fn run(arguments: &Arguments) -> Result<()> {
             return Ok(());
         }
     }
-    for pass in &arguments.print_after {
-        let ir = legal_ir(&input, Some(pass), &options).with_context(name)?;
-        write!(io::stderr(), "; IR after {pass}\n{ir}")?;
-    }
     if arguments.spirv_verify_regularize_passes && !arguments.reverse && !recodes {
         legal_ir(&input, None, &options).with_context(name)?;
+        options.print_after.clear();
     }
     let result = match arguments.emit {
         Some(Emit::LegalIr) => legal_ir(&input, None, &options).map(String::into_bytes),

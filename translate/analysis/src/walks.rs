@@ -18,8 +18,8 @@ pub fn closure<T: Copy + Eq + Hash, I: Iterator<Item = T>>(seeds: Vec<T>, next: 
     seen
 }
 
-pub fn reverse_post_order(kernel: Function<'_>) -> impl Iterator<Item = Block<'_>> {
-    let blocks: Vec<_> = kernel.blocks().collect();
+pub fn reverse_post_order(function: Function<'_>) -> impl Iterator<Item = Block<'_>> {
+    let blocks: Vec<_> = function.blocks().collect();
     let number: FxHashMap<_, u32> = blocks.iter().copied().zip(0..).collect();
     let edges = blocks.iter().flat_map(|from| from.successors().map(|to| (number[from], number[&to])));
     let graph = DiGraph::<(), ()>::from_edges(edges);

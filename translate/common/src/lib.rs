@@ -1,12 +1,14 @@
-//! The errors and options that every stage shares.
+//! The errors, options and descriptions of targets that every stage shares.
 
 #![deny(missing_docs)]
 
+mod description;
 mod error;
 mod extensions;
 mod options;
 mod version;
 
+pub use description::{Description, Features, Need};
 pub use error::{Culprit, Error, ErrorKind, Location, Result};
 pub use extensions::Extensions;
 pub use options::{BuiltinFormat, CarryForm, DebugSet, FpContract, Options, SpecConstant, TargetEnv};

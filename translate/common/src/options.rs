@@ -2,6 +2,8 @@
 
 use crate::{Extensions, Version};
 
+pub(crate) const DEFAULT_STACK_SIZE: u32 = 32 << 10;
+
 /// The options of both directions. Start from `Options::default()` and set fields.
 ///
 /// The defaults are those of the `llvm-spirv-rs` command. A direction ignores the options of the other.
@@ -62,6 +64,8 @@ pub struct Options {
     pub auxiliary_data: bool,
     /// Read functions, and pointers to them, into address space 9 instead of 0.
     pub code_address_space: bool,
+    /// Print the IR to standard error after the passes of these names, which may change in any release.
+    pub print_after: Vec<String>,
 }
 
 impl Options {
@@ -83,7 +87,7 @@ impl Default for Options {
             fmuladd_as_mad: true,
             unknown_intrinsic_prefixes: Vec::new(),
             kernel_arg_type_strings: false,
-            stack_size: 32 << 10,
+            stack_size: DEFAULT_STACK_SIZE,
             debug_set: DebugSet::default(),
             extra_debug_operations: false,
             target_env: TargetEnv::default(),
@@ -94,6 +98,7 @@ impl Default for Options {
             promote_allocas: false,
             auxiliary_data: false,
             code_address_space: false,
+            print_after: Vec::new(),
         }
     }
 }

@@ -3,11 +3,7 @@
 use std::{sync::Mutex, thread};
 
 use common::{Error, ErrorKind, Result};
-
-use crate::{
-    Context,
-    recovery::{Fault, recover},
-};
+use llvm::{Context, Fault, recover};
 
 /// LLVM recurses over nested types and constants. The pages are touched only as they are needed, so the smaller sizes
 /// are for a process whose address space is capped.

@@ -29,7 +29,6 @@ mod dominators;
 mod enums;
 mod fields;
 mod global;
-mod guard;
 mod instruction;
 mod jit;
 mod layout;
@@ -62,12 +61,11 @@ pub use enums::{
     ValueKind,
 };
 pub use global::{Function, Global};
-pub use guard::{contained, guarded};
 pub use layout::Layout;
 pub use metadata::{Metadata, SourceLocation};
 pub use module::{Module, POINTEES, ParseError, producer_version};
 pub use properties::Assembly;
-pub use recovery::out_of_memory;
+pub use recovery::{Fault, out_of_memory, recover};
 pub use types::Type;
 pub use value::{Use, Value};
 pub use versions::{HAS_BYTE_TYPES, VERSION, install_command};

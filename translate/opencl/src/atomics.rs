@@ -1,5 +1,6 @@
 //! Atomic functions, both those of OpenCL C 1.x and those taken from C11.
 
+use common::Features;
 use intrinsics::{
     friendly::{Instruction, Modifiers, Name},
     mangle::Type as CType,
@@ -17,10 +18,10 @@ use crate::{
 };
 
 /// The instructions on floats that need an extension, and the `atomicrmw` that serves without it.
-const FLOAT_OPERATIONS: [(Op, &str, RmwOp); 3] = [
-    (Op::AtomicFAddEXT, "SPV_EXT_shader_atomic_float_add", RmwOp::FAdd),
-    (Op::AtomicFMinEXT, "SPV_EXT_shader_atomic_float_min_max", RmwOp::FMin),
-    (Op::AtomicFMaxEXT, "SPV_EXT_shader_atomic_float_min_max", RmwOp::FMax),
+const FLOAT_OPERATIONS: [(Op, Features, RmwOp); 3] = [
+    (Op::AtomicFAddEXT, Features::ATOMIC_FLOAT_ADD, RmwOp::FAdd),
+    (Op::AtomicFMinEXT, Features::ATOMIC_FLOAT_MIN_MAX, RmwOp::FMin),
+    (Op::AtomicFMaxEXT, Features::ATOMIC_FLOAT_MIN_MAX, RmwOp::FMax),
 ];
 
 fn signless(ty: &CType) -> CType {
@@ -115,8 +116,7 @@ fn instruction<'c>(
             let values: Vec<_> = values.iter().map(|value| call.bitcast(*value, int)).collect();
             return call.bitcast(instruction(call, op, int, scope, semantics, &values), result);
         }
-        let extensions = &call.callee.options.extensions;
-        if let Some(row) = FLOAT_OPERATIONS.iter().find(|row| row.0 == op && !extensions.allows(row.1)) {
+        if let Some(row) = FLOAT_OPERATIONS.iter().find(|row| row.0 == op && !call.callee.may_use(row.1)) {
             return call.atomic_rmw(row.2, pointer, values[0], ordering(semantics[0]), sync_scope(scope));
         }
     }

@@ -1,6 +1,6 @@
 //! A declared function, with its types as OpenCL C would have them.
 
-use common::{Options, TargetEnv, Version};
+use common::{Description, Features, TargetEnv};
 use intrinsics::{
     mangle::{Type as CType, demangle},
     opaque::Opaque,
@@ -9,13 +9,20 @@ use llvm::{Function, Module, Opcode, Place, Type, TypeKind};
 
 use crate::{Rewrite, call::Call};
 
+/// The spelling that calls are given.
+#[derive(Clone, Copy)]
+pub(crate) enum Goal<'m> {
+    Spirv(&'m Description),
+    OpenCl(TargetEnv),
+}
+
 /// A function without a body, which may be a builtin.
 ///
 /// The shapes of its types come from LLVM, so whatever a family checks here holds for each argument. The mangled
 /// name only adds what LLVM lacks: signs and pointees.
 pub(crate) struct Declaration<'m, 'c> {
     pub module: &'m Module<'c>,
-    pub options: &'m Options,
+    goal: Goal<'m>,
     pub function: Function<'c>,
     pub is_mangled: bool,
     /// The type that an `sret` first parameter points to. That parameter is not among `parameters`.
@@ -94,7 +101,7 @@ pub(crate) fn is_number(ty: &CType) -> bool {
 
 impl<'m, 'c> Declaration<'m, 'c> {
     /// `None` if the mangled name of an OpenCL C function disagrees with its type.
-    pub fn new(module: &'m Module<'c>, options: &'m Options, function: Function<'c>) -> Option<Self> {
+    pub fn new(module: &'m Module<'c>, goal: Goal<'m>, function: Function<'c>) -> Option<Self> {
         let signature = function.signature();
         let sret = function.attribute(Place::Parameter(0), "sret").and_then(|attribute| attribute.ty());
         let types = signature.parameters();
@@ -109,7 +116,7 @@ impl<'m, 'c> Declaration<'m, 'c> {
             None => types.iter().copied().map(describe).collect(),
         };
         let result = if sret.is_some() { foreign() } else { describe(signature.result()) };
-        Some(Self { module, options, function, is_mangled: mangled.is_some(), sret, parameters, result })
+        Some(Self { module, goal, function, is_mangled: mangled.is_some(), sret, parameters, result })
     }
 
     pub fn result_type(&self) -> Type<'c> {
@@ -126,12 +133,12 @@ impl<'m, 'c> Declaration<'m, 'c> {
 
     /// Whether OpenCL C 2.0's names are wanted, not those of 1.2.
     pub fn targets_2_0(&self) -> bool {
-        self.options.target_env == TargetEnv::OpenCl20
+        matches!(self.goal, Goal::OpenCl(TargetEnv::OpenCl20))
     }
 
-    /// The latest SPIR-V version that may be written, if the options limit it.
-    pub fn version_limit(&self) -> Option<Version> {
-        self.options.exact_version.or(self.options.max_version)
+    /// Whether a `__spirv_*` call may use this feature.
+    pub fn may_use(&self, feature: Features) -> bool {
+        matches!(self.goal, Goal::Spirv(target) if target.has(feature))
     }
 
     /// Rewrites each call, and erases the declaration unless something still uses it.

@@ -1,6 +1,6 @@
-//! Plain arithmetic for the builtins whose instructions need an extension that is not enabled.
+//! Plain arithmetic for the builtins whose instructions the target lacks.
 
-use common::Version;
+use common::Features;
 use intrinsics::friendly::Instruction;
 use llvm::{IntPredicate, Opcode, Value};
 use spirv::Op;
@@ -10,16 +10,14 @@ use crate::call::Call;
 /// What the instruction computes, if the consumer cannot be expected to know it.
 pub(crate) fn expand<'c>(call: &Call<'_, 'c>, instruction: Instruction, operands: &[Value<'c>]) -> Option<Value<'c>> {
     let Instruction::Core(op) = instruction else { return None };
-    let allows = |extension| call.callee.options.extensions.allows(extension);
     match op {
         Op::BitReverse | Op::BitFieldInsert | Op::BitFieldSExtract | Op::BitFieldUExtract
-            if !allows("SPV_KHR_bit_instructions") =>
+            if !call.callee.may_use(Features::BIT_INSTRUCTIONS) =>
         {
             bit_operation(call, op, operands)
         }
-        // These are core in SPIR-V 1.6, but few drivers read that version, so it must have been asked for.
         Op::SDot | Op::UDot | Op::SUDot | Op::SDotAccSat | Op::UDotAccSat | Op::SUDotAccSat
-            if !allows("SPV_KHR_integer_dot_product") && call.callee.version_limit() < Some(Version::V1_6) =>
+            if !call.callee.may_use(Features::INTEGER_DOT_PRODUCT) =>
         {
             dot_product(call, op, operands)
         }

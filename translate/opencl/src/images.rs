@@ -1,6 +1,6 @@
 //! Reading and writing images, and samplers.
 
-use common::Version;
+use common::Features;
 use intrinsics::{
     friendly::{Instruction, Name},
     mangle::{Type as CType, base_name},
@@ -57,7 +57,7 @@ pub(crate) fn forward<'c>(name: &str, callee: &Declaration<'_, 'c>) -> Option<Re
         .or(name.strip_prefix("write_image").map(|at| (at, false)))?;
     let (.., sign) = TEXELS.into_iter().find(|row| row.0 == suffix)?;
     // Before SPIR-V 1.4 only the image's format gives the sign.
-    let sign = if callee.version_limit().is_none_or(|limit| limit >= Version::V1_4) { sign } else { Mask::empty() };
+    let sign = if callee.may_use(Features::SIGNED_TEXELS) { sign } else { Mask::empty() };
     let (picture, rest) = callee.parameters.split_first()?;
     let (shape, _) = image(picture)?;
     let is_sampled = reads && rest.first().is_some_and(is_sampler);

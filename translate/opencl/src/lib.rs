@@ -20,11 +20,11 @@ mod printf;
 mod relational;
 mod work_items;
 
-use common::{Options, Result, TargetEnv};
+use common::{Description, Result, TargetEnv};
 use intrinsics::{friendly::Name, mangle::base_name};
 use llvm::{Module, Value};
 
-use crate::{call::Call, declaration::Declaration};
+use crate::{call::Call, declaration::{Declaration, Goal}};
 
 /// Builds what replaces a call, and gives its result; for a call without a result, any value.
 ///
@@ -56,7 +56,7 @@ const FAMILIES: &[(Forward, Reverse)] = &[
 /// Rewrites the calls of undefined OpenCL C builtins as `__spirv_*` calls or as plain instructions.
 ///
 /// A function that only shares a builtin's name, and not its types, is left alone.
-pub fn to_spirv_form(module: &Module<'_>, options: &Options) -> Result<()> {
+pub fn to_spirv_form(module: &Module<'_>, target: &Description) -> Result<()> {
     handles::retype(module);
     for function in module.functions().filter(|function| function.is_declaration()).collect::<Vec<_>>() {
         let symbol = function.name().into_owned();
@@ -64,7 +64,7 @@ pub fn to_spirv_form(module: &Module<'_>, options: &Options) -> Result<()> {
         let may_be_builtin = name.starts_with("__") || name == "printf" || symbol.starts_with("_Z");
         if may_be_builtin
             && !name.starts_with("__spirv_")
-            && let Some(declaration) = Declaration::new(module, options, function)
+            && let Some(declaration) = Declaration::new(module, Goal::Spirv(target), function)
             && let Some(rewrite) = FAMILIES.iter().find_map(|(forward, _)| forward(name, &declaration))
         {
             declaration.rewrite_calls(&rewrite);
@@ -77,13 +77,13 @@ pub fn to_spirv_form(module: &Module<'_>, options: &Options) -> Result<()> {
 /// Rewrites `__spirv_*` calls as OpenCL C builtins, if the target environment is OpenCL's.
 ///
 /// A call stays if OpenCL C has no spelling for it, or if the module itself defines that spelling.
-pub fn to_opencl_form(module: &Module<'_>, options: &Options) -> Result<()> {
-    if options.target_env == TargetEnv::SpirvIr {
+pub fn to_opencl_form(module: &Module<'_>, environment: TargetEnv) -> Result<()> {
+    if environment == TargetEnv::SpirvIr {
         return Ok(());
     }
     for function in module.functions().filter(|function| function.is_declaration()).collect::<Vec<_>>() {
         if let Some(name) = Name::parse(base_name(&function.name()))
-            && let Some(declaration) = Declaration::new(module, options, function)
+            && let Some(declaration) = Declaration::new(module, Goal::OpenCl(environment), function)
             && let Some(rewrite) = FAMILIES.iter().find_map(|(_, reverse)| reverse(&name, &declaration))
         {
             declaration.rewrite_calls(&rewrite);

@@ -2,7 +2,8 @@
 //!
 //! Intel's GPU compiler crashes on a call that has an aggregate by value, unless that is a struct of scalars of one size.
 
-use common::{Options, Result};
+use crate::Route;
+use common::{Result};
 use llvm::{Block, Builder, Function, Layout, Module, Opcode, Type, Value};
 use rustc_hash::FxHashMap;
 
@@ -17,7 +18,7 @@ fn needs_memory<'c>(ty: Type<'c>, layout: Layout<'c>) -> bool {
 }
 
 /// An export keeps its signature, so that it still links; the module's own calls go to its body.
-pub fn pass_aggregates_in_memory(module: &Module<'_>, _: &Options) -> Result<()> {
+pub fn pass_aggregates_in_memory(module: &Module<'_>, _: &Route) -> Result<()> {
     let layout = module.layout();
     let mut slots = Slots::default();
     for function in module.definitions().collect::<Vec<_>>() {

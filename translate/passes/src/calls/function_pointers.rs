@@ -1,8 +1,9 @@
 //! A function's address becomes a number, and a call through it a switch over the functions of that signature.
 
+use crate::Route;
 use std::hash::BuildHasher;
 
-use common::{Error, Options, Result};
+use common::{Error, Features, Need, Result};
 use llvm::{Builder, Function, Linkage, Module, Opcode, Place, Type, Use, Value};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -10,16 +11,14 @@ use super::variadics::starts_like;
 use crate::{
     control_flow::trap_block,
     edit::{is_compiler_data, map_constant, reaches_program, with_parts},
-    input::{Source, drop_unused},
+    input::{drop_unused},
     operations::locate,
 };
 
-const EXTENSION: &str = "SPV_INTEL_function_pointers";
-
-pub fn dispatch_function_pointers(module: &Module<'_>, options: &Options) -> Result<()> {
+pub fn dispatch_function_pointers(module: &Module<'_>, route: &Route) -> Result<()> {
     let is_taken = |function: &Function<'_>| function.uses().any(takes_address);
-    let is_needed = Source::of(module)?.is_nvptx || module.functions().any(|function| is_taken(&function));
-    if !is_needed || options.extensions.allows(EXTENSION) {
+    let is_needed = route.source.is_nvptx || module.functions().any(|function| is_taken(&function));
+    if !is_needed || route.target.has(Features::FUNCTION_POINTERS) {
         return Ok(());
     }
     drop_unused(module);
@@ -39,7 +38,8 @@ pub fn dispatch_function_pointers(module: &Module<'_>, options: &Options) -> Res
         for at in function.uses().filter(|at| at.user.is_instruction() && takes_address(*at)).collect::<Vec<_>>() {
             if let Some(import) = at.user.called_function().filter(|callee| callee.is_declaration()) {
                 let what = format!("passing a function to {}, which is in another module,", import.name());
-                return Err(locate(Error::needs_extension(what, EXTENSION), at.user));
+                let error = Error::unsupported(format!("{what} needs function pointers")).with_help("link the two modules first");
+                return Err(locate((route.target.advise)(Need::FunctionPointers(&what), error), at.user));
             }
             at.user.set_operand(at.index, addresses[&*function]);
         }
@@ -67,10 +67,10 @@ pub fn dispatch_function_pointers(module: &Module<'_>, options: &Options) -> Res
     }
     // A builtin whose address was taken has direct calls only now.
     if taken.iter().any(|function| function.is_declaration()) {
-        opencl::to_spirv_form(module, options)?;
+        opencl::to_spirv_form(module, &route.target)?;
     }
     drop_unused(module);
-    crate::input::admit_bodies(module, options)
+    crate::input::admit_bodies(module, route)
 }
 
 /// Modules start their numbers far apart, so that an address from another module stops the work-item instead of

@@ -1,17 +1,17 @@
 //! Parameters that a kernel cannot have, and more than a function can have.
 
-use common::{Error, ErrorKind, Options, Result};
+use crate::Route;
+use common::{Error, ErrorKind, Result};
 use llvm::{Builder, Function, Module, Opcode, Place, Type};
 use spv::limits::MOST_PARAMETERS;
 
 use crate::{
     edit::{detach, replace_call, set_signature},
-    input::Source,
 };
 
 /// A kernel takes a Boolean as a byte, and an aggregate through a `byval` pointer. The host sets the same bytes.
-pub fn legalize_kernel_parameters(module: &Module<'_>, _: &Options) -> Result<()> {
-    let (context, is_nvptx) = (module.context(), Source::of(module)?.is_nvptx);
+pub fn legalize_kernel_parameters(module: &Module<'_>, route: &Route) -> Result<()> {
+    let (context, is_nvptx) = (module.context(), route.source.is_nvptx);
     let passed_as = |ty: Type<'_>| match ty.is_bool() {
         true => Some(context.int(8)),
         false => {
@@ -48,12 +48,12 @@ pub fn legalize_kernel_parameters(module: &Module<'_>, _: &Options) -> Result<()
 }
 
 /// The parameters past the limit are passed as one struct.
-pub fn limit_parameters(module: &Module<'_>, _: &Options) -> Result<()> {
+pub fn limit_parameters(module: &Module<'_>, route: &Route) -> Result<()> {
     const KEPT: usize = MOST_PARAMETERS - 1;
     let is_over = |function: &Function<'_>| function.parameters().len() > MOST_PARAMETERS;
     for function in module.definitions().filter(is_over) {
         if !analysis::is_closed(function) {
-            return Err(Error::new(ErrorKind::Limit, format!("SPIR-V allows at most {MOST_PARAMETERS} parameters"))
+            return Err(Error::new(ErrorKind::Limit, format!("{} allows at most {MOST_PARAMETERS} parameters", route.target.name))
                 .with_help("gather them in a struct")
                 .in_function(function.name()));
         }

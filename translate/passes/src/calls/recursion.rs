@@ -4,7 +4,8 @@
 //! or the point after a call. Number 0 leaves the machine. Each original function is left as a wrapper that owns a
 //! stack, pushes the first frame and calls the machine.
 
-use common::{Error, ErrorKind, Options, Result};
+use crate::Route;
+use common::{Description, Error, ErrorKind, Need, Result};
 use llvm::{Block, Builder, Function, IntPredicate, Linkage, Module, Opcode, Place, Value};
 use rustc_hash::FxHashMap;
 
@@ -14,15 +15,16 @@ use crate::{
     edit::{after, copy_object},
 };
 
-pub fn remove_recursion(module: &Module<'_>, options: &Options) -> Result<()> {
+pub fn remove_recursion(module: &Module<'_>, route: &Route) -> Result<()> {
     if analysis::recursive_groups(module).is_empty() {
         return Ok(());
     }
     crate::input::drop_unused(module);
-    analysis::recursive_groups(module).iter().try_for_each(|cycle| flatten(module, cycle, options.stack_size.into()))
+    analysis::recursive_groups(module).iter().try_for_each(|cycle| flatten(module, cycle, &route.target))
 }
 
-fn flatten<'c>(module: &Module<'c>, cycle: &[Function<'c>], stack_size: u64) -> Result<()> {
+fn flatten<'c>(module: &Module<'c>, cycle: &[Function<'c>], target: &Description) -> Result<()> {
+    let stack_size = u64::from(target.stack_size);
     let members = cycle.iter().copied().collect();
     let frames = cycle.iter().map(|&function| {
         // Locations and alias scopes speak of one function, and of one activation of it.
@@ -38,9 +40,8 @@ fn flatten<'c>(module: &Module<'c>, cycle: &[Function<'c>], stack_size: u64) -> 
         frame.size = frame.size.next_multiple_of(alignment.into());
         if frame.size > stack_size {
             let cause = format!("one call of this recursive function needs {} bytes of stack", frame.size);
-            return Err(Error::new(ErrorKind::Limit, cause)
-                .with_help(format!("pass a --spirv-stack-size larger than {stack_size}"))
-                .in_function(frame.function.name()));
+            let error = Error::new(ErrorKind::Limit, cause).with_help("keep its large variables in a buffer");
+            return Err((target.advise)(Need::StackBeyond(stack_size), error).in_function(frame.function.name()));
         }
     }
 

@@ -3,7 +3,8 @@
 //! - No definition reads its variadic arguments, since that has been refused. So they are not passed.
 //! - An import without a prototype, which C declares as `(...)`, has the type at which it is called.
 
-use common::{Options, Result};
+use crate::Route;
+use common::{Result};
 use intrinsics::mangle::base_name;
 use llvm::{Builder, Function, Module, Opcode, Place, Type, Value, ValueKind};
 
@@ -12,7 +13,7 @@ use crate::edit::{replace_call, set_signature};
 /// The attributes that say how an argument is passed.
 const PASSING: [&str; 5] = ["byval", "sret", "align", "zeroext", "signext"];
 
-pub fn fix_variadic_signatures(module: &Module<'_>, _: &Options) -> Result<()> {
+pub fn fix_variadic_signatures(module: &Module<'_>, _: &Route) -> Result<()> {
     let mut is_any_taken = false;
     for function in module.functions().filter(|function| function.signature().is_variadic()) {
         function.remove_dead_constant_users();

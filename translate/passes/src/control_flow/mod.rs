@@ -4,19 +4,20 @@ mod edges;
 mod order;
 mod traps;
 
-use common::{Options, Result};
+use crate::Route;
+use common::{Result};
 use llvm::Module;
-pub(crate) use order::order_function;
+pub use order::order_function;
 pub use traps::return_from_traps;
-pub(crate) use traps::trap_block;
+pub use traps::trap_block;
 
 /// Drops unreachable blocks and puts the others after their dominators.
-pub fn order_blocks(module: &Module<'_>, _: &Options) -> Result<()> {
+pub fn order_blocks(module: &Module<'_>, _: &Route) -> Result<()> {
     module.definitions().for_each(order_function);
     Ok(())
 }
 
-pub fn legalize(module: &Module<'_>, _: &Options) -> Result<()> {
+pub fn legalize(module: &Module<'_>, _: &Route) -> Result<()> {
     for function in module.definitions() {
         order_function(function);
         if edges::simplify(function) {

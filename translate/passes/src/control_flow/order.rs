@@ -3,7 +3,7 @@
 use llvm::{Block, Function};
 use rustc_hash::FxHashSet;
 
-pub(crate) fn order_function(function: Function<'_>) {
+pub fn order_function(function: Function<'_>) {
     let Some(order) = analysis::better_block_order(function) else { return };
     let live: FxHashSet<_> = order.iter().copied().collect();
     let dead: Vec<_> = function.blocks().filter(|block| !live.contains(block)).collect();

@@ -4,19 +4,19 @@
 //! there. A function tells its caller that it stopped through a flag, whose address is an added parameter. A `noreturn`
 //! function needs none, since its callers stop whenever it returns.
 
+use crate::Route;
 use analysis::spins;
-use common::{Options, Result};
+use common::{Result};
 use llvm::{Block, Builder, Function, IntPredicate, Module, Place, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
 use super::order_function;
 use crate::{
     edit::{append_parameter, at_start, split_export},
-    input::Source,
 };
 
 /// A new block that traps.
-pub(crate) fn trap_block(function: Function<'_>) -> Block<'_> {
+pub fn trap_block(function: Function<'_>) -> Block<'_> {
     let block = function.append_block();
     let builder = Builder::at_end(block);
     builder.intrinsic("llvm.trap", &[], &[]);
@@ -40,8 +40,8 @@ fn never_returns(function: Function<'_>) -> bool {
     function.has_attribute(Place::Function, "noreturn")
 }
 
-pub fn return_from_traps(module: &Module<'_>, _: &Options) -> Result<()> {
-    let is_nvptx = Source::of(module)?.is_nvptx;
+pub fn return_from_traps(module: &Module<'_>, route: &Route) -> Result<()> {
+    let is_nvptx = route.source.is_nvptx;
     let is_final = |function: &Function<'_>| is_trap(*function, is_nvptx) || never_returns(*function);
     let callers = module.functions().filter(is_final).flat_map(Function::calls).filter_map(Value::parent_function);
     let spinning = module.definitions().filter(|function| is_nvptx && function.blocks().any(spins));

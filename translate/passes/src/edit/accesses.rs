@@ -9,7 +9,7 @@ use super::alignment_at;
 type IsSplit<'a, 'c> = &'a mut dyn FnMut(Type<'c>) -> Result<bool>;
 
 /// Replaces the access. `layout` gives the members' offsets.
-pub(crate) fn split_access<'c>(whole: Value<'c>, layout: Layout<'c>, is_split: IsSplit<'_, 'c>) -> Result<()> {
+pub fn split_access<'c>(whole: Value<'c>, layout: Layout<'c>, is_split: IsSplit<'_, 'c>) -> Result<()> {
     let mut access = Access { builder: Builder::before(whole), whole, layout, is_split };
     if whole.is(Opcode::Load) {
         whole.replace_and_erase(access.load(whole.ty(), 0)?);

@@ -5,17 +5,17 @@ use llvm::{Builder, Global, Module, Opcode, Type, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Whether a value of this kind is a constant made of other constants.
-pub(crate) fn has_parts(kind: ValueKind) -> bool {
+pub fn has_parts(kind: ValueKind) -> bool {
     matches!(kind, ValueKind::Expression | ValueKind::Array | ValueKind::Struct | ValueKind::Vector)
 }
 
 /// Whether a variable speaks to the compiler, as `llvm.used` and the strings of annotations do.
-pub(crate) fn is_compiler_data(variable: Global<'_>) -> bool {
+pub fn is_compiler_data(variable: Global<'_>) -> bool {
     variable.name_bytes().starts_with(b"llvm.") || variable.section() == "llvm.metadata"
 }
 
 /// Whether a constant is part of an instruction's operand, or of the initialiser of one of the program's variables.
-pub(crate) fn reaches_program(constant: Value<'_>) -> bool {
+pub fn reaches_program(constant: Value<'_>) -> bool {
     let (mut pending, mut seen) = (vec![constant], FxHashSet::default());
     while let Some(value) = pending.pop() {
         match value.as_global() {
@@ -28,7 +28,7 @@ pub(crate) fn reaches_program(constant: Value<'_>) -> bool {
 }
 
 /// Maps a constant from its leaves up. `finish` gets each constant that `done` lacks, with its parts mapped.
-pub(crate) fn map_constant<'c>(
+pub fn map_constant<'c>(
     root: Value<'c>,
     done: &mut FxHashMap<Value<'c>, Value<'c>>,
     mut finish: impl FnMut(Value<'c>, &[Value<'c>]) -> Result<Value<'c>>,
@@ -51,7 +51,7 @@ pub(crate) fn map_constant<'c>(
 }
 
 /// Gives each variable's uses to its successor, and erases it. LLVM would copy a table once for each entry that changes.
-pub(crate) fn replace_variables<'c>(module: &Module<'c>, successors: &[(Global<'c>, Value<'c>)]) -> Result<()> {
+pub fn replace_variables<'c>(module: &Module<'c>, successors: &[(Global<'c>, Value<'c>)]) -> Result<()> {
     let mut done = successors.iter().map(|(old, new)| (**old, *new)).collect();
     for variable in module.globals().take_while(|_| !successors.is_empty()) {
         if let Some(initializer) = variable.initializer().filter(|initializer| has_parts(initializer.kind())) {
@@ -75,7 +75,7 @@ fn bytes_as_integers<'c>(constant: Value<'c>, ty: Type<'c>) -> Option<Value<'c>>
 }
 
 /// A constant like this one, with other parts and with its types mapped.
-pub(crate) fn with_parts<'c>(
+pub fn with_parts<'c>(
     constant: Value<'c>,
     parts: &[Value<'c>],
     mut map: impl FnMut(Type<'c>) -> Type<'c>,

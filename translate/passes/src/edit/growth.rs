@@ -10,18 +10,18 @@ const FOR_EACH_REPLACED: u64 = 256;
 /// A SPIR-V module has no more ids than this.
 const AT_MOST: u64 = 1 << 22;
 
-pub(crate) struct Growth {
+pub struct Growth {
     work_before: u64,
     replaced: Cell<u64>,
 }
 
 impl Growth {
-    pub(crate) fn begin() -> Self {
+    pub fn begin() -> Self {
         Self { work_before: Builder::work_so_far(), replaced: Cell::new(0) }
     }
 
     /// Call this before each replacement.
-    pub(crate) fn admit_replacement(&self) -> Result<()> {
+    pub fn admit_replacement(&self) -> Result<()> {
         self.replaced.update(|count| count + 1);
         let limit = AT_MOST.min(AT_FIRST + FOR_EACH_REPLACED * self.replaced.get());
         if Builder::work_so_far() - self.work_before <= limit {

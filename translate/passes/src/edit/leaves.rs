@@ -8,17 +8,17 @@ use llvm::Type;
 use rustc_hash::FxHashMap;
 
 /// Looks for one kind of type, at any depth.
-pub(crate) struct Search<'c, F> {
+pub struct Search<'c, F> {
     is_sought: F,
     known: RefCell<FxHashMap<Type<'c>, bool>>,
 }
 
 impl<'c, F: Fn(Type<'c>) -> bool> Search<'c, F> {
-    pub(crate) fn new(is_sought: F) -> Self {
+    pub fn new(is_sought: F) -> Self {
         Self { is_sought, known: RefCell::default() }
     }
 
-    pub(crate) fn finds_in(&self, ty: Type<'c>) -> bool {
+    pub fn finds_in(&self, ty: Type<'c>) -> bool {
         let is_sought = (self.is_sought)(ty);
         if is_sought || !ty.is_aggregate() {
             return is_sought;
@@ -36,17 +36,17 @@ impl<'c, F: Fn(Type<'c>) -> bool> Search<'c, F> {
 }
 
 /// Changes each leaf.
-pub(crate) struct Substitution<'c> {
+pub struct Substitution<'c> {
     change: fn(Type<'c>) -> Type<'c>,
     known: RefCell<FxHashMap<Type<'c>, Type<'c>>>,
 }
 
 impl<'c> Substitution<'c> {
-    pub(crate) fn new(change: fn(Type<'c>) -> Type<'c>) -> Self {
+    pub fn new(change: fn(Type<'c>) -> Type<'c>) -> Self {
         Self { change, known: RefCell::default() }
     }
 
-    pub(crate) fn apply(&self, ty: Type<'c>) -> Type<'c> {
+    pub fn apply(&self, ty: Type<'c>) -> Type<'c> {
         if !ty.is_aggregate() {
             return (self.change)(ty);
         }

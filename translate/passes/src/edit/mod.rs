@@ -8,18 +8,18 @@ mod once;
 mod retype;
 mod signature;
 
-pub(crate) use accesses::split_access;
-pub(crate) use constants::{has_parts, is_compiler_data, map_constant, reaches_program, replace_variables, with_parts};
-pub(crate) use growth::Growth;
-pub(crate) use leaves::{Search, Substitution};
+pub use accesses::split_access;
+pub use constants::{has_parts, is_compiler_data, map_constant, reaches_program, replace_variables, with_parts};
+pub use growth::Growth;
+pub use leaves::{Search, Substitution};
 use llvm::{Builder, CallingConvention, Function, Global, Linkage, Module, Opcode, Type, Value};
-pub(crate) use once::Once;
-pub(crate) use retype::retype;
+pub use once::Once;
+pub use retype::retype;
 pub use signature::append_parameter;
-pub(crate) use signature::{allow_any_access, detach, forwarder, redeclare, replace_call, set_signature, split_export};
+pub use signature::{allow_any_access, detach, forwarder, redeclare, replace_call, set_signature, split_export};
 
 /// A new internal function, without a body yet.
-pub(crate) fn add_helper<'c>(module: &Module<'c>, name: impl AsRef<[u8]>, signature: Type<'c>) -> Function<'c> {
+pub fn add_helper<'c>(module: &Module<'c>, name: impl AsRef<[u8]>, signature: Type<'c>) -> Function<'c> {
     let function = module.add_function(name, signature);
     function.set_linkage(Linkage::Internal);
     function.set_calling_convention(CallingConvention::SPIR_FUNC);
@@ -27,7 +27,7 @@ pub(crate) fn add_helper<'c>(module: &Module<'c>, name: impl AsRef<[u8]>, signat
 }
 
 /// A new internal variable, with its type's alignment.
-pub(crate) fn add_variable<'c>(module: &Module<'c>, name: &str, initializer: Value<'c>, space: u32) -> Global<'c> {
+pub fn add_variable<'c>(module: &Module<'c>, name: &str, initializer: Value<'c>, space: u32) -> Global<'c> {
     let variable = module.add_global(name, initializer.ty(), space);
     variable.set_initializer(initializer);
     variable.set_linkage(Linkage::Internal);
@@ -36,12 +36,12 @@ pub(crate) fn add_variable<'c>(module: &Module<'c>, name: &str, initializer: Val
 }
 
 /// A builder at the start of a function that has a body.
-pub(crate) fn at_start(function: Function<'_>) -> Builder<'_> {
+pub fn at_start(function: Function<'_>) -> Builder<'_> {
     Builder::before(function.instructions().next().expect("a function with a body has a terminator"))
 }
 
 /// A builder just after an argument, or an instruction that is no terminator, is defined.
-pub(crate) fn after(value: Value<'_>) -> Builder<'_> {
+pub fn after(value: Value<'_>) -> Builder<'_> {
     let next = match value.opcode() {
         Some(Opcode::Phi) => value.block().first_non_phi(),
         Some(_) => value.next(),
@@ -51,18 +51,18 @@ pub(crate) fn after(value: Value<'_>) -> Builder<'_> {
 }
 
 /// The base name of the intrinsic that a value calls.
-pub(crate) fn called_intrinsic(value: Value<'_>) -> Option<&'static str> {
+pub fn called_intrinsic(value: Value<'_>) -> Option<&'static str> {
     value.called_function()?.intrinsic_name()
 }
 
 /// Erases the marks of an `alloca`'s lifetime, which nothing that replaces it may have.
-pub(crate) fn erase_lifetime(alloca: Value<'_>) {
+pub fn erase_lifetime(alloca: Value<'_>) {
     let is_mark = |user: &Value<'_>| called_intrinsic(*user).is_some_and(|name| name.starts_with("llvm.lifetime."));
     alloca.users().filter(is_mark).collect::<Vec<_>>().into_iter().for_each(Value::erase);
 }
 
 /// Copies an object of this type between addresses about whose alignment nothing is promised.
-pub(crate) fn copy_object<'c>(
+pub fn copy_object<'c>(
     builder: &Builder<'c>,
     to: Value<'c>,
     from: Value<'c>,
@@ -75,7 +75,7 @@ pub(crate) fn copy_object<'c>(
 }
 
 /// The address of a new private copy of an object, as `byval` makes.
-pub(crate) fn private_copy<'c>(builder: &Builder<'c>, from: Value<'c>, ty: Type<'c>, module: &Module<'c>) -> Value<'c> {
+pub fn private_copy<'c>(builder: &Builder<'c>, from: Value<'c>, ty: Type<'c>, module: &Module<'c>) -> Value<'c> {
     // No type that OpenCL knows needs more, and `byval` may have asked for more than the type's own alignment.
     const ALIGNMENT: u32 = 128;
     let copy = at_start(builder.block().function()).alloca(ty, None);
@@ -85,6 +85,6 @@ pub(crate) fn private_copy<'c>(builder: &Builder<'c>, from: Value<'c>, ty: Type<
 }
 
 /// The alignment at an offset from an aligned address.
-pub(crate) fn alignment_at(alignment: u32, offset: u64) -> u32 {
+pub fn alignment_at(alignment: u32, offset: u64) -> u32 {
     1 << (offset | u64::from(alignment)).trailing_zeros().min(31)
 }

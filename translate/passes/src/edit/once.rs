@@ -7,21 +7,21 @@ const WAITING: u32 = 0;
 const CLAIMED: u32 = 1;
 const DONE: u32 = 2;
 
-pub(crate) struct Once<'c> {
+pub struct Once<'c> {
     pub state: Global<'c>,
     /// Whether many work-items may do the work at the same time. Otherwise one does, while the others wait.
     pub may_overlap: bool,
 }
 
 impl<'c> Once<'c> {
-    pub(crate) fn new(module: &Module<'c>, name: &str) -> Self {
+    pub fn new(module: &Module<'c>, name: &str) -> Self {
         let state = super::add_variable(module, name, module.context().const_i32(WAITING), space::GLOBAL);
         Self { state, may_overlap: false }
     }
 
     /// Ends the builder's function with `work`. That lies within the loop in which the others wait, since work-items
     /// that run in lockstep leave a loop together.
-    pub(crate) fn finish_with(&self, builder: &Builder<'c>, work: impl FnOnce()) {
+    pub fn finish_with(&self, builder: &Builder<'c>, work: impl FnOnce()) {
         let (state, function) = (*self.state, builder.block().function());
         let [waiting, claimed, done] = [WAITING, CLAIMED, DONE].map(|number| builder.context().const_i32(number));
         let [check, claim, act, exit] = [(); 4].map(|()| function.append_block());

@@ -9,7 +9,7 @@ use super::{is_compiler_data, map_constant, replace_variables, set_signature, wi
 /// Replaces each type for which `replace` has another, and moves each variable to the address space that `place` gives.
 ///
 /// Where a symbol's address does not have the type that its users now expect, they get a constant `addrspacecast`.
-pub(crate) fn retype<'c>(
+pub fn retype<'c>(
     module: &Module<'c>,
     replace: &dyn Fn(Type<'c>) -> Option<Type<'c>>,
     place: impl Fn(Global<'c>) -> u32,

@@ -21,7 +21,7 @@ fn types(signature: Type<'_>) -> Vec<Type<'_>> {
 /// Replaces a function with one of another signature, which takes its name, place, uses and body.
 ///
 /// Parameters keep their positions and their uses, even if their types change. Calls are left to the caller.
-pub(crate) fn set_signature<'c>(module: &Module<'c>, old: Function<'c>, signature: Type<'c>) -> Function<'c> {
+pub fn set_signature<'c>(module: &Module<'c>, old: Function<'c>, signature: Type<'c>) -> Function<'c> {
     let new = module.add_function("", signature);
     new.move_before_function(old);
     new.take_name(*old);
@@ -44,14 +44,14 @@ fn move_body<'c>(to: Function<'c>, from: Function<'c>) {
 }
 
 /// Hands a parameter's uses to an instruction that the caller replaces.
-pub(crate) fn detach<'c>(function: Function<'c>, parameter: Value<'c>) -> Value<'c> {
+pub fn detach<'c>(function: Function<'c>, parameter: Value<'c>) -> Value<'c> {
     let held = super::at_start(function).freeze(parameter.ty().poison());
     parameter.replace_uses_with(held);
     held
 }
 
 /// Calls the overload of an intrinsic that takes the arguments as they now are, if there is one.
-pub(crate) fn redeclare<'c>(call: Value<'c>, old: Function<'c>) -> bool {
+pub fn redeclare<'c>(call: Value<'c>, old: Function<'c>) -> bool {
     let signature = call.ty().function(&call.arguments().map(Value::ty).collect::<Vec<_>>(), false);
     let Some(new) = old.intrinsic_at(signature) else { return false };
     call.set_operand(call.operand_count() - 1, *new);
@@ -60,14 +60,14 @@ pub(crate) fn redeclare<'c>(call: Value<'c>, old: Function<'c>) -> bool {
 }
 
 /// Withdraws the promise that a function, and each call of it, touches only some memory.
-pub(crate) fn allow_any_access(function: Function<'_>) {
+pub fn allow_any_access(function: Function<'_>) {
     for owner in function.calls().into_iter().chain([*function]) {
         ["memory", "speculatable"].into_iter().for_each(|name| owner.remove_attribute(Place::Function, name));
     }
 }
 
 /// Replaces a call, and keeps what attributes and metadata still fit. If the result's type changes, it must be unused.
-pub(crate) fn replace_call<'c>(old: Value<'c>, callee: Function<'c>, arguments: &[Value<'c>]) -> Value<'c> {
+pub fn replace_call<'c>(old: Value<'c>, callee: Function<'c>, arguments: &[Value<'c>]) -> Value<'c> {
     let new = Builder::before(old).call(callee, arguments);
     copy_attributes(new, &types(callee.signature()), old, &types(old.call_signature()));
     old.attributes(Place::Function).into_iter().for_each(|attribute| new.add_attribute(Place::Function, attribute));
@@ -112,7 +112,7 @@ fn forward<'c>(from: Function<'c>, to: Function<'c>) {
 }
 
 /// A nameless function that only calls `target`.
-pub(crate) fn forwarder<'c>(module: &Module<'c>, target: Function<'c>) -> Function<'c> {
+pub fn forwarder<'c>(module: &Module<'c>, target: Function<'c>) -> Function<'c> {
     let function = twin(module, target);
     function.copy_properties_from(*target);
     function.set_metadata("dbg", None);
@@ -121,7 +121,7 @@ pub(crate) fn forwarder<'c>(module: &Module<'c>, target: Function<'c>) -> Functi
 }
 
 /// Moves a function's body and direct calls to a closed function, which is returned. The original calls it.
-pub(crate) fn split_export<'c>(module: &Module<'c>, outer: Function<'c>) -> Function<'c> {
+pub fn split_export<'c>(module: &Module<'c>, outer: Function<'c>) -> Function<'c> {
     let inner = twin(module, outer);
     inner.set_name([outer.name_bytes(), b".body"].concat());
     inner.set_linkage(Linkage::Internal);

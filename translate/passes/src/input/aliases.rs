@@ -1,11 +1,12 @@
-//! SPIR-V has no aliases: uses go to what is named, and an exported alias becomes a symbol of its own.
+//! No target has aliases: uses go to what is named, and an exported alias becomes a symbol of its own.
 
-use common::{Error, Options, Result};
+use crate::Route;
+use common::{Error, Result};
 use llvm::Module;
 
 use crate::edit::forwarder;
 
-pub fn resolve_aliases(module: &Module<'_>, _: &Options) -> Result<()> {
+pub fn resolve_aliases(module: &Module<'_>, route: &Route) -> Result<()> {
     let aliases: Vec<_> = module.aliases().collect();
     aliases.iter().for_each(|alias| alias.replace_uses_with(alias.operand(0)));
     for alias in aliases {
@@ -16,7 +17,7 @@ pub fn resolve_aliases(module: &Module<'_>, _: &Options) -> Result<()> {
             _ if is_symbol && target.linkage().is_local() => Some(target),
             Some(function) => Some(*forwarder(module, function)),
             _ => {
-                return Err(Error::unsupported("SPIR-V cannot export a second name for a variable, or a part of one")
+                return Err(Error::unsupported(format!("{} cannot export a second name for a variable, or a part of one", route.target.name))
                     .with_help("give the alias internal linkage, or use the variable's own name")
                     .at(alias));
             }

@@ -2,7 +2,7 @@
 //!
 //! None can trap, so each is computed once per function, in the entry block. That also serves phis.
 
-use common::Options;
+use common::Route;
 use llvm::{Builder, Function, Linkage, Module, Opcode, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -20,9 +20,9 @@ pub(super) struct Expander<'m, 'c> {
 }
 
 impl<'m, 'c> Expander<'m, 'c> {
-    pub(super) fn new(module: &'m Module<'c>, options: &Options) -> Self {
+    pub(super) fn new(module: &'m Module<'c>, route: &Route) -> Self {
         let (expanded, plain) = Default::default();
-        Self { module, splits_long: memory::splits_long(options), function: None, builder: None, expanded, plain }
+        Self { module, splits_long: memory::splits_long(route), function: None, builder: None, expanded, plain }
     }
 
     pub(super) fn enter(&mut self, function: Function<'c>) {

@@ -1,34 +1,31 @@
-//! The first look at a module: what it is for, what has no meaning on a device, and constants that hide operations.
+//! The first look at a module: what has no meaning on a device, and constants that hide operations.
 
 mod aliases;
 mod bytes;
 mod expressions;
 mod refusals;
-mod target;
 mod unused;
 
 pub use aliases::resolve_aliases;
 pub use bytes::replace_byte_types;
-use common::{Options, Result};
+use crate::Route;
+use common::{Error, Result};
 use llvm::{Module, Opcode, ValueKind};
-pub(crate) use target::Source;
-pub use target::check_target;
-pub(crate) use unused::drop_unused;
+pub use unused::drop_unused;
 
 use crate::{control_flow::order_function, edit::has_parts};
 
-/// [`admit_bodies`] for SPIR-V, whose only assembly is Intel's. That of a module for NVPTX is PTX.
-pub fn admit_bodies_for_spirv(module: &Module<'_>, options: &Options) -> Result<()> {
-    let mut options = options.clone();
-    if Source::of(module)?.is_nvptx {
-        options.extensions.apply(&format!("-{}", refusals::ASSEMBLY))?;
+pub fn check_layout(module: &Module<'_>, route: &Route) -> Result<()> {
+    if !module.is_little_endian() || !matches!(route.source.pointer_width, 32 | 64) {
+        return Err(Error::unsupported(format!("the data layout '{}' is not supported", module.layout_text()))
+            .with_help("use a little-endian layout with pointers of 32 or 64 bits"));
     }
-    admit_bodies(module, &options)
+    Ok(())
 }
 
 /// Turns constant expressions in bodies into instructions, and refuses what has no meaning, unless nothing uses it.
-pub fn admit_bodies(module: &Module<'_>, options: &Options) -> Result<()> {
-    if scan(module, options).is_ok() {
+pub fn admit_bodies(module: &Module<'_>, route: &Route) -> Result<()> {
+    if scan(module, route).is_ok() {
         return Ok(());
     }
     for function in module.definitions() {
@@ -42,21 +39,20 @@ pub fn admit_bodies(module: &Module<'_>, options: &Options) -> Result<()> {
     }
     drop_unused(module);
     unused::drop_unread_argument_lists(module);
-    scan(module, options)
+    scan(module, route)
 }
 
-fn scan(module: &Module<'_>, options: &Options) -> Result<()> {
-    refusals::check_symbols(module)?;
-    let source = Source::of(module)?;
-    let mut expander = expressions::Expander::new(module, options);
+fn scan(module: &Module<'_>, route: &Route) -> Result<()> {
+    refusals::check_symbols(module, route)?;
+    let mut expander = expressions::Expander::new(module, route);
     for function in module.definitions() {
         expander.enter(function);
         for instruction in function.instructions() {
-            let locate = |error: common::Error| error.in_function(function.name()).at(instruction);
-            refusals::check_instruction(instruction).map_err(locate)?;
+            let locate = |error: Error| error.in_function(function.name()).at(instruction);
+            refusals::check_instruction(instruction, route).map_err(locate)?;
             for (index, operand) in instruction.operands().enumerate() {
                 let kind = operand.kind();
-                refusals::check_operand(kind, source, options).map_err(locate)?;
+                refusals::check_operand(kind, route).map_err(locate)?;
                 if has_parts(kind) || kind == ValueKind::DataArray {
                     instruction.set_operand(index, expander.expand(operand));
                 }

@@ -17,7 +17,7 @@ fn is_root(symbol: Value<'_>) -> bool {
     }
 }
 
-pub(crate) fn drop_unused(module: &Module<'_>) {
+pub fn drop_unused(module: &Module<'_>) {
     let symbols = || module.functions().map(|function| *function).chain(module.globals().map(|variable| *variable));
     let mut pending: Vec<_> = symbols().filter(|symbol| is_root(*symbol)).chain(module.aliases()).collect();
     let mut live: FxHashSet<_> = pending.iter().copied().collect();

@@ -3,7 +3,8 @@
 //! SPIR-V has entry points for them, but gives these no order. And drivers run constructors badly: PoCL skips every
 //! kernel if one uses a variable, and Intel's runtime crashes if one calls a builtin.
 
-use common::{Options, Result};
+use crate::Route;
+use common::{Result};
 use llvm::{Builder, CallingConvention, Function, Linkage, Metadata, Module, Opcode, Value};
 use rustc_hash::FxHashSet;
 use spirv::ExecutionMode::{self, Finalizer, Initializer};
@@ -68,7 +69,7 @@ fn caller_of<'c>(module: &Module<'c>, functions: &[Function<'c>], mode: Executio
 ///
 /// That is for a whole program only. Another module's kernel may need the work done, or be called back during it.
 /// A constructor that stops has become a plain return by now, so no work-item is left waiting for it.
-pub fn construct_on_first_use(module: &Module<'_>, _: &Options) -> Result<()> {
+pub fn construct_on_first_use(module: &Module<'_>, _: &Route) -> Result<()> {
     let constructors = constructors(module);
     if constructors.is_empty() {
         return Ok(());

@@ -1,6 +1,8 @@
 //! A SPIR-V function has a fixed set of variables. An `alloca` becomes one of them, or takes a part of one.
 
-use common::{Options, Result};
+use crate::Route;
+use common::Features;
+use common::{Result};
 use llvm::{Builder, Function, IntPredicate, Module, Opcode, Place, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -32,8 +34,8 @@ fn make_private(alloca: Value<'_>) -> Value<'_> {
     private
 }
 
-pub fn bound_allocas(module: &Module<'_>, options: &Options) -> Result<()> {
-    let keeps_dynamic = options.extensions.allows("SPV_INTEL_variable_length_array");
+pub fn bound_allocas(module: &Module<'_>, route: &Route) -> Result<()> {
+    let keeps_dynamic = route.target.has(Features::DYNAMIC_ALLOCAS);
     let mut marks: FxHashMap<_, Vec<_>> = FxHashMap::default();
     let is_mark =
         |callee: &Function<'_>| matches!(callee.intrinsic_name(), Some("llvm.stacksave" | "llvm.stackrestore"));
@@ -52,14 +54,14 @@ pub fn bound_allocas(module: &Module<'_>, options: &Options) -> Result<()> {
                 mark.erase();
             }
         } else {
-            use_arena(module, function, &dynamic, &marks, options.stack_size.into());
+            use_arena(module, function, &dynamic, &marks, route.target.stack_size.into());
         }
     }
     Ok(())
 }
 
 /// Makes each `alloca` of constant size one object in the entry block, if it can be. Returns the others, in order.
-pub(crate) fn hoist_allocas(function: Function<'_>) -> Vec<Value<'_>> {
+pub fn hoist_allocas(function: Function<'_>) -> Vec<Value<'_>> {
     let mut strays: Vec<_> = function.instructions().filter(|at| at.is(Opcode::Alloca) && !is_settled(*at)).collect();
     if strays.is_empty() {
         return strays;

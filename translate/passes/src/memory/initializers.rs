@@ -4,8 +4,9 @@
 //! - PoCL moves writable variables when it loads a module, and spoils each initialiser that names one, unless it is just
 //!   that address in another writable variable. Such initialisers stay, and are redone if a probe shows the fault.
 
+use crate::Route;
 use analysis::space;
-use common::{Error, Options, Result};
+use common::{Error, Result};
 use llvm::{Builder, Function, Global, IntPredicate, Layout, Module, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,16 +19,16 @@ struct Patch<'c> {
     value: Value<'c>,
 }
 
-pub fn patch_initializers(module: &Module<'_>, options: &Options) -> Result<()> {
-    patch(module, options, true)
+pub fn patch_initializers(module: &Module<'_>, route: &Route) -> Result<()> {
+    patch(module, route, true)
 }
 
 /// For PTX, whose initialisers cannot form a cycle either.
-pub(crate) fn patch_cycles(module: &Module<'_>, options: &Options) -> Result<()> {
-    patch(module, options, false)
+pub fn patch_cycles(module: &Module<'_>, route: &Route) -> Result<()> {
+    patch(module, route, false)
 }
 
-fn patch(module: &Module<'_>, options: &Options, may_be_moved: bool) -> Result<()> {
+fn patch(module: &Module<'_>, route: &Route, may_be_moved: bool) -> Result<()> {
     align_vectors(module);
     let mut edges = references(module);
     let has_cycles = !analysis::cycles(edges.iter().copied()).is_empty();
@@ -63,7 +64,7 @@ fn patch(module: &Module<'_>, options: &Options, may_be_moved: bool) -> Result<(
     let entries: Vec<_> = module.definitions().filter(|at| at.is_kernel() || !at.linkage().is_local()).collect();
     let patcher = patcher(module, &finder, has_cycles);
     entries.into_iter().for_each(|entry| _ = at_start(entry).call(patcher, &[]));
-    crate::input::admit_bodies(module, options)
+    crate::input::admit_bodies(module, route)
 }
 
 /// PoCL initialises a writable variable with stores that need its type's alignment, and gives it only the one stated.

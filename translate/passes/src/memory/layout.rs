@@ -1,25 +1,25 @@
 //! Gives a module SPIR's data layout while every size and offset stays, and removes arrays of no elements.
 
-use common::{Options, Result};
+use crate::Route;
+use common::{Result};
 use llvm::{Attribute, Builder, Function, Module, Opcode, Place, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::stand_in::StandIns;
 use crate::{
     edit::{is_compiler_data, map_constant, retype, split_access, with_parts},
-    input::Source,
 };
 
 const SPIR: &str = "e-p:32:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1";
 const SPIR64: &str = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1";
 
-pub fn adopt_layout(module: &Module<'_>, _: &Options) -> Result<()> {
-    change_layout(module, if Source::of(module)?.pointer_width == 32 { SPIR } else { SPIR64 })
+pub fn adopt_layout(module: &Module<'_>, route: &Route) -> Result<()> {
+    change_layout(module, route, if route.source.pointer_width == 32 { SPIR } else { SPIR64 })
 }
 
 /// The same for any layout whose pointers are as wide as the module's target has them.
-pub(crate) fn change_layout(module: &Module<'_>, layout: &'static str) -> Result<()> {
-    let width = Source::of(module)?.pointer_width;
+pub fn change_layout(module: &Module<'_>, route: &Route, layout: &'static str) -> Result<()> {
+    let width = route.source.pointer_width;
     module.change_layout(layout, |former| {
         // A layout that contradicts the triple about pointers describes no device, so nothing can rely on it.
         let source = if former.pointer_width(0) == width { former } else { module.layout() };

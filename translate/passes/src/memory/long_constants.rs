@@ -1,6 +1,8 @@
 //! An instruction has at most 65,535 words, so a longer constant is split into nested ones with the same bytes.
 
-use common::{Options, Result};
+use crate::Route;
+use common::Features;
+use common::{Result};
 use llvm::{Module, Type, Value, ValueKind};
 use rustc_hash::FxHashSet;
 use spv::limits::MOST_FIELDS;
@@ -10,16 +12,16 @@ use crate::edit::is_compiler_data;
 
 pub(super) const MOST_ELEMENTS: u64 = 65_532;
 
-pub(crate) fn splits_long(options: &Options) -> bool {
-    !options.extensions.allows("SPV_INTEL_long_composites")
+pub fn splits_long(route: &Route) -> bool {
+    !route.target.has(Features::LONG_CONSTANTS)
 }
 
-pub(crate) fn is_long(ty: Type<'_>) -> bool {
+pub fn is_long(ty: Type<'_>) -> bool {
     ty.is_aggregate() && ty.member_count() > if ty.is_struct() { MOST_FIELDS as u64 } else { MOST_ELEMENTS }
 }
 
-pub fn split_long_constants(module: &Module<'_>, options: &Options) -> Result<()> {
-    if !splits_long(options) {
+pub fn split_long_constants(module: &Module<'_>, route: &Route) -> Result<()> {
+    if !splits_long(route) {
         return Ok(());
     }
     let mut stand_ins = StandIns::new(module.layout(), module.layout(), true);

@@ -11,28 +11,29 @@ mod stand_in;
 mod variable_count;
 
 pub use allocas::bound_allocas;
-pub(crate) use allocas::hoist_allocas;
-use common::{Options, Result};
-pub(crate) use initializers::patch_cycles;
+pub use allocas::hoist_allocas;
+use crate::Route;
+use common::{Result};
+pub use initializers::patch_cycles;
 pub use initializers::patch_initializers;
 pub use layout::adopt_layout;
-pub(crate) use layout::change_layout;
+pub use layout::change_layout;
 use llvm::{Module, Opcode};
 pub use local_variables::pass_local_variables;
 pub use long_constants::split_long_constants;
-pub(crate) use long_constants::{is_long, splits_long};
+pub use long_constants::{is_long, splits_long};
 pub use shared_tables::fill_shared_address_tables;
 pub use variable_count::limit_variables;
 
 /// A `constant` that the host may write before a launch has no known value, which is what SPIR-V's constants promise.
-pub fn make_host_variables_writable(module: &Module<'_>, _: &Options) -> Result<()> {
+pub fn make_host_variables_writable(module: &Module<'_>, _: &Route) -> Result<()> {
     let by_host = module.globals().filter(|variable| variable.is_externally_initialized());
     by_host.for_each(|variable| variable.set_read_only(false));
     Ok(())
 }
 
 /// Splits selects of aggregates, and hoists the `alloca`s that earlier passes left outside the entry block.
-pub fn settle_allocas_and_selects(module: &Module<'_>, _: &Options) -> Result<()> {
+pub fn settle_allocas_and_selects(module: &Module<'_>, _: &Route) -> Result<()> {
     for function in module.definitions() {
         let (mut aggregates, mut has_strays) = (Vec::new(), false);
         for instruction in function.instructions() {

@@ -1,7 +1,8 @@
 //! Keeps a module within SPIR-V's limit on variables, by gathering internal ones in structs.
 
+use crate::Route;
 use analysis::space::{CONSTANT, GLOBAL};
-use common::{Options, Result};
+use common::{Result};
 use llvm::{GepFlags, Global, Module, Value};
 use spv::limits::{MOST_FIELDS, MOST_GLOBAL_VARIABLES};
 
@@ -14,7 +15,7 @@ use crate::{
 /// For the builtin variables, and those that later passes add.
 const ROOM: usize = 256;
 
-pub fn limit_variables(module: &Module<'_>, options: &Options) -> Result<()> {
+pub fn limit_variables(module: &Module<'_>, route: &Route) -> Result<()> {
     let is_over = || module.globals().count() > MOST_GLOBAL_VARIABLES - ROOM;
     if is_over() {
         drop_unused(module);
@@ -34,7 +35,7 @@ pub fn limit_variables(module: &Module<'_>, options: &Options) -> Result<()> {
         }
     }
     replace_variables(module, &successors)?;
-    admit_bodies(module, options)
+    admit_bodies(module, route)
 }
 
 /// Whether nothing outside the module's code knows the variable, and its initialiser cannot become part of a cycle.

@@ -1,6 +1,7 @@
 //! Calls of builtins that OpenCL does not define: atomics on private memory, and one work-item as a memory scope.
 
-use common::{Options, Result};
+use crate::Route;
+use common::{Result};
 use intrinsics::{
     friendly::{Instruction, Name},
     mangle::base_name,
@@ -14,8 +15,8 @@ use super::{
     atomics::{apply, is_private},
 };
 
-pub fn lower_atomic_builtins(module: &Module<'_>, options: &Options) -> Result<()> {
-    let helpers = Helpers::new(module, options);
+pub fn lower_atomic_builtins(module: &Module<'_>, route: &Route) -> Result<()> {
+    let helpers = Helpers::new(module, route);
     for (function, op) in module.functions().filter_map(|function| Some((function, synchronising_op(function)?))) {
         for call in function.calls() {
             match (op, &call.arguments().collect::<Vec<_>>()[..]) {

@@ -3,6 +3,7 @@
 //! OpenCL has atomics on 32 and 64 bits only. Other values of those sizes travel as integers, narrower ones as part of
 //! their aligned word, and other operations become loops of `cmpxchg`.
 
+use common::Features;
 use common::{Error, Result};
 use llvm::{
     Function,
@@ -31,7 +32,7 @@ pub fn lower(e: &Emitter<'_, '_>, private: Option<u32>) -> Result<()> {
     }
     let bits = e.layout().bit_size(ty);
     if bits > 64 || u64::from(site.alignment()) * 8 < bits {
-        return Err(Error::unsupported(format!("SPIR-V has no atomic access to {ty} aligned to {}", site.alignment()))
+        return Err(Error::unsupported(format!("{} has no atomic access to {ty} aligned to {}", e.target().name, site.alignment()))
             .with_help("use values of at most 64 bits, aligned to their size"));
     }
     if is_native(e, ty) {
@@ -78,19 +79,19 @@ fn is_native<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>) -> bool {
     }
     match e.site().rmw_op() {
         Xchg | Add | Sub | And | Or | Xor | Max | Min | UMax | UMin => is_word,
-        op => has_float_extension(e, op, ty),
+        op => has_float_atomic(e, op, ty),
     }
 }
 
-fn has_float_extension<'c>(e: &Emitter<'_, 'c>, op: RmwOp, ty: Type<'c>) -> bool {
-    let extension = match op {
+fn has_float_atomic<'c>(e: &Emitter<'_, 'c>, op: RmwOp, ty: Type<'c>) -> bool {
+    let feature = match op {
         _ if !ty.is_float() || has_bfloats(ty) => return false,
-        RmwOp::FAdd if width(ty) == 16 => "SPV_EXT_shader_atomic_float16_add",
-        RmwOp::FAdd => "SPV_EXT_shader_atomic_float_add",
-        RmwOp::FMin | RmwOp::FMax => "SPV_EXT_shader_atomic_float_min_max",
+        RmwOp::FAdd if width(ty) == 16 => Features::ATOMIC_HALF_ADD,
+        RmwOp::FAdd => Features::ATOMIC_FLOAT_ADD,
+        RmwOp::FMin | RmwOp::FMax => Features::ATOMIC_FLOAT_MIN_MAX,
         _ => return false,
     };
-    e.allows(extension)
+    e.has(feature)
 }
 
 /// No other work-item can reach private memory, so plain accesses do. OpenCL defines no atomic ones there.
@@ -203,7 +204,7 @@ fn update<'c>(e: &Emitter<'_, 'c>, cell: Cell<'c>, op: RmwOp, operand: Value<'c>
     };
     let on_word = |word| cell.value_in(e, native(op, cell.address, word));
     match op {
-        RmwOp::FSub if has_float_extension(e, RmwOp::FAdd, cell.ty) => {
+        RmwOp::FSub if has_float_atomic(e, RmwOp::FAdd, cell.ty) => {
             native(RmwOp::FAdd, site.operand(0), e.fneg(operand))
         }
         RmwOp::Xchg if cell.shift.is_none() => on_word(cell.word_of(e, operand)),

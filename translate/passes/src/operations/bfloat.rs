@@ -1,5 +1,6 @@
 //! Arithmetic on `bfloat`, through `float`. That has over twice the digits, so rounding twice does no harm.
 
+use common::Features;
 use llvm::{
     FloatPredicate,
     IntPredicate::{Slt, Ugt, Ult},
@@ -16,12 +17,10 @@ use super::{
 };
 
 /// Gives the type and its conversions, but no arithmetic.
-const TYPE_EXTENSION: &str = "SPV_KHR_bfloat16";
-
 pub fn lower(e: &Emitter<'_, '_>) {
     let (site, ty, first) = (e.site(), e.site().ty(), e.site().operand(0));
     let opcode = e.opcode();
-    if e.allows(TYPE_EXTENSION) && opcode.is_cast() {
+    if e.has(Features::BFLOAT) && opcode.is_cast() {
         return;
     }
     e.finish(Some(match opcode {
@@ -37,7 +36,7 @@ pub fn lower(e: &Emitter<'_, '_>) {
 
 fn widen<'c>(e: &Emitter<'_, 'c>, value: Value<'c>) -> Value<'c> {
     let ty = value.ty();
-    if e.allows(TYPE_EXTENSION) {
+    if e.has(Features::BFLOAT) {
         return e.cast(FPExt, value, e.singles(ty));
     }
     e.bitcast(e.by(Shl, e.resize(to_bits(e, value), e.ints(ty, 32), false), 16u32), e.singles(ty))
@@ -45,7 +44,7 @@ fn widen<'c>(e: &Emitter<'_, 'c>, value: Value<'c>) -> Value<'c> {
 
 /// Rounds a `float` to nearest, with ties to even.
 fn narrow<'c>(e: &Emitter<'_, 'c>, value: Value<'c>, ty: Type<'c>) -> Value<'c> {
-    if e.allows(TYPE_EXTENSION) {
+    if e.has(Features::BFLOAT) {
         return e.cast(FPTrunc, value, ty);
     }
     let bits = to_bits(e, value);

@@ -1,5 +1,6 @@
 //! Counting, reversing and shifting bits.
 
+use common::Features;
 use intrinsics::friendly::Modifiers;
 use llvm::{
     IntPredicate::{Eq, Ne, Ult},
@@ -104,7 +105,7 @@ fn trailing_zeros<'c>(e: &Emitter<'_, 'c>, value: Value<'c>) -> Value<'c> {
 /// Reverses the order of the fields of `unit` bits.
 fn reverse<'c>(e: &Emitter<'_, 'c>, value: Value<'c>, unit: u32) -> Value<'c> {
     let reverse_limb = |limb: Value<'c>| {
-        if unit == 1 && e.allows("SPV_KHR_bit_instructions") {
+        if unit == 1 && e.has(Features::BIT_INSTRUCTIONS) {
             return e.builtin(Op::BitReverse, Modifiers::default(), limb.ty(), &[limb]);
         }
         field_widths(limb).filter(|half| *half >= unit).fold(limb, |fields, half| {

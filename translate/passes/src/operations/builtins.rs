@@ -1,5 +1,7 @@
 //! Calls of `__spirv_*` functions.
 
+use common::Features;
+use common::Need;
 use common::{Error, Result};
 use intrinsics::{
     friendly::{Instruction, Modifiers, symbol},
@@ -28,7 +30,7 @@ pub fn has_short_floats(ty: Type<'_>) -> bool {
     ty.scalar().float_width() == Some(16)
 }
 
-pub(crate) fn mangled(ty: Type<'_>) -> mangle::Type {
+pub fn mangled(ty: Type<'_>) -> mangle::Type {
     let scalar = match ty.scalar().kind() {
         TypeKind::Void => mangle::Type::Void,
         TypeKind::Half => mangle::Type::Half,
@@ -80,15 +82,15 @@ impl<'c> Emitter<'_, 'c> {
     /// An integer instruction of OpenCL.std, if it may be used and takes this type.
     pub fn try_library(&self, op: Std, arguments: &[Value<'c>]) -> Option<Value<'c>> {
         let ty = arguments[0].ty();
-        (self.options().use_opencl_std && has_legal_ints(ty))
+        (self.has(Features::MATHS_LIBRARY) && has_legal_ints(ty))
             .then(|| self.builtin(op, Modifiers::default(), ty, arguments))
     }
 
     /// A floating-point instruction of OpenCL.std. Short floats go through `float`.
     pub fn maths(&self, op: Std, result: Type<'c>, arguments: &[Value<'c>]) -> Result<Value<'c>> {
-        if !self.options().use_opencl_std {
-            return Err(Error::unsupported(format!("this operation needs OpenCL.std's {op:?}, which is turned off"))
-                .with_help("pass --spirv-ext-inst=OpenCL.std"));
+        if !self.has(Features::MATHS_LIBRARY) {
+            let error = Error::unsupported(format!("this operation needs OpenCL.std's {op:?}, which is turned off"));
+            return Err((self.target().advise)(Need::MathsLibrary, error.with_help("use plain code instead")));
         }
         let widened = |ty: Type<'c>| if has_short_floats(ty) { self.singles(ty) } else { ty };
         let arguments: Vec<_> = arguments.iter().map(|it| self.cast(Opcode::FPExt, *it, widened(it.ty()))).collect();

@@ -3,6 +3,7 @@
 //! A device raises no exceptions and always rounds to nearest. A rounding argument only states which mode is in force,
 //! so LLVM lets it be ignored; it is obeyed wherever SPIR-V has a way to ask.
 
+use common::Features;
 use common::{Error, Result};
 use llvm::{FloatPredicate, Opcode, Type, Value, ValueKind};
 use spirv::{FPRoundingMode, Op, OpenclStd100Op as Std};
@@ -25,14 +26,14 @@ fn constrained<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>, arguments: &[Value<'c>]) -
         return Ok(e.flagged(e.fcmp(float_predicate(notes[0])?, *a, *b)));
     }
     let rounding = if let [rounding, _] = notes { Rounding::named(*rounding)? } else { Rounding::Dynamic };
-    let can_round_quotient = !has_bfloats(ty) && e.allows("SPV_INTEL_rounded_divide_sqrt");
+    let can_round_quotient = !has_bfloats(ty) && e.has(Features::ROUNDED_DIVIDE_SQRT);
     Ok(match (name, rounding) {
         ("fptrunc", _) => narrow(e, operands[0], ty, rounding),
         ("sitofp" | "uitofp", Rounding::Stated(mode)) if width(operands[0].ty()) <= 64 => {
             from_int(e, name == "sitofp", operands[0], ty, mode)
         }
         ("fdiv", Rounding::Stated(mode)) if can_round_quotient => e.builtin(Op::FDiv, rounded(mode), ty, operands),
-        ("sqrt", Rounding::Stated(mode)) if can_round_quotient && e.options().use_opencl_std => {
+        ("sqrt", Rounding::Stated(mode)) if can_round_quotient && e.has(Features::MATHS_LIBRARY) => {
             e.builtin(Std::sqrt, rounded(mode), ty, operands)
         }
         _ => instruction_or_intrinsic(e, name, ty, operands)?,

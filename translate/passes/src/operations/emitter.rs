@@ -3,9 +3,11 @@
 //! Loops and branches go into internal helper functions. The output then grows by one call for each use, and no block
 //! is split, which would cost the block's length each time.
 
+use common::Features;
+use common::Description;
 use std::{cell::RefCell, ops::Deref};
 
-use common::Options;
+use common::Route;
 use llvm::{
     Block, Builder, CallingConvention, FastMath, Function, IntPredicate, Layout, Linkage, Module, Opcode, Type, Value,
 };
@@ -16,18 +18,18 @@ use crate::edit::Growth;
 /// The helper functions that one pass has added to a module.
 pub struct Helpers<'m, 'c> {
     module: &'m Module<'c>,
-    options: &'m Options,
+    target: &'m Description,
     known: RefCell<FxHashMap<(String, Type<'c>), Function<'c>>>,
     pub(super) growth: Growth,
 }
 
 impl<'m, 'c> Helpers<'m, 'c> {
-    pub fn new(module: &'m Module<'c>, options: &'m Options) -> Self {
-        Self { module, options, known: RefCell::default(), growth: Growth::begin() }
+    pub fn new(module: &'m Module<'c>, route: &'m Route) -> Self {
+        Self { module, target: &route.target, known: RefCell::default(), growth: Growth::begin() }
     }
 }
 
-/// A builder that knows the module, the options and the instruction that it replaces.
+/// A builder that knows the module, the target and the instruction that it replaces.
 pub struct Emitter<'m, 'c> {
     builder: Builder<'c>,
     helpers: &'m Helpers<'m, 'c>,
@@ -69,12 +71,13 @@ impl<'m, 'c> Emitter<'m, 'c> {
         self.helpers.module
     }
 
-    pub fn options(&self) -> &'m Options {
-        self.helpers.options
+    pub fn target(&self) -> &'m Description {
+        self.helpers.target
     }
 
-    pub fn allows(&self, extension: &str) -> bool {
-        self.options().extensions.allows(extension)
+    /// Whether the target has all of these.
+    pub fn has(&self, features: Features) -> bool {
+        self.target().has(features)
     }
 
     pub fn layout(&self) -> Layout<'c> {

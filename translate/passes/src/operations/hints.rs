@@ -1,5 +1,6 @@
 //! Hints to the optimiser, questions to it, and traps.
 
+use common::Features;
 use intrinsics::friendly::Modifiers;
 use llvm::{Builder, Opcode, Place, TypeKind, Value, ValueKind};
 use spirv::Op;
@@ -53,10 +54,8 @@ pub const ROWS: &[Row] = &[
     ("get.rounding", Constant(1)),
 ];
 
-const EXPECT_ASSUME: &str = "SPV_KHR_expect_assume";
-
 fn assume<'c>(e: &Emitter<'_, 'c>, arguments: &[Value<'c>]) -> Option<Value<'c>> {
-    if e.allows(EXPECT_ASSUME) {
+    if e.has(Features::EXPECT_ASSUME) {
         e.builtin(Op::AssumeTrueKHR, Modifiers::default(), e.context().void(), arguments);
     }
     None
@@ -64,13 +63,13 @@ fn assume<'c>(e: &Emitter<'_, 'c>, arguments: &[Value<'c>]) -> Option<Value<'c>>
 
 fn expect<'c>(e: &Emitter<'_, 'c>, arguments: &[Value<'c>]) -> Option<Value<'c>> {
     let ty = arguments[0].ty();
-    let is_kept = e.allows(EXPECT_ASSUME) && has_legal_length(ty) && (has_legal_ints(ty) || ty.scalar().is_bool());
+    let is_kept = e.has(Features::EXPECT_ASSUME) && has_legal_length(ty) && (has_legal_ints(ty) || ty.scalar().is_bool());
     Some(if is_kept { e.builtin(Op::ExpectKHR, Modifiers::default(), ty, &arguments[..2]) } else { arguments[0] })
 }
 
 fn arithmetic_fence<'c>(e: &Emitter<'_, 'c>, arguments: &[Value<'c>]) -> Option<Value<'c>> {
     let ty = arguments[0].ty();
-    let is_kept = e.allows("SPV_EXT_arithmetic_fence") && matches!(ty.scalar().width(), Some(32 | 64));
+    let is_kept = e.has(Features::ARITHMETIC_FENCE) && matches!(ty.scalar().width(), Some(32 | 64));
     Some(if is_kept { e.builtin(Op::ArithmeticFenceEXT, Modifiers::default(), ty, arguments) } else { arguments[0] })
 }
 

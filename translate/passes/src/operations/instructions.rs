@@ -1,6 +1,8 @@
 //! One walk finds the instructions that the writer or a driver does not take as they are.
 
-use common::{Options, Result};
+use crate::Route;
+use common::Features;
+use common::{Result};
 use llvm::{Function, Module, Opcode::*, Ordering, Value};
 use spirv::OpenclStd100Op as Std;
 
@@ -28,7 +30,7 @@ struct Survey<'c> {
     freezes: Vec<Value<'c>>,
 }
 
-fn work_on(instruction: Value<'_>, options: &Options) -> Result<Option<Work>> {
+fn work_on(instruction: Value<'_>, route: &Route) -> Result<Option<Work>> {
     Ok(match instruction.opcode() {
         Some(AtomicRmw | CmpXchg) => Some(Work::Atomic),
         Some(Load | Store) => (instruction.ordering() != Ordering::NotAtomic).then_some(Work::Atomic),
@@ -39,7 +41,7 @@ fn work_on(instruction: Value<'_>, options: &Options) -> Result<Option<Work>> {
             let types = [instruction.ty(), instruction.operand(0).ty()];
             types.into_iter().try_for_each(require_known_type)?;
             match types.into_iter().find(|ty| has_short_floats(*ty)) {
-                _ if opcode == FRem && options.use_opencl_std => Some(Work::Remainder),
+                _ if opcode == FRem && route.target.has(Features::MATHS_LIBRARY) => Some(Work::Remainder),
                 Some(short) if has_bfloats(short) => Some(Work::Bfloat),
                 Some(short) if short.is_vector() && opcode.is_cast() => Some(Work::HalfVectorCast),
                 _ => None,
@@ -49,10 +51,10 @@ fn work_on(instruction: Value<'_>, options: &Options) -> Result<Option<Work>> {
     })
 }
 
-fn survey<'c>(module: &Module<'c>, options: &Options) -> Result<Survey<'c>> {
+fn survey<'c>(module: &Module<'c>, route: &Route) -> Result<Survey<'c>> {
     let mut found = Survey::default();
     for instruction in module.definitions().flat_map(Function::instructions) {
-        let work = work_on(instruction, options).map_err(|error| locate(error, instruction))?;
+        let work = work_on(instruction, route).map_err(|error| locate(error, instruction))?;
         found.work.extend(work.map(|work| (work, instruction)));
         found.freezes.extend(instruction.is(Freeze).then_some(instruction));
     }
@@ -60,17 +62,17 @@ fn survey<'c>(module: &Module<'c>, options: &Options) -> Result<Survey<'c>> {
 }
 
 /// Replaces `freeze`, `frem`, arithmetic on `bfloat`, and the atomic operations that SPIR-V or OpenCL lacks.
-pub fn lower_instructions(module: &Module<'_>, options: &Options) -> Result<()> {
-    lower_all_but_freeze(module, options, Some(0)).map(|freezes| freeze::remove_all(&freezes))
+pub fn lower_instructions(module: &Module<'_>, route: &Route) -> Result<()> {
+    lower_all_but_freeze(module, route, Some(0)).map(|freezes| freeze::remove_all(&freezes))
 }
 
 /// Returns the `freeze` instructions. `private` is an address space that no other thread can reach.
 pub fn lower_all_but_freeze<'c>(
     module: &Module<'c>,
-    options: &Options,
+    route: &Route,
     private: Option<u32>,
 ) -> Result<Vec<Value<'c>>> {
-    let (helpers, mut found) = (Helpers::new(module, options), survey(module, options)?);
+    let (helpers, mut found) = (Helpers::new(module, route), survey(module, route)?);
     for kind in [Work::Atomic, Work::Remainder, Work::Bfloat, Work::HalfVectorCast] {
         let mut makes_work = false;
         for &(_, instruction) in found.work.iter().filter(|(work, _)| *work == kind) {
@@ -80,7 +82,7 @@ pub fn lower_all_but_freeze<'c>(
                 .map_err(|error| locate(error, instruction))?;
         }
         if makes_work {
-            found = survey(module, options)?;
+            found = survey(module, route)?;
         }
     }
     Ok(found.freezes)

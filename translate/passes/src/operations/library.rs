@@ -1,6 +1,7 @@
 //! The functions of C's library that compilers call unasked. A device has no library to link them from.
 
-use common::{Options, Result};
+use crate::Route;
+use common::{Result};
 use intrinsics::space::GENERIC;
 use llvm::{
     IntPredicate::{Eq, Ne, Ult},
@@ -81,8 +82,8 @@ const MATHS: &[(&str, Shape, Rule)] = &[
 ];
 
 /// Defines the calls of C's functions that the module only declares.
-pub fn lower_library_calls(module: &Module<'_>, options: &Options) -> Result<()> {
-    let helpers = Helpers::new(module, options);
+pub fn lower_library_calls(module: &Module<'_>, route: &Route) -> Result<()> {
+    let helpers = Helpers::new(module, route);
     let is_candidate = |name: &[u8]| name.first().is_some_and(u8::is_ascii_lowercase) && !name.starts_with(b"llvm.");
     for declaration in module.functions().filter(|it| is_candidate(it.name_bytes()) && it.is_declaration()) {
         let Some((shape, float, rule)) = describe(&declaration.name()) else { continue };

@@ -1,5 +1,6 @@
 //! Loads and stores of the lanes that a mask selects. No other lane's address is touched.
 
+use common::Features;
 use common::{Error, Result};
 use llvm::{IntPredicate, Opcode, Type, Value};
 
@@ -15,8 +16,8 @@ use crate::edit::alignment_at;
 pub const ROWS: &[Row] = &[
     ("masked.load", General(|e, ty, a| Ok(Lanes::adjacent(e, 0, ty)?.load(e, a[1], a[2])))),
     ("masked.store", Effect(|e, a| Lanes::adjacent(e, 1, a[0].ty()).map(|lanes| lanes.store(e, a[2], a[0])))),
-    ("masked.gather", NativeWith(GATHER_SCATTER, has_legal_data, &General(gather))),
-    ("masked.scatter", NativeWith(GATHER_SCATTER, has_legal_data, &Effect(scatter))),
+    ("masked.gather", NativeWith(Features::POINTER_VECTORS, has_legal_data, &General(gather))),
+    ("masked.scatter", NativeWith(Features::POINTER_VECTORS, has_legal_data, &Effect(scatter))),
     ("masked.expandload", General(|e, ty, a| Ok(Lanes::packed(e, 0, ty, a[1])?.load(e, a[1], a[2])))),
     ("masked.compressstore", Effect(|e, a| Lanes::packed(e, 1, a[0].ty(), a[2]).map(|it| it.store(e, a[2], a[0])))),
     ("masked.sdiv", General(|e, _, a| Ok(divide(e, Opcode::SDiv, a)))),
@@ -25,8 +26,6 @@ pub const ROWS: &[Row] = &[
     ("masked.urem", General(|e, _, a| Ok(divide(e, Opcode::URem, a)))),
     ("experimental.vector.histogram.*", Effect(histogram)),
 ];
-
-const GATHER_SCATTER: &str = "SPV_INTEL_masked_gather_scatter";
 
 fn has_legal_data(call: Value<'_>) -> bool {
     let data = if call.ty().is_void() { call.operand(0).ty() } else { call.ty() };

@@ -1,5 +1,6 @@
 //! The functions of C's maths library.
 
+use common::Features;
 use common::Result;
 use intrinsics::friendly::Modifiers;
 use llvm::{
@@ -59,7 +60,7 @@ pub const ROWS: &[Row] = &[
 ];
 
 fn fused_multiply_add<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>, arguments: &[Value<'c>]) -> Result<Value<'c>> {
-    if e.allows("SPV_KHR_fma") && !has_bfloats(ty) {
+    if e.has(Features::FMA) && !has_bfloats(ty) {
         return Ok(e.builtin(Op::FmaKHR, Modifiers::default(), ty, arguments));
     }
     if ty.scalar().kind() != TypeKind::Half {
@@ -78,7 +79,7 @@ fn fused_multiply_add<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>, arguments: &[Value<
 }
 
 fn multiply_add<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>, arguments: &[Value<'c>]) -> Result<Value<'c>> {
-    if e.options().fmuladd_as_mad && e.options().use_opencl_std {
+    if e.has(Features::MAD | Features::MATHS_LIBRARY) {
         return e.maths(Std::mad, ty, arguments);
     }
     Ok(e.flagged(e.fadd(e.flagged(e.fmul(arguments[0], arguments[1])), arguments[2])))

@@ -1,4 +1,4 @@
-//! Intrinsics, library calls and the instructions that SPIR-V lacks. docs/intrinsics.md is the manual.
+//! Intrinsics, library calls and the instructions that a target lacks. docs/intrinsics.md is the manual.
 //!
 //! An expansion may use plain instructions on any type, since the passes on types come later. The calls that it leaves
 //! have legal types only.
@@ -25,11 +25,13 @@ mod refused;
 mod table;
 mod vectors;
 
-pub(crate) use builtins::mangled;
-use common::{CarryForm, Error, ErrorKind, Options, Result};
+pub use builtins::mangled;
+use crate::Route;
+use common::Features;
+use common::{Error, ErrorKind, Result};
 use llvm::{Function, Module, Type, TypeKind, Value};
 
-pub(crate) use self::{
+pub use self::{
     atomics::apply as atomic_result,
     conversions::{Neighbours, clamp_to_int},
     emitter::{Emitter, Helpers, width},
@@ -45,15 +47,15 @@ use table::Rule;
 pub use table::intrinsic_table;
 
 /// Replaces the calls of intrinsics that the writer does not know.
-pub fn lower_intrinsics(module: &Module<'_>, options: &Options) -> Result<()> {
-    if options.carry_form == CarryForm::Compare {
-        expand_carries(module, options)?;
+pub fn lower_intrinsics(module: &Module<'_>, route: &Route) -> Result<()> {
+    if !route.target.has(Features::CARRIES) {
+        expand_carries(module, route)?;
     }
-    lower_chosen(module, options, |_, declaration| !is_bounded(declaration))
+    lower_chosen(module, route, |_, declaration| !is_bounded(declaration))
 }
 
 /// Replaces those that take pointers in address space 0 only, before a flat module's pointers move to other spaces.
-pub fn lower_flat_intrinsics(module: &Module<'_>, options: &Options) -> Result<()> {
+pub fn lower_flat_intrinsics(module: &Module<'_>, route: &Route) -> Result<()> {
     const PREFIXES: &[&str] = &[
         "invariant.",
         "load.relative",
@@ -63,16 +65,16 @@ pub fn lower_flat_intrinsics(module: &Module<'_>, options: &Options) -> Result<(
         "preserve.static.offset",
         "returnaddress",
     ];
-    lower_chosen(module, options, |name, _| PREFIXES.iter().any(|prefix| name.starts_with(prefix)))
+    lower_chosen(module, route, |name, _| PREFIXES.iter().any(|prefix| name.starts_with(prefix)))
 }
 
 /// `is_chosen` gets the name after `llvm.`, and the declaration.
-pub(crate) fn lower_chosen<'c>(
+pub fn lower_chosen<'c>(
     module: &Module<'c>,
-    options: &Options,
+    route: &Route,
     is_chosen: impl Fn(&str, Function<'c>) -> bool,
 ) -> Result<()> {
-    let helpers = Helpers::new(module, options);
+    let helpers = Helpers::new(module, route);
     let declarations: Vec<_> = module.functions().filter(|it| it.name_bytes().starts_with(b"llvm.")).collect();
     for declaration in declarations {
         let name = declaration.intrinsic_name().and_then(|name| name.strip_prefix("llvm.")).unwrap_or_default();
@@ -81,12 +83,12 @@ pub(crate) fn lower_chosen<'c>(
         }
         match table::find(name) {
             Rule::Native | Rule::ForPass(_) => {}
-            rule @ Rule::NativeWith(extension, is_native, _) if options.extensions.allows(extension) => {
+            rule @ Rule::NativeWith(feature, is_native, _) if route.target.has(feature) => {
                 for call in declaration.calls().into_iter().filter(|call| !is_native(*call)) {
                     lower_call(&helpers, rule, call).map_err(|error| locate(error, call))?;
                 }
             }
-            Rule::Refused(_) if options.may_import(declaration.name_bytes()) => {}
+            Rule::Refused(_) if route.target.may_import(declaration.name_bytes()) => {}
             rule => {
                 for call in declaration.calls() {
                     lower_call(&helpers, rule, call).map_err(|error| locate(error, call))?;
@@ -101,8 +103,8 @@ pub(crate) fn lower_chosen<'c>(
 }
 
 /// Writes carries and borrows as comparisons, for consumers that lack `OpIAddCarry` and `OpISubBorrow`.
-pub(crate) fn expand_carries(module: &Module<'_>, options: &Options) -> Result<()> {
-    let helpers = Helpers::new(module, options);
+pub fn expand_carries(module: &Module<'_>, route: &Route) -> Result<()> {
+    let helpers = Helpers::new(module, route);
     for declaration in module.functions() {
         let Some(name @ ("llvm.uadd.with.overflow" | "llvm.usub.with.overflow")) = declaration.intrinsic_name() else {
             continue;
@@ -154,16 +156,16 @@ fn require_expandable(ty: Type<'_>) -> Result<()> {
 fn require_known_type(ty: Type<'_>) -> Result<()> {
     match ty.scalar().kind() {
         TypeKind::Fp128 | TypeKind::X86Fp80 | TypeKind::PpcFp128 => {
-            Err(Error::unsupported(format!("SPIR-V has no arithmetic on {}", ty.scalar()))
+            Err(Error::unsupported(format!("a device has no arithmetic on {}", ty.scalar()))
                 .with_help("use double, or a software floating-point library"))
         }
         TypeKind::ScalableVector => {
-            Err(Error::unsupported("SPIR-V has no scalable vectors").with_help("use vectors of a fixed length"))
+            Err(Error::unsupported("a device has no scalable vectors").with_help("use vectors of a fixed length"))
         }
         _ => Ok(()),
     }
 }
 
-pub(crate) fn locate(error: Error, instruction: Value<'_>) -> Error {
+pub fn locate(error: Error, instruction: Value<'_>) -> Error {
     error.in_function(instruction.block().function().name()).at(instruction)
 }

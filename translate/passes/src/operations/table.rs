@@ -1,5 +1,7 @@
 //! What becomes of each intrinsic. Each family's file has its own rows.
 
+use common::Features;
+use common::Need;
 use std::{fmt::Write, sync::LazyLock};
 
 use common::{Error, Result};
@@ -24,8 +26,8 @@ pub enum Rule {
     ForPass(&'static str),
     /// Left if the call passes the test.
     NativeIf(fn(Value<'_>) -> bool, &'static Rule),
-    /// Left if the extension is allowed and the call passes the test.
-    NativeWith(&'static str, fn(Value<'_>) -> bool, &'static Rule),
+    /// Left if the target has the feature and the call passes the test.
+    NativeWith(Features, fn(Value<'_>) -> bool, &'static Rule),
     /// A hint. Its result, if it has one, is its first argument.
     Dropped,
     /// A hint that takes some work to drop, or that an extension can carry.
@@ -96,21 +98,19 @@ impl Rule {
             Self::Effect(expand) => return expand(e, arguments).map(|()| None),
             Self::Refused(reason) => {
                 let name = e.site().callee().name();
-                let mut help = format!("if the consumer defines it, pass --spirv-allow-unknown-intrinsics={name}");
-                if name.starts_with("llvm.nvvm.") {
-                    help += "; if it comes from libdevice, compile with -nocudalib";
-                }
-                return Err(Error::unsupported(format!("{name} has no translation: {reason}")).with_help(help));
+                let error = Error::unsupported(format!("{name} has no translation: {reason}"));
+                return Err((e.target().advise)(Need::Import(&name), error.with_help("use plain code instead")));
             }
         }))
     }
 
-    fn treatment(self) -> String {
+    fn treatment(self, extension: Extension) -> String {
         match self {
             Self::Native => "native".into(),
             Self::ForPass(pass) => format!("expanded by the pass `{pass}`"),
             Self::NativeIf(..) => "native where legal, else expanded".into(),
-            Self::NativeWith(extension, ..) => format!("native with `{extension}`, else expanded"),
+            Self::NativeWith(feature, ..) => {
+ extension(feature).map_or("expanded".into(), |name| format!("native with `{name}`, else expanded")) }
             Self::Dropped | Self::Hint(_) => "dropped as a hint".into(),
             Self::Constant(answer) => format!("expanded to {answer}"),
             Self::Library(_) => "OpenCL.std".into(),
@@ -120,14 +120,17 @@ impl Rule {
     }
 }
 
+/// The name under which a target's users ask for a feature, if they can.
+type Extension = fn(Features) -> Option<&'static str>;
+
 /// The treatment of every target-independent intrinsic, as a Markdown table.
-pub fn intrinsic_table() -> String {
+pub fn intrinsic_table(extension: Extension) -> String {
     let mut table = String::from("| Family | Intrinsics | Treatment |\n|---|---|---|\n");
     for (family, rows) in FAMILIES {
-        for (index, run) in rows.chunk_by(|a, b| a.1.treatment() == b.1.treatment()).enumerate() {
+        for (index, run) in rows.chunk_by(|a, b| a.1.treatment(extension) == b.1.treatment(extension)).enumerate() {
             let names: Vec<_> = run.iter().map(|(name, _)| format!("`{name}`")).collect();
             let family = if index == 0 { family } else { "" };
-            let _ = writeln!(table, "| {family} | {} | {} |", names.join(" "), run[0].1.treatment());
+            let _ = writeln!(table, "| {family} | {} | {} |", names.join(" "), run[0].1.treatment(extension));
         }
     }
     table

@@ -158,7 +158,7 @@ fn independent_lanes<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>, arguments: &[Value<'
 
 fn vector_length<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>, arguments: &[Value<'c>]) -> Result<Value<'c>> {
     if !arguments[2].is_zero() {
-        return Err(Error::unsupported("SPIR-V has no scalable vectors").with_help("use vectors of a fixed length"));
+        return Err(Error::unsupported("a device has no scalable vectors").with_help("use vectors of a fixed length"));
     }
     Ok(pick(e, Ult, saturate(e, Unsigned, arguments[0], ty), arguments[1]))
 }

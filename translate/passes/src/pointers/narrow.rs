@@ -10,7 +10,7 @@ use crate::edit::{after, at_start, redeclare, set_signature};
 const ANY_SPACE: [&str; 6] =
     ["llvm.mem", "llvm.lifetime.", "llvm.invariant.", "llvm.prefetch", "llvm.masked.load", "llvm.masked.store"];
 
-pub(super) fn narrow(module: &Module<'_>, flat: u32) {
+pub fn narrow(module: &Module<'_>, flat: u32) {
     let (context, spaces) = (module.context(), AddressSpaces::infer(module, flat));
     let inferred = |value| spaces.of(value).map(|space| context.pointer(space));
     let mut narrowed = FxHashSet::default();

@@ -127,6 +127,6 @@ impl<'c> Rewriter<'_, 'c> {
 }
 
 fn not_constant() -> Error {
-    Error::unsupported("an initialiser computes with an address in a type that SPIR-V lacks")
+    Error::unsupported("an initialiser computes with an address in a type that the target lacks")
         .with_help("keep the address in a pointer, or in an integer of the same width")
 }

@@ -25,7 +25,7 @@ impl Format {
             TypeKind::BFloat => (7, 8),
             TypeKind::Float => (23, 8),
             TypeKind::Double => (52, 11),
-            _ => return Err(Error::unsupported(format!("SPIR-V has no type {ty}")).with_help("use double")),
+            _ => return Err(Error::unsupported(format!("a device has no type {ty}")).with_help("use double")),
         };
         Ok(Self { fraction_bits, exponent_bits, bias: (1 << (exponent_bits - 1)) - 1 })
     }

@@ -1,8 +1,10 @@
 //! Which types and instructions are legal.
 
+use crate::Route;
+use common::Features;
 use std::cell::RefCell;
 
-use common::{Error, ErrorKind, Options, Result};
+use common::{Error, ErrorKind, Result};
 use llvm::{IntPredicate, Layout, Module, Opcode, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
@@ -29,26 +31,19 @@ enum Class {
 /// What the target allows, and what is known of each type.
 pub struct Types<'c> {
     pub layout: Layout<'c>,
-    any_width: bool,
-    int4: bool,
-    any_length: bool,
-    pointer_vectors: bool,
-    bfloat: bool,
+    features: Features,
+    /// The target's, for errors.
+    pub name: &'static str,
     classes: RefCell<FxHashMap<Type<'c>, Class>>,
     pub(super) stored: RefCell<FxHashMap<Type<'c>, Stored<'c>>>,
 }
 
 impl<'c> Types<'c> {
-    pub fn new(module: &Module<'c>, options: &Options) -> Self {
-        let allows = |name| options.extensions.allows(name);
+    pub fn new(module: &Module<'c>, route: &Route) -> Self {
         Self {
             layout: module.layout(),
-            any_width: allows("SPV_INTEL_arbitrary_precision_integers")
-                || allows("SPV_ALTERA_arbitrary_precision_integers"),
-            int4: allows("SPV_INTEL_int4"),
-            any_length: allows("SPV_INTEL_vector_compute") || allows("SPV_EXT_long_vector"),
-            pointer_vectors: allows("SPV_INTEL_masked_gather_scatter"),
-            bfloat: allows("SPV_KHR_bfloat16"),
+            features: route.target.features,
+            name: route.target.name,
             classes: RefCell::default(),
             stored: RefCell::default(),
         }
@@ -69,8 +64,8 @@ impl<'c> Types<'c> {
             TypeKind::Integer => match ty.int_width() {
                 Some(8 | 16 | 32 | 64) => Class::Legal,
                 Some(1) => Class::Boolean,
-                Some(4) if self.int4 => Class::Legal,
-                _ if self.any_width => Class::Legal,
+                Some(4) if self.features.contains(Features::INT4) => Class::Legal,
+                _ if self.features.contains(Features::ANY_INTEGER_WIDTH) => Class::Legal,
                 _ => Class::Illegal,
             },
             TypeKind::Vector | TypeKind::Struct | TypeKind::Array => {
@@ -82,15 +77,15 @@ impl<'c> Types<'c> {
                 })
             }
             // Only its bits are left to move about: an earlier pass has replaced its arithmetic.
-            TypeKind::BFloat if !self.bfloat => Class::Illegal,
+            TypeKind::BFloat if !self.features.contains(Features::BFLOAT) => Class::Illegal,
             TypeKind::ScalableVector => Class::Scalable,
             _ => Class::Legal,
         }
     }
 
     fn vector_class(&self, ty: Type<'c>) -> Class {
-        let has_length = self.any_length || matches!(ty.lanes(), Some(2 | 3 | 4 | 8 | 16));
-        let has_element = self.pointer_vectors || !ty.scalar().is_pointer();
+        let has_length = self.features.contains(Features::ANY_VECTOR_LENGTH) || matches!(ty.lanes(), Some(2 | 3 | 4 | 8 | 16));
+        let has_element = self.features.contains(Features::POINTER_VECTORS) || !ty.scalar().is_pointer();
         if has_length && has_element { self.class(ty.scalar()) } else { Class::Illegal }
     }
 
@@ -109,7 +104,7 @@ impl<'c> Types<'c> {
         if self.class(ty) != Class::Scalable {
             return Ok(());
         }
-        Err(Error::unsupported(format!("the size of {ty} depends on vscale, and SPIR-V has no scalable vectors"))
+        Err(Error::unsupported(format!("the size of {ty} depends on vscale, and {} has no scalable vectors", self.name))
             .with_help("compile for vectors of fixed length"))
     }
 

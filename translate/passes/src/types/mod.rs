@@ -20,14 +20,15 @@ mod scalars;
 mod storage;
 mod vectors;
 
-use common::{Options, Result};
+use crate::Route;
+use common::{Result};
 use llvm::Module;
 
 use self::{legality::Types, scalars::Helpers};
 use crate::edit::Growth;
 
-pub fn legalize(module: &Module<'_>, options: &Options) -> Result<()> {
-    let types = Types::new(module, options);
+pub fn legalize(module: &Module<'_>, route: &Route) -> Result<()> {
+    let types = Types::new(module, route);
     constants::rewrite_globals(module, &types)?;
 
     let (helpers, growth) = (Helpers::new(module), Growth::begin());

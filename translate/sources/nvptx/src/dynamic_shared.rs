@@ -1,17 +1,17 @@
 //! CUDA's `extern __shared__` arrays all start at one address, with a size given at launch. So does an OpenCL kernel's
 //! `local` parameter, which is added to each function that needs it.
 
+use passes::Route;
 use analysis::space;
-use common::{Error, Options, Result};
+use common::{Error, Result};
 use llvm::{Module, Value};
 
-use crate::{
+use passes::{
     edit::{allow_any_access, append_parameter},
-    input::Source,
 };
 
-pub fn pass_dynamic_shared_memory(module: &Module<'_>, _: &Options) -> Result<()> {
-    if !Source::of(module)?.is_nvptx {
+pub fn pass_dynamic_shared_memory(module: &Module<'_>, route: &Route) -> Result<()> {
+    if !route.source.is_nvptx {
         return Ok(());
     }
     let arrays: Vec<_> =
@@ -39,7 +39,7 @@ pub fn pass_dynamic_shared_memory(module: &Module<'_>, _: &Options) -> Result<()
     }
     functions.into_iter().for_each(allow_any_access);
     for array in arrays {
-        if array.users().any(crate::edit::reaches_program) {
+        if array.users().any(passes::edit::reaches_program) {
             return Err(Error::unsupported("the address of dynamic shared memory is no constant in OpenCL")
                 .with_help("take the address in the kernel")
                 .at(*array));

@@ -1,6 +1,7 @@
 //! Turns calls of `__kernels_atomic_WIDTH_OPERATION` and `__kernels_fence` into instructions with a scope.
 
-use anyhow::{Context, Result};
+use common::{Error, Result};
+use passes::Route;
 use llvm::{Builder, Module, Ordering, Ordering::*, RmwOp, Value};
 
 /// In the device crate's numbering. The last is the strongest, and serves for one that is not a constant.
@@ -33,7 +34,7 @@ fn one_sided(ordering: Ordering, side: Ordering) -> Ordering {
     }
 }
 
-pub fn lower(module: &Module<'_>) -> Result<()> {
+pub fn lower(module: &Module<'_>, _: &Route) -> Result<()> {
     for call in module.function("__kernels_fence").into_iter().flat_map(|function| function.calls()) {
         let ordering = choose(&ORDERINGS, call.operand(0));
         if ordering != Monotonic {
@@ -48,7 +49,8 @@ pub fn lower(module: &Module<'_>) -> Result<()> {
             continue;
         };
         for call in function.calls() {
-            let result = build(call, width.parse()?, operation).with_context(|| format!("{name} is unknown"))?;
+            let result = width.parse().ok().and_then(|width| build(call, width, operation));
+let result = result.ok_or_else(|| Error::invalid(format!("{name} is unknown")))?;
             // Shared memory may never have been written.
             let builder = Builder::before(call);
             call.replace_and_erase(builder.resize(builder.freeze(result), call.ty(), false));

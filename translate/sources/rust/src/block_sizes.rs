@@ -1,7 +1,7 @@
 //! Tells the optimiser the size of a block, where `#[kernel(block = ...)]` fixes it.
 
 use analysis::with_callers;
-use anyhow::Result;
+use common::Result;
 use kernels_host::bundle::Entry;
 use llvm::{Function, Module, Place};
 

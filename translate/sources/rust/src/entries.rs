@@ -1,7 +1,7 @@
 //! Makes an entry point for each `#[kernel]`. Each word of the arguments is a parameter of its own, so that no driver
 //! lays out a struct. The entry point puts them in an array, from which the Rust code reads its values.
 
-use anyhow::{Context as _, Result, ensure};
+use common::{Error, ErrorKind, Result};
 use kernels_device::abi;
 use kernels_host::bundle::Entry;
 use llvm::{Builder, CallingConvention, Function, Global, Module, Place};
@@ -21,29 +21,31 @@ fn define_one<'c>(module: &Module<'c>, name: String, signature: Global<'c>) -> R
     let context = module.context();
     let word = |index: u64| {
         let value = signature.initializer().and_then(|all| module.layout().fold_load(all, context.int(64), index * 8));
-        value.and_then(|value| value.as_u64()).with_context(|| format!("the signature of `{name}` is damaged"))
+        value.and_then(|value| value.as_u64()).ok_or_else(|| Error::invalid(format!("the signature of `{name}` is damaged")))
     };
-    ensure!(
-        word(0)? == abi::VERSION,
-        "the project's kernels-device has ABI {}, but this cargo-kernels has {}\n  \
-         help: replace the kernels-sdk folder with that of a fresh `cargo kernels new`",
-        word(0)?,
-        abi::VERSION
-    );
+    let version = word(0)?;
+    if version != abi::VERSION {
+        let cause = format!("the project's kernels-device has ABI {version}, but this cargo-kernels has {}", abi::VERSION);
+        return Err(Error::unsupported(cause)
+            .with_help("replace the kernels-sdk folder with that of a fresh `cargo kernels new`"));
+    }
     let (mut layouts, mut types) = (Vec::new(), Vec::new());
     for shape in (0..word(4)?).map(|index| 5 + 3 * index) {
         layouts.push(word(shape)?);
         types.extend((0..word(shape + 1)?).map(|_| context.pointer(0)));
         types.extend((0..word(shape + 2)?).take(MOST_WORDS + 1).map(|_| context.int(64)));
     }
-    ensure!(
-        types.len() <= MOST_WORDS,
-        "the arguments of `{name}` take more than {} bytes\n  help: pass large values in a buffer",
-        MOST_WORDS * 8
-    );
-    let body = module.function(format!("__kernels_entry_{name}")).with_context(|| format!("`{name}` has no body"))?;
+    if types.len() > MOST_WORDS {
+        let cause = format!("the arguments of `{name}` take more than {} bytes", MOST_WORDS * 8);
+        return Err(Error::new(ErrorKind::Limit, cause).with_help("pass large values in a buffer"));
+    }
+    let body = module.function(format!("__kernels_entry_{name}"));
+    let body = body.ok_or_else(|| Error::invalid(format!("`{name}` has no body")))?;
     let kernel = module.add_function(&name, context.void().function(&types, false));
-    ensure!(kernel.name() == name, "the kernel `{name}` has the name of an exported or external symbol: rename it");
+    if kernel.name() != name {
+        let cause = format!("the kernel `{name}` has the name of an exported or external symbol: rename it");
+        return Err(Error::invalid(cause));
+    }
     kernel.set_calling_convention(CallingConvention::PTX_KERNEL);
     forward(kernel, body);
     Ok(Entry { block: [word(1)?, word(2)?, word(3)?], name, flags: 0, layouts })

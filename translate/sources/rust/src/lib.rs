@@ -1,38 +1,98 @@
-//! From rustc's unoptimised module to the one that both back ends read, or to one for each if it recurses.
+//! Makes kernels of rustc's unoptimised module. The result follows NVPTX's conventions, and every target reads it.
+//!
+//! A module that recurses gives two: one with loops in place of the recursion, and one with real calls for PTX.
 
 mod atomics;
 mod barriers;
 mod block_sizes;
-mod divergence;
+mod edit;
 mod entries;
+mod features;
 mod panics;
 mod prepare;
 mod recompute;
 mod refusals;
 mod stack;
-mod walks;
 
-use analysis::with_callers;
-use anyhow::{Context as _, Result, anyhow};
-use kernels_device::{
-    abi::name_of,
-    report::{kernels_take_panic, kernels_take_text},
-    warp,
+use std::collections::BTreeSet;
+
+use common::{Description, Features, Result};
+use edit::{add_attribute, always_inline, is_kernel, optimize, parse, rust_name};
+use kernels_device::warp;
+use kernels_host::bundle::Entry;
+use llvm::{Context, Linkage, Module, Value};
+use passes::{
+    Pass::{Own, Shared},
+    Passes, Pipeline, Route, Source, Watch, calls, control_flow, input,
 };
-use kernels_host::bundle::{Entry, MAY_PANIC, PRINTS, RECURSES, STACK_ROOM, USES_WARPS};
-use llvm::{CallingConvention, Context, Function, Linkage, Module, Place, Value};
 
-use crate::toolchain::PROCESSOR;
+/// The oldest architecture that we serve. Later ones read the same IR.
+pub const PROCESSOR: &str = "sm_75";
 
-const PARTIAL_MEETING: &str = "a thread's position decides whether it reaches a barrier or a warp operation, which is \
-    undefined unless its whole block does; move the call out of the `if` or the loop, or above the `return`";
+const DIVERGENT_SYNC_POINT: &str = "a thread's position decides whether it reaches a barrier or a warp operation, \
+    which is undefined unless its whole block does; move the call out of the `if` or the loop, or above the `return`";
 
-/// The function that marks a kernel, the flag that it then has, and the kernel that fetches what it left.
-fn collectors() -> [(&'static str, u64, &'static str); 2] {
-    [
-        ("__kernels_record", MAY_PANIC, name_of(kernels_take_panic)),
-        ("__kernels_print", PRINTS, name_of(kernels_take_text)),
-    ]
+/// Leaves optimised code in which every call is direct.
+const OPTIMISE: Passes<Rust> = &[
+    ("prepare", Shared(prepare::prepare)),
+    ("block-sizes", Own(|module, rust| block_sizes::apply(module, &rust.kernels))),
+    ("optimise", Shared(|module, _| optimize(module, "globaldce,default<O3>"))),
+    ("refusals", Own(|module, rust| refusals::check(module, || rust.unoptimised(module.context())))),
+    ("atomics", Shared(atomics::lower)),
+    ("panic-records", Shared(panics::merge_records)),
+    ("aliases", Shared(input::resolve_aliases)),
+    ("constant-expressions", Shared(input::admit_bodies)),
+    ("block-order", Shared(control_flow::order_blocks)),
+    ("function-pointers", Shared(calls::dispatch_function_pointers)),
+];
+
+/// Each cycle of calls becomes a loop over an array, and running out of that is a trap.
+const RECURSE_BY_LOOPS: Passes<Rust> = &[
+    ("recursion", Shared(calls::remove_recursion)),
+    ("barriers", Shared(panics::move_barriers_to_kernels)),
+    ("shared-memory", Shared(refusals::check_shared_memory)),
+];
+
+const RECURSE_BY_CALLS: Passes<Rust> =
+    &[("barriers", Shared(panics::move_barriers_to_kernels)), ("stack-checks", Shared(stack::add_checks))];
+
+const STOP_AT_PANICS: Passes<Rust> = &[
+    ("recompute", Shared(recompute::recompute)),
+    ("panics", Shared(panics::stop_threads)),
+    ("collectors", Shared(features::drop_idle_collectors)),
+];
+
+const FOR_OPENCL: Passes<Rust> = &[("inlining", Shared(ask_for_inlining))];
+
+const FINISH: Passes<Rust> = &[("verify", Shared(passes::verify)), ("clean-up", Shared(clean_up))];
+
+/// The names that [`compile`] can print after, in the order in which they run.
+pub fn pass_names() -> impl Iterator<Item = &'static str> {
+    let lists = [OPTIMISE, RECURSE_BY_LOOPS, RECURSE_BY_CALLS, STOP_AT_PANICS, FOR_OPENCL, FINISH];
+    let mut seen = BTreeSet::new();
+    lists.into_iter().flat_map(passes::names).filter(move |name| seen.insert(*name))
+}
+
+struct Rust {
+    route: Route,
+    /// As rustc wrote it.
+    bitcode: Vec<u8>,
+    kernels: Vec<Entry>,
+}
+
+impl Pipeline for Rust {
+    fn route(&self) -> &Route {
+        &self.route
+    }
+}
+
+impl Rust {
+    fn unoptimised<'c>(&self, context: &'c Context) -> Result<Module<'c>> {
+        let module = parse(context, &self.bitcode)?;
+        entries::define(&module)?;
+        prepare::prepare(&module, &self.route)?;
+        Ok(module)
+    }
 }
 
 pub struct Compiled {
@@ -48,126 +108,63 @@ pub struct RealCalls {
     pub stack_margin: u64,
 }
 
-/// `None` if the module has no kernel.
-pub fn compile(bitcode: &[u8]) -> Result<Option<Compiled>> {
-    llvm::guarded(|context| Ok(compile_in(context, bitcode)))?
-}
-
-fn compile_in(context: &Context, bitcode: &[u8]) -> Result<Option<Compiled>> {
-    let read = || -> Result<_> {
-        let module = parse(context, bitcode).context("cannot read rustc's output")?;
+/// `None` if the module has no kernel. The IR goes to standard error after each pass in `print_after`.
+pub fn compile(bitcode: &[u8], print_after: &[String]) -> Result<Option<Compiled>> {
+    isolate::guarded(|context| {
+        let module = parse(context, bitcode)?;
         let kernels = entries::define(&module)?;
-        prepare::prepare(&module)?;
-        Ok((module, kernels))
-    };
-    let (module, mut kernels) = read()?;
-    if kernels.iter().all(|kernel| collectors().iter().any(|row| row.2 == kernel.name)) {
-        return Ok(None);
-    }
-    block_sizes::apply(&module, &kernels)?;
-    optimize(&module, "globaldce,default<O3>")?;
-    refusals::check(&module, || Ok(read()?.0))?;
-    atomics::lower(&module)?;
-    panics::merge_records(&module);
-    panics::make_calls_direct(&module)?;
-    let copy = stack::suits_real_calls(&module).then(|| parse(context, &module.to_bitcode())).transpose()?;
-    panics::remove_recursion(&module)?;
-    panics::move_barriers_to_kernels(&module)?;
-    refusals::check_shared_memory(&module)?;
-    let partial = kernels.iter().filter(|entry| {
-        let is_one_warp = entry.block.iter().product::<u64>() == warp::SIZE as u64;
-        module.function(&*entry.name).is_some_and(|kernel| divergence::has_partial_meeting(kernel, is_one_warp))
-    });
-    let warnings = partial.map(|entry| format!("in kernel `{}`, {PARTIAL_MEETING}", entry.name)).collect();
-    let with_real_calls = copy.map(|copy| keep_real_calls(&copy, &mut kernels)).transpose()?;
-    settle_panics(&module, &mut kernels)?;
-    ask_for_inlining(&module);
-    Ok(Some(Compiled { bitcode: finish(&module)?, with_real_calls, kernels, warnings }))
-}
-
-fn keep_real_calls(module: &Module<'_>, kernels: &mut Vec<Entry>) -> Result<RealCalls> {
-    panics::move_barriers_to_kernels(module)?;
-    let stack_margin = stack::add_checks(module);
-    let readers = module.global(STACK_ROOM).into_iter().flat_map(|room| room.users());
-    flag_callers(readers.filter_map(Value::parent_function), RECURSES, kernels);
-    settle_panics(module, kernels)?;
-    Ok(RealCalls { bitcode: finish(module)?, stack_margin })
-}
-
-/// Makes threads stop at a panic, and gives the kernels their flags.
-fn settle_panics(module: &Module<'_>, kernels: &mut Vec<Entry>) -> Result<()> {
-    module.definitions().filter(|function| is_kernel(*function)).for_each(recompute::recompute);
-    panics::stop_threads(module)?;
-
-    for (marker, flag, collector) in collectors() {
-        if !flag_callers(module.function(marker), flag, kernels) {
-            kernels.retain(|kernel| kernel.name != collector);
-            module.function(collector).into_iter().for_each(|function| function.erase());
+        if kernels.iter().all(features::is_collector) {
+            return Ok(None);
         }
+        // What is left must suit every target.
+        let route = Route { source: Source::of(&module)?, target: Description::new("a kernel", Features::empty()) };
+        run(&module, &Rust { route, bitcode: bitcode.to_vec(), kernels }, Watch { print_after, verify_each: false }).map(Some)
+    })
+}
+
+fn run(module: &Module<'_>, rust: &Rust, watch: Watch<'_>) -> Result<Compiled> {
+    let run = |lists: &[Passes<Rust>], module: &Module<'_>| {
+        lists.iter().try_for_each(|list| passes::run(list, module, rust, watch))
+    };
+    run(&[OPTIMISE], module)?;
+    let copy = stack::suits_real_calls(module).then(|| parse(module.context(), &module.to_bitcode())).transpose()?;
+    run(&[RECURSE_BY_LOOPS], module)?;
+    let warnings = warnings(module, &rust.kernels);
+
+    let (mut kernels, mut with_real_calls) = (rust.kernels.clone(), None);
+    if let Some(copy) = &copy {
+        run(&[RECURSE_BY_CALLS], copy)?;
+        let stack_margin = stack::margin(copy);
+        run(&[STOP_AT_PANICS, FINISH], copy)?;
+        features::record(copy, &mut kernels);
+        with_real_calls = Some(RealCalls { bitcode: copy.to_bitcode(), stack_margin });
     }
-    flag_callers(module.functions().filter(|function| barriers::is_warp_operation(*function)), USES_WARPS, kernels);
-    Ok(())
+    run(&[STOP_AT_PANICS, FOR_OPENCL, FINISH], module)?;
+    features::record(module, &mut kernels);
+    Ok(Compiled { bitcode: module.to_bitcode(), with_real_calls, kernels, warnings })
 }
 
-fn finish(module: &Module<'_>) -> Result<Vec<u8>> {
-    for function in module.definitions().filter(|function| !is_kernel(*function)) {
-        function.set_linkage(Linkage::Internal);
-    }
-    module.verify().map_err(|problem| anyhow!("internal error; please report this as a bug: {problem}"))?;
-    optimize(module, "function(dce),globaldce")?;
-    Ok(module.to_bitcode())
-}
-
-fn parse<'c>(context: &'c Context, input: &[u8]) -> Result<Module<'c>> {
-    let module = Module::parse(context, input).map_err(|error| anyhow!(error.message))?;
-    module.verify().map_err(|problem| anyhow!(problem))?;
-    Ok(module)
-}
-
-fn optimize(module: &Module<'_>, passes: &str) -> Result<()> {
-    module.optimize(PROCESSOR, passes).map_err(|problem| anyhow!("LLVM's optimiser failed: {problem}"))
-}
-
-/// Gives a flag to the kernels that reach any of these functions, and says whether there were any.
-fn flag_callers<'c>(callees: impl IntoIterator<Item = Function<'c>>, flag: u64, kernels: &mut [Entry]) -> bool {
-    let callers = with_callers(callees, |_| true).into_iter().filter(|function| is_kernel(*function));
-    let names: rustc_hash::FxHashSet<_> = callers.map(|function| function.name()).collect();
-    kernels.iter_mut().filter(|kernel| names.contains(&*kernel.name)).for_each(|kernel| kernel.flags |= flag);
-    !names.is_empty()
+fn warnings(module: &Module<'_>, kernels: &[Entry]) -> Vec<String> {
+    let divergent = kernels.iter().filter(|entry| {
+        let is_one_warp = entry.block.iter().product::<u64>() == warp::SIZE as u64;
+        module.function(&*entry.name).is_some_and(|kernel| barriers::has_divergent_sync_point(kernel, is_one_warp))
+    });
+    divergent.map(|entry| format!("in kernel `{}`, {DIVERGENT_SYNC_POINT}", entry.name)).collect()
 }
 
 /// PoCL cannot load a kernel that leaves the reading of a position, or the use of a variable, to another function.
-fn ask_for_inlining(module: &Module<'_>) {
+fn ask_for_inlining(module: &Module<'_>, _: &Route) -> Result<()> {
     let registers = module.functions().filter(|function| function.name().starts_with("llvm.nvvm.read.ptx.sreg."));
     let variables = module.globals().filter(|variable| !variable.is_read_only());
     let seeds = registers.map(|function| *function).chain(variables.map(|variable| *variable)).collect();
-    let functions = walks::with_users(seeds).into_iter().filter_map(Value::as_function);
+    let functions = analysis::with_users(seeds).into_iter().filter_map(Value::as_function);
     functions.filter(|function| !function.is_declaration() && !is_kernel(*function)).for_each(always_inline);
+    Ok(())
 }
 
-fn is_kernel(function: Function<'_>) -> bool {
-    function.calling_convention() == CallingConvention::PTX_KERNEL
-}
-
-fn add_attribute(owner: Value<'_>, name: &str) {
-    owner.add_attribute(Place::Function, owner.context().attribute(name, 0));
-}
-
-fn always_inline(function: Function<'_>) {
-    for owner in function.calls().into_iter().chain([*function]) {
-        ["noinline", "optnone"].into_iter().for_each(|name| owner.remove_attribute(Place::Function, name));
+fn clean_up(module: &Module<'_>, _: &Route) -> Result<()> {
+    for function in module.definitions().filter(|function| !is_kernel(*function)) {
+        function.set_linkage(Linkage::Internal);
     }
-    add_attribute(*function, "alwaysinline");
-}
-
-/// A function as its author named it.
-fn rust_name(symbol: Value<'_>) -> String {
-    // PTX has no `.` in names, so rustc writes `$$` for the `..` that stands for `::`. Other `$`s enclose an escape.
-    let name = symbol.name();
-    let pieces = name.split('$').enumerate().map(|(index, piece)| match (index % 2, piece) {
-        (0, _) => piece.to_owned(),
-        (_, "") => "..".to_owned(),
-        _ => format!("${piece}$"),
-    });
-    format!("{:#}", rustc_demangle::demangle(&pieces.collect::<String>())).replace("::_::", "::")
+    optimize(module, "function(dce),globaldce")
 }

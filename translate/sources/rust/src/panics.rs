@@ -1,34 +1,22 @@
 //! A thread that panics has recorded why. It then returns from each function up to its kernel, since a trap would end
 //! the process on a CPU driver, and spoil the context on a GPU.
 
-use anyhow::{Context, Result};
+use common::{Error, Result};
 use llvm::{Block, Builder, Function, Module, Opcode, Value};
+use passes::{Route, control_flow};
 use rustc_hash::FxHashSet;
 
 use super::{barriers, is_kernel, optimize};
 
-fn legalize(module: &Module<'_>, passes: &[&str]) -> Result<()> {
-    Ok(legalize::run_only(module, &Default::default(), passes)?)
-}
-
-pub fn make_calls_direct(module: &Module<'_>) -> Result<()> {
-    legalize(module, &["aliases", "constant-expressions", "block-order", "function-pointers"])
-}
-
-/// Afterwards each cycle of calls is a loop over an array, and running out of that is a trap.
-pub fn remove_recursion(module: &Module<'_>) -> Result<()> {
-    legalize(module, &["recursion"])
-}
-
-pub fn move_barriers_to_kernels(module: &Module<'_>) -> Result<()> {
+pub fn move_barriers_to_kernels(module: &Module<'_>, _: &Route) -> Result<()> {
     if barriers::inline_into_kernels(module) {
         optimize(module, "always-inline,globaldce")?;
     }
     Ok(())
 }
 
-pub fn stop_threads(module: &Module<'_>) -> Result<()> {
-    let abort = module.function("__kernels_abort").context("kernels-device is incomplete")?;
+pub fn stop_threads(module: &Module<'_>, route: &Route) -> Result<()> {
+    let abort = module.function("__kernels_abort").ok_or_else(|| Error::invalid("kernels-device is incomplete"))?;
     let calls = |name| module.function(name).into_iter().flat_map(Function::calls);
     // `loop {}` is the `no_std` way to give up, so it is reported like an abort.
     let spinning = module.definitions().flat_map(Function::blocks).filter(|block| analysis::spins(*block));
@@ -47,7 +35,7 @@ pub fn stop_threads(module: &Module<'_>) -> Result<()> {
     let kernels: Vec<_> = module.definitions().filter(|function| is_kernel(*function)).collect();
     let terminators = kernels.iter().flat_map(|kernel| kernel.blocks()).filter_map(|block| block.terminator());
     let finishes: FxHashSet<_> = terminators.filter(|terminator| terminator.is(Opcode::Ret)).collect();
-    legalize(module, &["traps"])?;
+    control_flow::return_from_traps(module, route)?;
     let changed = kernels.into_iter().filter(|kernel| barriers::stop_together(*kernel, &finishes)).count();
     if changed > 0 {
         optimize(module, "function(sroa<preserve-cfg>,instsimplify,simplifycfg)")?;
@@ -56,8 +44,8 @@ pub fn stop_threads(module: &Module<'_>) -> Result<()> {
 }
 
 /// Leaves each function one call that records a panic, since drivers copy that code to every call.
-pub fn merge_records(module: &Module<'_>) {
-    let Some(record) = module.function("__kernels_record") else { return };
+pub fn merge_records(module: &Module<'_>, _: &Route) -> Result<()> {
+    let Some(record) = module.function("__kernels_record") else { return Ok(()) };
     let is_stop = |at: &Value<'_>| at.called_function().is_some_and(|callee| callee.name() == "__kernels_stop");
     for function in module.definitions().filter(|function| !is_kernel(*function)) {
         let records = function.instructions().filter(|at| at.called_function() == Some(record));
@@ -76,4 +64,5 @@ pub fn merge_records(module: &Module<'_>) {
             Builder::at_end(block).branch(merged);
         }
     }
+    Ok(())
 }

@@ -1,10 +1,11 @@
 //! What must be true of the module before LLVM optimises it.
 
-use analysis::space;
-use anyhow::{Result, anyhow};
+use analysis::{closure, space};
+use common::{Error, Result};
+use passes::Route;
 use llvm::{Builder, Function, Global, Linkage, Module, Opcode, Place};
 
-use super::{add_attribute, always_inline, barriers, is_kernel, parse, rust_name, stack, walks::closure};
+use super::{add_attribute, always_inline, barriers, is_kernel, parse, rust_name, stack};
 
 /// Later steps look for these, so the optimiser must leave them as they are.
 const KEPT: [&str; 4] = ["__kernels_record", "__kernels_abort", "__kernels_print", stack::OUT_OF_STACK];
@@ -20,9 +21,9 @@ const EXACT: [(&str, &str); 7] = [
     ("rint", "llvm.rint"),
 ];
 
-pub fn prepare(module: &Module<'_>) -> Result<()> {
+pub fn prepare(module: &Module<'_>, _: &Route) -> Result<()> {
     module.strip_debug_info();
-    module.link(parse(module.context(), include_bytes!("runtime.ll"))?).map_err(|problem| anyhow!(problem))?;
+    module.link(parse(module.context(), include_bytes!("runtime.ll"))?).map_err(Error::invalid)?;
     let is_shared = |variable: &Global<'_>| variable.section() == ".kernels.shared";
     module.globals().filter(is_shared).collect::<Vec<_>>().into_iter().for_each(|variable| share(module, variable));
     module

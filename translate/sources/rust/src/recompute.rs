@@ -3,16 +3,23 @@
 //! LLVM hoists such values, addresses in shared memory above all, out of loops. A CPU driver then keeps each in memory
 //! for every thread across each barrier, and no longer sees that neighbouring threads touch neighbouring elements.
 
-use llvm::{Builder, Function, Opcode, Opcode::*, Value};
+use common::Result;
+use passes::Route;
+use llvm::{Builder, Function, Module, Opcode, Opcode::*, Value};
 use rustc_hash::FxHashMap;
 
-use super::barriers::calls_meeting;
+use super::{barriers::is_sync_point, is_kernel};
 
 /// The most instructions, counted as a tree, that one value may cost. It bounds the recursion too.
 const MOST_STEPS: u32 = 24;
 
-pub fn recompute<'c>(kernel: Function<'c>) {
-    if !kernel.instructions().any(calls_meeting) {
+pub fn recompute(module: &Module<'_>, _: &Route) -> Result<()> {
+    module.definitions().filter(|function| is_kernel(*function)).for_each(recompute_in);
+    Ok(())
+}
+
+fn recompute_in<'c>(kernel: Function<'c>) {
+    if !kernel.instructions().any(is_sync_point) {
         return;
     }
     // Blocks follow their dominators, so operands are met first.
@@ -28,7 +35,7 @@ pub fn recompute<'c>(kernel: Function<'c>) {
             for (index, operand) in user.operands().enumerate().filter(|(_, at)| costs.contains_key(at)) {
                 user.set_operand(index, copy(operand, &Builder::before(user), &mut copies));
             }
-            if calls_meeting(user) {
+            if is_sync_point(user) {
                 copies.clear();
             }
         }

@@ -3,12 +3,13 @@
 
 use std::collections::VecDeque;
 
-use analysis::space;
-use anyhow::{Result, bail, ensure};
+use analysis::{space, with_users};
+use common::{Error, ErrorKind, Result};
+use passes::Route;
 use llvm::{Module, Value, ValueKind};
 use rustc_hash::FxHashMap;
 
-use super::{is_kernel, rust_name, walks::with_users};
+use super::{is_kernel, rust_name};
 
 /// What a later step, a back end or libdevice supplies.
 const SUPPLIED_FAMILIES: [&str; 3] = ["llvm.", "__nv_", "__kernels_"];
@@ -82,10 +83,10 @@ pub fn check<'c>(module: &Module<'c>, original: impl FnOnce() -> Result<Module<'
     let (what, help) = found.unwrap_or_default();
     let calls: String = names.iter().map(|name| format!("\n    calls `{name}`")).collect();
     let culprit = culprit.map_or(&*kernel, |index| &names[index]);
-    bail!("`{culprit}` {what}, which a device cannot do\n  kernel `{kernel}`{calls}\n  help: {help}")
+    Err(Error::unsupported(format!("`{culprit}` {what}, which a device cannot do\n  kernel `{kernel}`{calls}")).with_help(help))
 }
 
-pub fn check_shared_memory(module: &Module<'_>) -> Result<()> {
+pub fn check_shared_memory(module: &Module<'_>, _: &Route) -> Result<()> {
     let mut totals = FxHashMap::default();
     for array in module.globals().filter(|variable| variable.ty().address_space() == Some(space::LOCAL)) {
         for user in with_users(vec![*array]) {
@@ -94,12 +95,12 @@ pub fn check_shared_memory(module: &Module<'_>) -> Result<()> {
     }
     for kernel in module.definitions().filter(|function| is_kernel(*function)) {
         let bytes = totals.get(&*kernel).copied().unwrap_or(0);
-        ensure!(
-            bytes <= MOST_SHARED_BYTES,
-            "kernel `{}` has {bytes} bytes in `shared!` arrays, and may have {MOST_SHARED_BYTES}\n  \
-             help: make them smaller, or take a `Shared` parameter, whose limit is the device's",
-            kernel.name()
-        );
+        if bytes > MOST_SHARED_BYTES {
+            let name = kernel.name();
+            let cause = format!("kernel `{name}` has {bytes} bytes in `shared!` arrays, and may have {MOST_SHARED_BYTES}");
+            return Err(Error::new(ErrorKind::Limit, cause)
+                .with_help("make them smaller, or take a `Shared` parameter, whose limit is the device's"));
+        }
     }
     Ok(())
 }

@@ -5,6 +5,8 @@
 //! Below the floor the host reserves a *margin*, for what may run between two checks.
 
 use analysis::{recursive_groups, space, with_callers};
+use common::Result;
+use passes::{Route, edit::append_parameter};
 use kernels_host::bundle::STACK_ROOM;
 use llvm::{Builder, Function, IntPredicate, Module, Opcode, Place, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -25,22 +27,22 @@ fn recursing<'c>(module: &Module<'c>) -> Vec<Function<'c>> {
 
 /// Whether the module recurses, and can do so by real calls.
 pub fn suits_real_calls(module: &Module<'_>) -> bool {
-    let (members, meeting) = (recursive_groups(module).concat(), barriers::leading_to_meetings(module));
+    let (members, syncing) = (recursive_groups(module).concat(), barriers::leading_to_sync_points(module));
     // A project keeps its copy of the SDK. One that lacks this function has a host that sizes no stack.
     let has_host = module.function(OUT_OF_STACK).is_some();
     // Barriers must end up in the kernel, and a cycle cannot be inlined.
-    has_host && !members.is_empty() && !members.iter().any(|member| meeting.contains(member))
+    has_host && !members.is_empty() && !members.iter().any(|member| syncing.contains(member))
 }
 
-/// Adds the checks, and returns the margin in bytes. Only kernels may have barriers.
-pub fn add_checks(module: &Module<'_>) -> u64 {
+/// Only kernels may have barriers.
+pub fn add_checks(module: &Module<'_>, _: &Route) -> Result<()> {
     let out_of_stack = module.function(OUT_OF_STACK).expect("`suits_real_calls` found it");
     let (word, functions) = (module.context().int(64), recursing(module));
     let room = module.add_global(STACK_ROOM, word, space::GLOBAL);
     room.set_initializer(word.zero());
     room.set_alignment(8);
 
-    let with_floor = |at| if is_kernel(at) { at } else { legalize::append_parameter(module, at, word) };
+    let with_floor = |at| if is_kernel(at) { at } else { append_parameter(module, at, word) };
     let functions: Vec<_> = functions.into_iter().map(with_floor).collect();
     let checked: FxHashSet<_> = functions.iter().copied().collect();
     for &function in &functions {
@@ -69,7 +71,13 @@ pub fn add_checks(module: &Module<'_>) -> u64 {
             call.set_operand(call.arguments().count() - 1, floor);
         }
     }
+    Ok(())
+}
 
+/// The margin in bytes, for a module that has its checks.
+pub fn margin(module: &Module<'_>) -> u64 {
+    let functions = recursing(module);
+    let checked = functions.iter().copied().collect();
     let mut frames = Frames { module, checked: &checked, depths: FxHashMap::default() };
     functions.into_iter().map(|function| frames.margin(function)).max().unwrap_or(0)
 }

@@ -3,14 +3,15 @@
 //! The globals are declared in any address space and read through casts and offsets, but SPIR-V has them in `Input`
 //! storage, where drivers understand only a load of the whole.
 
-use common::{Error, Options, Result};
+use passes::Route;
+use common::{Error, Result};
 use intrinsics::{
     friendly::{self, Instruction, Modifiers, Name},
     mangle::{self, base_name},
 };
 use llvm::{Builder, Function, Global, MemoryAccess, Module, Opcode, Place, Type, Value};
 
-pub fn read_builtin_variables(module: &Module<'_>, _: &Options) -> Result<()> {
+pub fn read_builtin_variables(module: &Module<'_>, _: &Route) -> Result<()> {
     for global in module.globals().filter(|global| global.is_declaration() && global.has_uses()) {
         if let Some(Name { instruction: instruction @ Instruction::Variable(_), .. }) =
             Name::parse(base_name(&global.name()))

@@ -5,15 +5,18 @@
 
 mod builtins;
 mod debug;
+mod description;
 mod extensions;
 mod features;
 mod instructions;
 mod module;
 mod output;
+mod pipeline;
 mod writer;
 
 use common::{Options, Result};
-use legalize::Legal;
+pub use description::intrinsic_table;
+pub use pipeline::{Legal, legalize, pass_names, run_verified};
 
 /// Writes a module with the lowest version and the fewest capabilities that serve.
 pub fn translate(legal: &Legal<'_>, options: &Options) -> Result<spv::Module> {

@@ -13,7 +13,8 @@ use std::{
 use common::{Error, Result};
 use ptx_text::Version;
 
-use crate::{Architecture, child, generate::libnvvm::Library, print::FIRST_WITH_OPAQUE_POINTERS, toolkit::Toolkit};
+use isolate::child;
+use crate::{Architecture,  generate::libnvvm::Library, print::FIRST_WITH_OPAQUE_POINTERS, toolkit::Toolkit};
 
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 

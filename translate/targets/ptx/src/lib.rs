@@ -1,13 +1,13 @@
 //! Compiles a module for NVIDIA's GPUs. docs/ptx.md is the manual.
 //!
-//! The legaliser's NVVM passes come first. Then either `print` writes text for libNVVM, or LLVM's own NVPTX target
-//! takes the module as it is. Code generators run in a child process; `child` says why.
+//! The passes of `lower` come first. Then either `print` writes text for libNVVM, or LLVM's own NVPTX target
+//! takes the module as it is. Code generators run in a child process; `isolate::child` says why.
 
 #![deny(missing_docs)]
 
-mod child;
 mod doctor;
 mod generate;
+mod lower;
 mod options;
 mod print;
 mod toolkit;
@@ -15,11 +15,17 @@ mod toolkit;
 use common::{Error, ErrorKind, Result};
 pub use doctor::{Diagnosis, doctor};
 use generate::{built_in, libnvvm, ptxas, version};
-use legalize::ptx::{Reader, Target};
 use llvm::Module;
+use lower::{Legal, Ptx, Reader};
+use passes::{Source, Target};
 pub use options::{Architecture, Backend, Dialect, Emit, Options};
 use print::Syntax;
 use toolkit::Toolkit;
+
+/// The names that [`Options::print_after`] takes.
+pub fn pass_names() -> impl Iterator<Item = &'static str> {
+    passes::names(Ptx::PASSES)
+}
 
 /// Compiles a verified module. `#[inline]` keeps the code generator out of this crate's object files, which a
 /// program may link for other reasons.
@@ -27,8 +33,8 @@ use toolkit::Toolkit;
 pub fn compile(module: Module<'_>, options: &Options) -> Result<Vec<u8>> {
     let toolkit = Toolkit::find(options.toolkit.as_deref());
     let legalize = |reader| {
-        let Options { fp_contract: contraction, approximate, flush_subnormals, .. } = *options;
-        legalize::ptx::legalize(module, Target { reader, contraction, approximate, flush_subnormals })
+        let target = Ptx::new(Source::of(&module)?, reader, options);
+        Legal::new(module, &target, &options.print_after)
     };
     let backend = options.backend.unwrap_or(match toolkit.libnvvm() {
         Err(_) if options.dialect.is_none() && options.toolkit.is_none() => Backend::Llvm,

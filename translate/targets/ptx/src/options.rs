@@ -40,6 +40,8 @@ pub struct Options {
     pub toolkit: Option<PathBuf>,
     /// How long a code generator or `ptxas` may run. Zero is no limit.
     pub time_limit: Duration,
+    /// Print the IR to standard error after the passes of these names, which may change in any release.
+    pub print_after: Vec<String>,
 }
 
 impl Options {
@@ -55,6 +57,7 @@ impl Options {
             flush_subnormals: false,
             toolkit: None,
             time_limit: Duration::from_secs(600),
+            print_after: Vec::new(),
         }
     }
 }

@@ -6,8 +6,9 @@
 
 mod uses;
 
+use crate::Route;
 use analysis::space::{GENERIC, LOCAL, PRIVATE};
-use common::{Options, Result};
+use common::{Result};
 use llvm::{Builder, Function, Global, Linkage, Module, Opcode, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -17,13 +18,13 @@ use crate::{
     edit::{
         add_helper, add_variable, alignment_at, allow_any_access, at_start, copy_object, has_parts, is_compiler_data,
     },
-    input::{Source, admit_bodies, drop_unused},
+    input::{admit_bodies, drop_unused},
 };
 
 /// Each table, with a function that writes its contents to an address.
 type Fillers<'c> = FxHashMap<Global<'c>, Function<'c>>;
 
-pub fn fill_shared_address_tables(module: &Module<'_>, options: &Options) -> Result<()> {
+pub fn fill_shared_address_tables(module: &Module<'_>, route: &Route) -> Result<()> {
     if tables(module).is_empty() {
         return Ok(());
     }
@@ -40,9 +41,9 @@ pub fn fill_shared_address_tables(module: &Module<'_>, options: &Options) -> Res
         table.set_linkage(Linkage::Internal);
     }
     // Only instructions use the tables from here on.
-    admit_bodies(module, options)?;
+    admit_bodies(module, route)?;
     let uses = Uses::of(&tables);
-    let generic = if Source::of(module)?.is_nvptx { 0 } else { GENERIC };
+    let generic = if route.source.is_nvptx { 0 } else { GENERIC };
     match space {
         LOCAL => groups.iter().for_each(|group| use_shared_copies(module, group, &fillers, generic)),
         _ => tables.iter().for_each(|table| use_private_copies(*table, fillers[table], generic)),

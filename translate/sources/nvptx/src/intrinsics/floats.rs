@@ -4,7 +4,7 @@ use llvm::{FloatPredicate, Opcode, Value};
 use spirv::OpenclStd100Op as Std;
 
 use super::Site;
-use crate::operations::width;
+use passes::operations::width;
 
 impl<'c> Site<'_, 'c> {
     /// `converted`, or the least integer if the argument is NaN. Only from 32 bits to 32 does PTX give OpenCL's 0.

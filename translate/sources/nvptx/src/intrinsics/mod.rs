@@ -5,10 +5,11 @@ mod floats;
 mod printf;
 mod warp;
 
+use passes::Route;
 use std::ops::Deref;
 
 use analysis::space;
-use common::{Error, Options, Result};
+use common::{Error, Result};
 use intrinsics::{
     friendly::{Instruction, Modifiers, symbol},
     mangle,
@@ -17,7 +18,7 @@ use intrinsics::{
 use llvm::{Builder, Function, IntPredicate, Module, Opcode, Place, Type, TypeKind, Value};
 use spirv::{GroupOperation, MemorySemantics, Op, OpenclStd100Op as Std, Scope};
 
-use crate::{input::Source, operations::mangled};
+use passes::{operations::mangled};
 
 /// `maxntid` bounds only the product of the sizes, which SPIR-V cannot say, so it becomes a hint.
 const LAUNCH_BOUNDS: [(&str, &str); 2] =
@@ -26,8 +27,8 @@ const LAUNCH_BOUNDS: [(&str, &str); 2] =
 const OPERATORS: [(Op, Opcode); 4] =
     [(Op::FAdd, Opcode::FAdd), (Op::FSub, Opcode::FSub), (Op::FMul, Opcode::FMul), (Op::FDiv, Opcode::FDiv)];
 
-pub fn lower(module: &Module<'_>, _: &Options) -> Result<()> {
-    if !Source::of(module)?.is_nvptx {
+pub fn lower(module: &Module<'_>, route: &Route) -> Result<()> {
+    if !route.source.is_nvptx {
         return Ok(());
     }
     let mut warp_users = Vec::new();

@@ -77,7 +77,7 @@ impl<'c> Site<'_, 'c> {
     /// What was put in the buffer at this offset, since the block began or another function was called.
     fn stored_at(&self, offset: u64) -> Option<Value<'c>> {
         let (buffer, start) = self.origin(self.arguments[1]);
-        let is_opaque = |at: &Value<'c>| at.is(Opcode::Call) && crate::edit::called_intrinsic(*at).is_none();
+        let is_opaque = |at: &Value<'c>| at.is(Opcode::Call) && passes::edit::called_intrinsic(*at).is_none();
         let mut earlier =
             std::iter::successors(self.call.previous(), |at| at.previous()).take_while(|at| !is_opaque(at));
         let place = (buffer, start.wrapping_add_unsigned(offset));

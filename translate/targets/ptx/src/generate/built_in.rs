@@ -1,10 +1,11 @@
 //! LLVM's own NVPTX target.
 
 use common::Result;
-use legalize::ptx::{Legal, flushes_subnormals, mend_optimised};
+use crate::lower::{Legal, flushes_subnormals, mend_optimised};
 use llvm::{Linkage, Module, Opcode, Value};
 
-use crate::{Options, child, toolkit::Toolkit};
+use isolate::child;
+use crate::{Options,  toolkit::Toolkit};
 
 const WHO: &str = "LLVM's NVPTX target";
 const HELP: &str = "try --backend libnvvm, and please report this, with the input";
@@ -29,7 +30,7 @@ pub fn generate(legal: &Legal<'_>, toolkit: &Toolkit, options: &Options) -> Resu
 fn link(module: &Module<'_>, bitcode: &[u8]) -> std::result::Result<(), String> {
     let library = Module::parse(module.context(), bitcode).map_err(|error| format!("libdevice: {}", error.message))?;
     library.set_triple(&module.triple());
-    library.set_layout(legalize::ptx::BUILT_IN_LAYOUT);
+    library.set_layout(crate::lower::BUILT_IN_LAYOUT);
     let mut names = Vec::new();
     for function in library.definitions().filter(|function| !function.linkage().is_local()) {
         function.set_linkage(Linkage::LinkOnceOdr);

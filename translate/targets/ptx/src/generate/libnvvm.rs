@@ -10,11 +10,12 @@ use std::{
 };
 
 use common::{Error, ErrorKind, Result};
-use legalize::ptx::{Legal, allows_contraction, flushes_subnormals};
+use crate::lower::{Legal, allows_contraction, flushes_subnormals};
 use llvm::{Function, Module, Place};
 
+use isolate::child;
 use crate::{
-    Architecture, Dialect, Options, child,
+    Architecture, Dialect, Options, 
     print::{FIRST_WITH_GEP_FLAGS, FIRST_WITH_OPAQUE_POINTERS, IR_VERSION, Syntax, preamble},
     toolkit::Toolkit,
 };

@@ -8,9 +8,10 @@ use std::{
 
 use common::{Error, ErrorKind, Result};
 
+use isolate::child::{self, contents, indented, poll};
 use crate::{
     Options,
-    child::{self, contents, indented, poll},
+    
     toolkit::Toolkit,
 };
 

@@ -3,7 +3,7 @@
 //! `ptxas` knows which version each instruction came with, so it is asked. That also proves that it takes the text.
 
 use common::Result;
-use legalize::ptx::{Legal, space};
+use crate::lower::{Legal, space};
 use llvm::{Function, Module, Opcode, Place, Value};
 use ptx_text::Version;
 

@@ -3,15 +3,15 @@
 //! Both code generators drop these from `atomicrmw`, and libNVVM refuses atomic loads, stores and fences. Earlier
 //! passes have left only operations that PTX has, on 32 and 64 bits.
 
-use common::{Options, Result};
+use common::{Result};
 use llvm::{Function, IntPredicate, Module, Opcode, Ordering, RmwOp, Type, Value};
 
 use super::{
-    Target, flushes_subnormals,
+    Ptx, flushes_subnormals,
     intrinsics::assembly,
     space::{GENERIC, GLOBAL, SHARED},
 };
-use crate::operations::{Emitter, Helpers, atomic_result, pair, width};
+use passes::operations::{Emitter, Helpers, atomic_result, pair, width};
 
 /// Any other name is taken for the whole system, which is always right.
 const SCOPES: [(&str, &[&str]); 2] = [
@@ -22,8 +22,8 @@ const SCOPES: [(&str, &[&str]); 2] = [
 /// The bits of 2^-101. A subnormal number is too small to change a sum with this, and no such sum is subnormal.
 const LEAST_SAFE_ADDEND: u64 = 26 << 23;
 
-pub(super) fn lower(module: &Module<'_>, target: Target, options: &Options) -> Result<()> {
-    let helpers = Helpers::new(module, options);
+pub(super) fn lower(module: &Module<'_>, target: &Ptx) -> Result<()> {
+    let helpers = Helpers::new(module, &target.route);
     let may_flush = target.flush_subnormals || flushes_subnormals(module);
     let all = module.definitions().flat_map(Function::instructions);
     for site in all.filter(|at| at.ordering() != Ordering::NotAtomic).collect::<Vec<_>>() {

@@ -3,12 +3,12 @@
 //! Every generator writes some types of initialiser wrongly, and says nothing: it leaves out the padding of a vector or
 //! an odd integer, spells a `half` as a `double`, or drops the offset from an address.
 
-use common::{Error, Options, Result};
+use common::{Error, Result};
 use llvm::{GepFlags, Global, Layout, Module, Opcode, Type, TypeKind, Value, ValueKind};
 use rustc_hash::FxHashSet;
 
 use super::space::{GENERIC, GLOBAL};
-use crate::edit::{Search, has_parts, is_compiler_data};
+use passes::edit::{Search, has_parts, is_compiler_data};
 
 const ADDRESS_SIZE: u64 = 8;
 /// Longer runs of zeros stay unwritten.
@@ -18,7 +18,7 @@ const LONGEST_ADDRESS: u32 = 1024;
 /// LLVM's passes count on this alignment for a larger variable that states none.
 const IMPLIED_ALIGNMENT: u32 = 16;
 
-pub(super) fn flatten(module: &Module<'_>, _: &Options) -> Result<()> {
+pub(super) fn flatten(module: &Module<'_>) -> Result<()> {
     let (layout, odd_leaves) = (module.layout(), Search::new(|ty: Type<'_>| !ty.is_aggregate() && !is_plain_leaf(ty)));
     for variable in module.globals().filter(|at| !is_compiler_data(*at) && at.value_type().is_sized()) {
         let (ty, initializer) = (variable.value_type(), variable.initializer());

@@ -1,10 +1,10 @@
 //! Single instructions that a generator gets wrong, and another way to the same result for each.
 
-use common::{Options, Result};
+use common::{Result};
 use llvm::{Function, IntPredicate, Module, Opcode, Value};
 
-use super::{Reader, Target, odd_types::is_mask};
-use crate::{
+use super::{Reader, Ptx, odd_types::is_mask};
+use passes::{
     edit::called_intrinsic,
     operations::{Emitter, Helpers, Sign, add_checked, pair, sub_checked},
 };
@@ -19,8 +19,8 @@ const DETOURS: &[(&[Reader], Detour)] = &[
     (&[Reader::Typed, Reader::Opaque, Reader::BuiltIn], index_mask),
 ];
 
-pub(super) fn take(module: &Module<'_>, target: Target, options: &Options) -> Result<()> {
-    let helpers = Helpers::new(module, options);
+pub(super) fn take(module: &Module<'_>, target: &Ptx) -> Result<()> {
+    let helpers = Helpers::new(module, &target.route);
     // Replacing a pair erases the instructions that extract its members.
     let sites = module.definitions().flat_map(Function::instructions).filter(|at| !at.is(Opcode::ExtractValue));
     for site in sites.collect::<Vec<_>>() {

@@ -1,17 +1,17 @@
 //! Contraction, precision and subnormal numbers.
 
-use common::{FpContract, Options, Result};
+use common::{FpContract, Result};
 use llvm::{Builder, FastMath, Function, Module, Opcode, TypeKind, Value};
 
-use super::{Reader, Target};
-use crate::edit::called_intrinsic;
+use super::{Reader, Ptx};
+use passes::edit::called_intrinsic;
 
 fn can_be_fused(instruction: &Value<'_>) -> bool {
     matches!(instruction.opcode(), Some(Opcode::FMul | Opcode::FAdd | Opcode::FSub))
 }
 
 /// Writes the caller's wishes into the IR, so that the IR alone speaks from here on.
-pub(super) fn apply_modes(module: &Module<'_>, target: Target, _: &Options) -> Result<()> {
+pub(super) fn apply_modes(module: &Module<'_>, target: &Ptx) -> Result<()> {
     for function in module.definitions() {
         if target.flush_subnormals {
             function.flush_subnormals();
@@ -58,7 +58,7 @@ fn protect_strict_products(module: &Module<'_>) {
     }
 }
 
-fn approximate(instruction: Value<'_>, target: Target) {
+fn approximate(instruction: Value<'_>, target: &Ptx) {
     if instruction.is(Opcode::FDiv) {
         instruction.add_fast_math(FastMath::AFN);
     } else if called_intrinsic(instruction) == Some("llvm.sqrt") {

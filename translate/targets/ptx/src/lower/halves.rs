@@ -1,13 +1,13 @@
 //! The LLVM 7 of libNVVM silently fails to pass or return a `half`, and cannot load more than two at once from
 //! read-only memory. So their bits travel instead.
 
-use common::{Options, Result};
+use common::{Result};
 use llvm::{Builder, Function, InlineAssembly, Linkage, MemoryAccess, Module, Opcode, Place, Type, TypeKind, Value};
 
-use super::{Reader, Target, signatures::carry, space::GENERIC};
-use crate::edit::{Substitution, after};
+use super::{Reader, Ptx, signatures::carry, space::GENERIC};
+use passes::edit::{Substitution, after};
 
-pub(super) fn pass_as_bits(module: &Module<'_>, target: Target, _: &Options) -> Result<()> {
+pub(super) fn pass_as_bits(module: &Module<'_>, target: &Ptx) -> Result<()> {
     if target.reader != Reader::Typed {
         return Ok(());
     }

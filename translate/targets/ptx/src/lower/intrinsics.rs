@@ -1,10 +1,10 @@
 //! Which intrinsics each reader has, and NVVM's own under the names that libNVVM knows.
 
-use common::{Error, Options, Result};
+use common::{Error, Result};
 use llvm::{Builder, InlineAssembly, Module, Opcode, Place, Type, TypeKind, Value};
 
-use super::{Reader, Target, matrices};
-use crate::operations::{locate, lower_chosen, width};
+use super::{Reader, Ptx, matrices};
+use passes::operations::{locate, lower_chosen, width};
 
 /// What every reader has, for scalars of the usual widths.
 const COMMON: &str = "assume trap memcpy memmove memset ctpop ctlz cttz bswap bitreverse";
@@ -58,9 +58,9 @@ const ASSEMBLY: &[(&str, &str)] = &[
 ];
 
 /// Expands the target-independent intrinsics that the reader lacks.
-pub(super) fn lower_generic(module: &Module<'_>, target: Target, options: &Options) -> Result<()> {
+pub(super) fn lower_generic(module: &Module<'_>, target: &Ptx) -> Result<()> {
     let is_usual = |ty: Type<'_>| ty.is_pointer() || matches!(ty.int_width(), Some(1 | 8 | 16 | 32 | 64));
-    lower_chosen(module, options, |name, declaration| {
+    lower_chosen(module, &target.route, |name, declaration| {
         let is_in = |list: &str| list.split(' ').any(|known| known == name);
         !match target.reader {
             _ if declaration.name_bytes().starts_with(b"llvm.nvvm.") => true,
@@ -74,7 +74,7 @@ pub(super) fn lower_generic(module: &Module<'_>, target: Target, options: &Optio
 }
 
 /// Gives registers their ranges, and respells what libNVVM would not know.
-pub(super) fn lower_nvvm(module: &Module<'_>, target: Target, _: &Options) -> Result<()> {
+pub(super) fn lower_nvvm(module: &Module<'_>, target: &Ptx) -> Result<()> {
     for declaration in module.functions().filter(|at| at.name_bytes().starts_with(b"llvm.")).collect::<Vec<_>>() {
         let full_name = declaration.name().into_owned();
         let name = full_name.strip_prefix("llvm.nvvm.").unwrap_or_default();

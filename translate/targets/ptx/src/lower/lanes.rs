@@ -1,13 +1,13 @@
 //! The later libNVVM passes narrow lanes at the wrong size or offset, and garbles constant halves in an aggregate. So
 //! these travel as arrays of integers. Every size, offset and alignment stays, so other modules see no change.
 
-use common::{Options, Result};
+use common::{Result};
 use llvm::{Module, Type};
 
-use super::{Reader, Target, signatures::carry};
-use crate::{edit::Substitution, operations::width};
+use super::{Reader, Ptx, signatures::carry};
+use passes::{edit::Substitution, operations::width};
 
-pub(super) fn pass_as_arrays(module: &Module<'_>, target: Target, _: &Options) -> Result<()> {
+pub(super) fn pass_as_arrays(module: &Module<'_>, target: &Ptx) -> Result<()> {
     if target.reader == Reader::Opaque {
         let plain = Substitution::new(plain_leaf);
         carry(module, &|ty| if ty.is_float() { ty } else { plain.apply(ty) }, true);

@@ -2,7 +2,8 @@
 //!
 //! More than that would make PTX a `debug` target, which `ptxas` does not optimise.
 
-use common::{Options, Result};
+use passes::Route;
+use common::{Result};
 use llvm::{Context, DebugFields, DebugKind, Function, Metadata, Module};
 use rustc_hash::FxHashMap;
 
@@ -12,7 +13,7 @@ const DIRECTIVES_ONLY: u64 = 3;
 /// LLVM's `DISPFlags` of an optimised definition.
 const OPTIMISED_DEFINITION: u64 = 8 | 16;
 
-pub(super) fn keep_only_lines(module: &Module<'_>, _: &Options) -> Result<()> {
+pub(super) fn keep_only_lines(module: &Module<'_>, _: &Route) -> Result<()> {
     if !module.has_named_metadata("llvm.dbg.cu") {
         return Ok(());
     }

@@ -1,12 +1,13 @@
 //! The generators give a vector of `i1` a bit for each lane in a signature, but pass a byte. So bytes travel instead.
 
-use common::{Options, Result};
+use passes::Route;
+use common::{Result};
 use llvm::Module;
 
 use super::{odd_types::is_mask, signatures::carry};
-use crate::edit::Substitution;
+use passes::edit::Substitution;
 
-pub(super) fn pass_as_bytes(module: &Module<'_>, _: &Options) -> Result<()> {
+pub(super) fn pass_as_bytes(module: &Module<'_>, _: &Route) -> Result<()> {
     let bytes = Substitution::new(|ty| if is_mask(ty) { ty.with_scalar(ty.context().int(8)) } else { ty });
     carry(module, &|ty| bytes.apply(ty), false);
     Ok(())

@@ -1,17 +1,18 @@
 //! The data layout, address spaces and shared memory.
 
+use passes::Route;
 use analysis::space as spir;
-use common::{Error, Options, Result};
+use common::{Error, Result};
 use llvm::{Builder, Function, Module, Opcode, Place, Type, TypeKind};
 
 use super::{
-    Reader, Target,
+    Reader, Ptx,
     short_pointers::ShortPointers,
     space::{CONSTANT, GENERIC, GLOBAL, SHARED},
 };
-use crate::{
+use passes::{
     edit::{at_start, is_compiler_data, retype, set_signature},
-    input::{Source, admit_bodies},
+    input::{admit_bodies},
     memory::change_layout,
 };
 
@@ -23,7 +24,7 @@ pub const BUILT_IN_LAYOUT: &str = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v3
 /// Enough for any vector that PTX can load.
 const DYNAMIC_ALIGNMENT: u32 = 16;
 
-pub(super) fn adopt_layout(module: &Module<'_>, target: Target, _: &Options) -> Result<()> {
+pub(super) fn adopt_layout(module: &Module<'_>, target: &Ptx) -> Result<()> {
     // The host places an argument by this alignment, so it must outlive the types that imply it.
     let (context, layout) = (module.context(), module.layout());
     for function in module.functions() {
@@ -39,14 +40,14 @@ pub(super) fn adopt_layout(module: &Module<'_>, target: Target, _: &Options) -> 
         variable.set_alignment(variable.alignment().max(layout.alignment(variable.value_type())));
     }
     let short_pointers = ShortPointers::of(module);
-    change_layout(module, if target.reader == Reader::BuiltIn { BUILT_IN_LAYOUT } else { LIBNVVM_LAYOUT })?;
+    change_layout(module, &target.route, if target.reader == Reader::BuiltIn { BUILT_IN_LAYOUT } else { LIBNVVM_LAYOUT })?;
     short_pointers.widen(module)
 }
 
 /// OpenCL's private and generic pointers are both generic. Its constant memory is global, since a kernel's `constant`
 /// parameter is an ordinary buffer. An event says nothing, since copies are done at once.
-pub(super) fn assign_address_spaces<'c>(module: &Module<'c>, options: &Options) -> Result<()> {
-    let (context, is_nvptx) = (module.context(), Source::of(module)?.is_nvptx);
+pub(super) fn assign_address_spaces<'c>(module: &Module<'c>, route: &Route) -> Result<()> {
+    let (context, is_nvptx) = (module.context(), route.source.is_nvptx);
     let map = |space| match space {
         spir::CONSTANT => GLOBAL,
         _ if is_nvptx => space,
@@ -61,7 +62,7 @@ pub(super) fn assign_address_spaces<'c>(module: &Module<'c>, options: &Options) 
     retype(module, &replace, |variable| {
         Some(map(variable.address_space())).filter(|at| *at != GENERIC).unwrap_or(GLOBAL)
     })?;
-    admit_bodies(module, options)?;
+    admit_bodies(module, route)?;
     if !is_nvptx {
         module.definitions().filter(|at| at.is_kernel()).for_each(|kernel| offset_local_parameters(module, kernel));
     }
@@ -94,7 +95,7 @@ fn offset_local_parameters<'c>(module: &Module<'c>, kernel: Function<'c>) {
 }
 
 /// Only an external array of no length is dynamic in PTX. With any other type it would overlap the static ones.
-pub(super) fn settle_shared(module: &Module<'_>, _: &Options) -> Result<()> {
+pub(super) fn settle_shared(module: &Module<'_>, _: &Route) -> Result<()> {
     for variable in module.globals().filter(|variable| !is_compiler_data(*variable)) {
         match variable.address_space() {
             SHARED if variable.is_declaration() => {

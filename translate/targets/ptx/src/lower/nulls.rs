@@ -1,17 +1,17 @@
 //! OpenCL's null pointers. One stays null in any cast, and no object lies there. In PTX neither holds for shared memory.
 
-use common::{Options, Result};
+use passes::Route;
+use common::{Result};
 use llvm::{Builder, Function, GepFlags, IntPredicate, Module, Opcode, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::space::SHARED;
-use crate::{
+use passes::{
     edit::{add_variable, after, at_start, has_parts, is_compiler_data, map_constant, replace_variables, with_parts},
-    input::Source,
 };
 
-pub(super) fn keep_null(module: &Module<'_>, _: &Options) -> Result<()> {
-    if Source::of(module)?.is_nvptx {
+pub(super) fn keep_null(module: &Module<'_>, route: &Route) -> Result<()> {
+    if route.source.is_nvptx {
         return Ok(());
     }
     let names_null = fold_casts(module)?;

@@ -2,7 +2,7 @@
 
 use llvm::{Function, Module, Opcode, Type, Value};
 
-use crate::{edit::Search, operations::width};
+use passes::{edit::Search, operations::width};
 
 /// Whether the module needs the pass on types.
 pub(super) fn has_any<'c>(module: &Module<'c>) -> bool {

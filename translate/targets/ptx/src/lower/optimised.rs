@@ -1,6 +1,6 @@
 //! What LLVM's optimiser can leave that its NVPTX target then gets wrong.
 
-use common::{Options, Result};
+use common::Result;
 use llvm::{Function, Module, Opcode, Value};
 
 /// To be run between the two. The optimiser splits variables by the types that it finds loaded from them.
@@ -13,5 +13,5 @@ pub fn mend_optimised(module: &Module<'_>) -> Result<()> {
             shift.set_no_wrap(false, shift.has_nuw());
         }
     }
-    super::data::flatten(module, &Options::default())
+    super::data::flatten(module)
 }

@@ -4,7 +4,7 @@
 use common::{Error, Result};
 use llvm::{Builder, Function, Module, Opcode, Type, Value};
 
-use crate::{
+use passes::{
     edit::{Search, after},
     operations::locate,
 };

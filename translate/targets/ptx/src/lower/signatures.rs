@@ -1,16 +1,17 @@
 //! Parameters and results that a generator cannot pass, which travel as another type.
 
-use common::{Options, Result};
+use passes::Route;
+use common::{Result};
 use llvm::{Builder, Function, Module, Opcode, Place, Type, Value};
 
-use super::{Reader, Target};
-use crate::edit::{after, private_copy, set_signature};
+use super::{Reader, Ptx};
+use passes::edit::{after, private_copy, set_signature};
 
 /// The type in which a value of some type travels.
 pub(super) type Carrier<'a, 'c> = &'a dyn Fn(Type<'c>) -> Type<'c>;
 
 /// PTX has no parameter of no size, so a byte stands in for one.
-pub(super) fn fill_empty<'c>(module: &Module<'c>, _: Target, _: &Options) -> Result<()> {
+pub(super) fn fill_empty<'c>(module: &Module<'c>, _: &Route) -> Result<()> {
     let (layout, byte) = (module.layout(), module.context().int(8));
     let is_empty = |ty: Type<'c>| ty.is_aggregate() && ty.is_sized() && layout.alloc_size(ty) == 0;
     // Nothing may be read from where an empty `byval` points, and there is nothing to copy.
@@ -24,7 +25,7 @@ pub(super) fn fill_empty<'c>(module: &Module<'c>, _: Target, _: &Options) -> Res
 }
 
 /// LLVM 7 aligns a `byval` parameter to 4 or more, but not in the prototype of an indirect call.
-pub(super) fn align_indirect_copies(module: &Module<'_>, target: Target, _: &Options) -> Result<()> {
+pub(super) fn align_indirect_copies(module: &Module<'_>, target: &Ptx) -> Result<()> {
     const LEAST: u64 = 4;
     let indirect = calls(module).filter(|call| target.reader == Reader::Typed && call.called_function().is_none());
     for call in indirect.collect::<Vec<_>>() {

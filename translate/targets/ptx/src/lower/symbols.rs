@@ -1,21 +1,22 @@
 //! What the host and the linker see: names, kernels and their launch bounds.
 
-use common::{Error, Options, Result};
+use passes::Route;
+use common::{Error, Result};
 use llvm::{Builder, CallingConvention, Function, Linkage, Module, Opcode, Place, Value};
 
 use super::{
     short_pointers::ShortPointers,
     space::{GENERIC, SHARED},
 };
-use crate::input::{Source, drop_unused};
+use passes::input::{drop_unused};
 
-pub(super) fn check(module: &Module<'_>, _: &Options) -> Result<()> {
+pub(super) fn check(module: &Module<'_>, route: &Route) -> Result<()> {
     let layout = module.layout();
     let is_usual = |space| match layout.pointer_width(space) {
         32 => ShortPointers::ALLOWED.contains(&space),
         width => width == 64,
     };
-    if Source::of(module)?.pointer_width != 64 || ![0, 1, 3, 4, 5].into_iter().all(is_usual) {
+    if route.source.pointer_width != 64 || ![0, 1, 3, 4, 5].into_iter().all(is_usual) {
         return Err(Error::unsupported("the module has pointers that are not 64 bits wide")
             .with_help("compile for nvptx64 or spir64"));
     }
@@ -55,7 +56,7 @@ fn define_placeholders(module: &Module<'_>) {
     }
 }
 
-pub(super) fn finish(module: &Module<'_>, _: &Options) -> Result<()> {
+pub(super) fn finish(module: &Module<'_>, _: &Route) -> Result<()> {
     module.set_triple("nvptx64-nvidia-cuda");
     // Nothing can link to what has no name.
     let all = module.functions().filter(|at| !at.is_kernel()).map(|at| *at).chain(module.globals().map(|at| *at));

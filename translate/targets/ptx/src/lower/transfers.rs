@@ -1,16 +1,16 @@
 //! Copying and filling memory, in the forms that the generators get right.
 
-use common::{Options, Result};
+use common::{Result};
 use llvm::{Builder, Function, Module, Opcode, Place, Value};
 
-use super::{Reader, Target, space::GENERIC};
-use crate::operations::lower_chosen;
+use super::{Reader, Ptx, space::GENERIC};
+use passes::operations::lower_chosen;
 
-pub(super) fn lower(module: &Module<'_>, target: Target, options: &Options) -> Result<()> {
+pub(super) fn lower(module: &Module<'_>, target: &Ptx) -> Result<()> {
     // Going backwards, libNVVM's `memmove` overwrites the last bytes before it has read them. LLVM drops one between
     // two address spaces, even if it inferred them itself.
     calls(module, &["llvm.memmove"]).into_iter().for_each(give_one_space);
-    lower_chosen(module, options, |name, _| name == "memmove")?;
+    lower_chosen(module, &target.route, |name, _| name == "memmove")?;
     if target.reader != Reader::BuiltIn {
         calls(module, &["llvm.memcpy", "llvm.memset"]).into_iter().for_each(state_alignments);
     }

@@ -14,7 +14,7 @@ mod types;
 use std::fmt::Write;
 
 use common::Result;
-use legalize::ptx::{LIBNVVM_LAYOUT, Legal, Reader};
+use crate::lower::{LIBNVVM_LAYOUT, Legal, Reader};
 use llvm::{Function, Global, Linkage, Module, Place};
 
 use crate::Dialect;

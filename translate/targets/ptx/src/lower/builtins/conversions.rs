@@ -14,14 +14,14 @@ use super::{
     integers::{greater, lesser},
     maths::{intrinsic, resized, widened},
 };
-use crate::{
+use passes::{
     operations::{
         Emitter, Neighbours,
         Sign::{self, Signed, Unsigned},
         clamp_to_int, compute, saturate, width,
     },
-    ptx::space::{GENERIC, GLOBAL, SHARED},
 };
+use crate::lower::space::{GENERIC, GLOBAL, SHARED};
 
 /// The classes of `llvm.is.fpclass` that pass each test.
 const CLASSES: [(Op, u32); 4] = [(Op::IsNan, 0x3), (Op::IsInf, 0x204), (Op::IsFinite, 0x1f8), (Op::IsNormal, 0x108)];

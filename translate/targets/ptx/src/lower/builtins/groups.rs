@@ -22,14 +22,14 @@ use super::{
     word,
     work_items::{WARP, linear, register, thread_index, warp_count, warp_index, warp_size, whole_warp},
 };
-use crate::{
+use passes::{
     operations::{
         Emitter,
         Sign::{Signed, Unsigned},
         width,
     },
-    ptx::space::SHARED,
 };
+use crate::lower::space::SHARED;
 
 /// The instructions for all of a group and for its active lanes, their shape, how they combine, and their identity.
 struct Operator(

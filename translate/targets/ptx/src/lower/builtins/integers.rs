@@ -12,7 +12,7 @@ use spirv::{
 };
 
 use super::{by_lane, core, expanded, fits};
-use crate::operations::{
+use passes::operations::{
     Emitter,
     Sign::{self, Signed, Unsigned},
     pick, saturate, width,

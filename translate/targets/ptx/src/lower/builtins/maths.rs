@@ -14,7 +14,7 @@ use llvm::{
 use spirv::OpenclStd100Op::{self as Std, *};
 
 use super::{by_lane, element, expanded, library};
-use crate::operations::{Emitter, Sign, clamp_to_int, compute, width};
+use passes::operations::{Emitter, Sign, clamp_to_int, compute, width};
 
 /// Those that libdevice has under the same name.
 #[rustfmt::skip]

@@ -10,14 +10,16 @@ mod vectors;
 mod warps;
 mod work_items;
 
-use common::{Error, Options, Result};
+use passes::Route;
+use common::Features;
+use common::{Error, Result};
 use intrinsics::{
     friendly::{Instruction, Name},
     mangle::base_name,
 };
 use llvm::{Module, Type, TypeKind, Value};
 
-use crate::operations::{Emitter, Helpers, compute, locate};
+use passes::operations::{Emitter, Helpers, compute, locate};
 
 /// Builds the replacement of a call, if the instruction is one of the family's and the types suit it.
 ///
@@ -48,8 +50,9 @@ const ABSENT: &[(&[&str], &str, &str)] = &[
     ),
 ];
 
-pub(super) fn lower(module: &Module<'_>, options: &Options) -> Result<()> {
-    let helpers = Helpers::new(module, options);
+pub(super) fn lower(module: &Module<'_>, route: &Route) -> Result<()> {
+    let route = route.without(Features::MATHS_LIBRARY);
+    let helpers = Helpers::new(module, &route);
     for declaration in module.functions().filter(|function| function.is_declaration()).collect::<Vec<_>>() {
         let symbol = declaration.name().into_owned();
         let text = base_name(&symbol);

@@ -5,11 +5,11 @@ use llvm::{CallingConvention, FloatPredicate, Linkage, Opcode, Value};
 use spirv::OpenclStd100Op as Std;
 
 use super::library;
-use crate::{
+use passes::{
     edit::at_start,
     operations::{Emitter, width},
-    ptx::space::{GENERIC, GLOBAL},
 };
+use crate::lower::space::{GENERIC, GLOBAL};
 
 /// How many casts and offsets of nothing may lie between a format and its variable.
 const LONGEST_TRAIL: usize = 8;

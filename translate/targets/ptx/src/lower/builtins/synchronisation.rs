@@ -11,10 +11,10 @@ use super::{
     core, element, fits,
     work_items::{thread_count, thread_index, whole_warp},
 };
-use crate::{
+use passes::{
     operations::{Emitter, width},
-    ptx::space::SHARED,
 };
+use crate::lower::space::SHARED;
 
 pub(super) fn lower<'c>(e: &Emitter<'_, 'c>, name: &Name, a: &[Value<'c>]) -> Option<Value<'c>> {
     let (op, ty, int) = (core(name)?, e.site().ty(), e.context().int(32));

@@ -15,7 +15,7 @@ use super::{
     element, expanded, fits,
     maths::{device, intrinsic, is_infinite, magnitude, resized, widened},
 };
-use crate::operations::{Emitter, width};
+use passes::operations::{Emitter, width};
 
 pub(super) fn lower<'c>(e: &Emitter<'_, 'c>, name: &Name, a: &[Value<'c>]) -> Option<Value<'c>> {
     let ty = e.site().ty();

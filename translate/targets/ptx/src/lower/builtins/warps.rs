@@ -15,7 +15,7 @@ use super::{
     word,
     work_items::{WARP, register, whole_warp},
 };
-use crate::operations::{Emitter, width};
+use passes::operations::{Emitter, width};
 
 pub(super) fn lower<'c>(e: &Emitter<'_, 'c>, name: &Name, arguments: &[Value<'c>]) -> Option<Value<'c>> {
     let (op, ty) = (core(name)?, e.site().ty());

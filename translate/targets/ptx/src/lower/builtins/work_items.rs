@@ -12,7 +12,7 @@ use spirv::{
 };
 
 use super::{core, synchronisation::execution_scope, word};
-use crate::operations::{Emitter, pick};
+use passes::operations::{Emitter, pick};
 
 pub(super) const WARP: u32 = 32;
 

@@ -1,17 +1,33 @@
-//! Which targets' modules are accepted.
+//! Where a module comes from and where it goes, which is all that a shared pass is told.
 
-use common::{Error, Options, Result};
-use llvm::{CallingConvention, Module};
+use common::{Description, Error, Features, Result};
+use llvm::Module;
 
-/// What a module was compiled for.
+#[derive(Clone)]
+pub struct Route {
+    pub source: Source,
+    pub target: Description,
+}
+
+impl Route {
+    /// The same route to a target that lacks these features.
+    pub fn without(&self, features: Features) -> Self {
+        let mut route = self.clone();
+        route.target.features.remove(features);
+        route
+    }
+}
+
+/// What a module was compiled for. It is found before the first pass, since passes change the triple and the layout.
 #[derive(Clone, Copy)]
-pub(crate) struct Source {
+pub struct Source {
+    /// Whether it follows NVPTX's conventions, as CUDA and rustc do, and not SPIR's.
     pub is_nvptx: bool,
     pub pointer_width: u32,
 }
 
 impl Source {
-    pub(crate) fn of(module: &Module<'_>) -> Result<Self> {
+    pub fn of(module: &Module<'_>) -> Result<Self> {
         let triple = module.triple();
         // A SPIR-V version may follow, as in `spirv64v1.2`.
         let architecture = triple.split('-').next().unwrap_or_default();
@@ -31,21 +47,4 @@ impl Source {
         };
         Ok(Self { is_nvptx, pointer_width })
     }
-}
-
-pub fn check_target(module: &Module<'_>, _: &Options) -> Result<()> {
-    let source = Source::of(module)?;
-    if !module.is_little_endian() || !matches!(source.pointer_width, 32 | 64) {
-        return Err(Error::unsupported(format!("the data layout '{}' is not supported", module.layout_text()))
-            .with_help("use a little-endian layout with pointers of 32 or 64 bits"));
-    }
-    if source.is_nvptx {
-        super::drop_unused(module);
-        for kernel in module.functions().filter(|at| at.calling_convention() == CallingConvention::PTX_KERNEL) {
-            for value in kernel.calls().into_iter().chain([*kernel]) {
-                value.set_calling_convention(CallingConvention::SPIR_KERNEL);
-            }
-        }
-    }
-    Ok(())
 }

@@ -1,0 +1,48 @@
+//! Keeps a kernel's values in memory while its edges are redirected.
+
+use llvm::{Block, Builder, Function, Opcode, Value};
+
+/// Leaves only variables in the entry block, and returns the rest of it.
+pub fn set_variables_apart(function: Function<'_>) -> Block<'_> {
+    let entry = function.entry().expect("it is a definition");
+    let rest = entry.instructions().next().expect("a block has a terminator").split_block_before();
+    let end = entry.terminator().expect("splitting leaves a branch");
+    rest.instructions().filter(|at| at.is(Opcode::Alloca)).for_each(|variable| variable.move_before(end));
+    rest
+}
+
+/// Moves each phi, and each value that is used outside its block, to a variable, so that edges can be redirected.
+pub(super) fn demote<'c>(kernel: Function<'c>) {
+    let instructions: Vec<_> = kernel.instructions().collect();
+    let variable = |value: Value<'c>| variable(kernel, value.ty());
+    let mut values = Vec::new();
+    for &instruction in instructions.iter().filter(|at| !at.is(Opcode::Alloca)) {
+        if !instruction.is(Opcode::Phi) {
+            values.push(instruction);
+            continue;
+        }
+        let place = variable(instruction);
+        for (value, from) in instruction.incoming() {
+            from.terminator().into_iter().for_each(|end| _ = Builder::before(end).store(value, place, 1));
+        }
+        let first = instruction.block().first_non_phi().unwrap_or(instruction);
+        let load = Builder::before(first).load(instruction.ty(), place, 1);
+        instruction.replace_and_erase(load);
+        values.push(load);
+    }
+    for value in values {
+        let uses: Vec<_> = value.uses().filter(|at| at.user.block() != value.block()).collect();
+        let Some(next) = value.next().filter(|_| !uses.is_empty()) else { continue };
+        let place = variable(value);
+        Builder::before(next).store(value, place, 1);
+        uses.iter().for_each(|at| at.user.set_operand(at.index, Builder::before(at.user).load(value.ty(), place, 1)));
+    }
+}
+
+/// It starts as zero, since PoCL miscompiles a phi of `undef` that lives across a barrier.
+pub(super) fn variable<'c>(kernel: Function<'c>, ty: llvm::Type<'c>) -> Value<'c> {
+    let builder = Builder::before(kernel.instructions().next().expect("a kernel has a body"));
+    let place = builder.alloca(ty, None);
+    builder.store(ty.zero(), place, 1);
+    place
+}
