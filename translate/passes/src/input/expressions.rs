@@ -2,7 +2,7 @@
 //!
 //! None can trap, so each is computed once per function, in the entry block. That also serves phis.
 
-use common::Route;
+use crate::Route;
 use llvm::{Builder, Function, Linkage, Module, Opcode, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -7,7 +7,7 @@ use common::Features;
 use common::Description;
 use std::{cell::RefCell, ops::Deref};
 
-use common::Route;
+use crate::Route;
 use llvm::{
     Block, Builder, CallingConvention, FastMath, Function, IntPredicate, Layout, Linkage, Module, Opcode, Type, Value,
 };
