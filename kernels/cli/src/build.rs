@@ -141,7 +141,7 @@ pub fn build(workspace: &Metadata, package: &Package, options: &Common) -> Resul
     let stamp_path = folder.join(format!("rust/{}.stamp", package.name));
     let earlier = Stamp::read(&stamp_path);
     let is_fresh = earlier.matches(&inputs) && earlier.outputs.iter().all(|output| path(output).is_file());
-if is_fresh && options.print_after.is_empty() {
+    if is_fresh && options.print_after.is_empty() {
         return Ok(Some(built(earlier)));
     }
 

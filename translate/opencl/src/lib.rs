@@ -24,7 +24,10 @@ use common::{Description, Result, TargetEnv};
 use intrinsics::{friendly::Name, mangle::base_name};
 use llvm::{Module, Value};
 
-use crate::{call::Call, declaration::{Declaration, Goal}};
+use crate::{
+    call::Call,
+    declaration::{Declaration, Goal},
+};
 
 /// Builds what replaces a call, and gives its result; for a call without a result, any value.
 ///

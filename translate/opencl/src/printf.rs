@@ -1,7 +1,6 @@
 //! `printf`.
 
-use intrinsics::space::CONSTANT;
-use intrinsics::{friendly::Name, mangle::Type as CType};
+use intrinsics::{friendly::Name, mangle::Type as CType, space::CONSTANT};
 use spirv::OpenclStd100Op as Std;
 
 use crate::{Rewrite, declaration::Declaration, rewrite};

@@ -34,7 +34,8 @@ pub fn names<P>(passes: Passes<P>) -> impl Iterator<Item = &'static str> {
 /// The passes as far as the one named `last`.
 pub fn up_to<P>(passes: Passes<P>, last: &str) -> Result<Passes<P>> {
     let index = names(passes).position(|name| name == last);
-    let index = index.ok_or_else(|| Error::new(ErrorKind::InvalidOption, format!("there is no pass named '{last}'")))?;
+    let index =
+        index.ok_or_else(|| Error::new(ErrorKind::InvalidOption, format!("there is no pass named '{last}'")))?;
     Ok(&passes[..=index])
 }
 

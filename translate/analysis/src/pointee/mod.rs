@@ -8,7 +8,6 @@ mod classes;
 mod declared;
 
 use classes::{Class, Classes, Fact};
-
 pub use declared::is_builtin;
 use llvm::{Function, Module, Opcode, Type, Value};
 use rustc_hash::FxHashMap;

@@ -2,12 +2,14 @@
 //!
 //! Intel's GPU compiler crashes on a call that has an aggregate by value, unless that is a struct of scalars of one size.
 
-use crate::Route;
-use common::{Result};
+use common::Result;
 use llvm::{Block, Builder, Function, Layout, Module, Opcode, Type, Value};
 use rustc_hash::FxHashMap;
 
-use crate::edit::{after, allow_any_access, at_start, detach, replace_call, set_signature, split_export};
+use crate::{
+    Route,
+    edit::{after, allow_any_access, at_start, detach, replace_call, set_signature, split_export},
+};
 
 fn needs_memory<'c>(ty: Type<'c>, layout: Layout<'c>) -> bool {
     let size = |field: Type<'c>| (field.is_pointer() || field.width() >= Some(8)).then(|| layout.alloc_size(field));

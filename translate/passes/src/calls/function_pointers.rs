@@ -1,6 +1,5 @@
 //! A function's address becomes a number, and a call through it a switch over the functions of that signature.
 
-use crate::Route;
 use std::hash::BuildHasher;
 
 use common::{Error, Features, Need, Result};
@@ -9,9 +8,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::variadics::starts_like;
 use crate::{
+    Route,
     control_flow::trap_block,
     edit::{is_compiler_data, map_constant, reaches_program, with_parts},
-    input::{drop_unused},
+    input::drop_unused,
     operations::locate,
 };
 
@@ -38,7 +38,8 @@ pub fn dispatch_function_pointers(module: &Module<'_>, route: &Route) -> Result<
         for at in function.uses().filter(|at| at.user.is_instruction() && takes_address(*at)).collect::<Vec<_>>() {
             if let Some(import) = at.user.called_function().filter(|callee| callee.is_declaration()) {
                 let what = format!("passing a function to {}, which is in another module,", import.name());
-                let error = Error::unsupported(format!("{what} needs function pointers")).with_help("link the two modules first");
+                let error = Error::unsupported(format!("{what} needs function pointers"))
+                    .with_help("link the two modules first");
                 return Err(locate((route.target.advise)(Need::FunctionPointers(&what), error), at.user));
             }
             at.user.set_operand(at.index, addresses[&*function]);

@@ -1,11 +1,11 @@
 //! Parameters that a kernel cannot have, and more than a function can have.
 
-use crate::Route;
 use common::{Error, ErrorKind, Result};
 use llvm::{Builder, Function, Module, Opcode, Place, Type};
 use spv::limits::MOST_PARAMETERS;
 
 use crate::{
+    Route,
     edit::{detach, replace_call, set_signature},
 };
 
@@ -53,9 +53,12 @@ pub fn limit_parameters(module: &Module<'_>, route: &Route) -> Result<()> {
     let is_over = |function: &Function<'_>| function.parameters().len() > MOST_PARAMETERS;
     for function in module.definitions().filter(is_over) {
         if !analysis::is_closed(function) {
-            return Err(Error::new(ErrorKind::Limit, format!("{} allows at most {MOST_PARAMETERS} parameters", route.target.name))
-                .with_help("gather them in a struct")
-                .in_function(function.name()));
+            return Err(Error::new(
+                ErrorKind::Limit,
+                format!("{} allows at most {MOST_PARAMETERS} parameters", route.target.name),
+            )
+            .with_help("gather them in a struct")
+            .in_function(function.name()));
         }
         let (signature, calls) = (function.signature(), function.calls());
         let mut types = signature.parameters();

@@ -4,13 +4,13 @@
 //! or the point after a call. Number 0 leaves the machine. Each original function is left as a wrapper that owns a
 //! stack, pushes the first frame and calls the machine.
 
-use crate::Route;
 use common::{Description, Error, ErrorKind, Need, Result};
 use llvm::{Block, Builder, Function, IntPredicate, Linkage, Module, Opcode, Place, Value};
 use rustc_hash::FxHashMap;
 
 use super::frame::{Frame, Site, Slot, block_of};
 use crate::{
+    Route,
     control_flow::{order_function, trap_block},
     edit::{after, copy_object},
 };

@@ -3,12 +3,14 @@
 //! - No definition reads its variadic arguments, since that has been refused. So they are not passed.
 //! - An import without a prototype, which C declares as `(...)`, has the type at which it is called.
 
-use crate::Route;
-use common::{Result};
+use common::Result;
 use intrinsics::mangle::base_name;
 use llvm::{Builder, Function, Module, Opcode, Place, Type, Value, ValueKind};
 
-use crate::edit::{replace_call, set_signature};
+use crate::{
+    Route,
+    edit::{replace_call, set_signature},
+};
 
 /// The attributes that say how an argument is passed.
 const PASSING: [&str; 5] = ["byval", "sret", "align", "zeroext", "signext"];

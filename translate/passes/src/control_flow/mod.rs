@@ -4,12 +4,12 @@ mod edges;
 mod order;
 mod traps;
 
-use crate::Route;
-use common::{Result};
+use common::Result;
 use llvm::Module;
 pub use order::order_function;
-pub use traps::return_from_traps;
-pub use traps::trap_block;
+pub use traps::{return_from_traps, trap_block};
+
+use crate::Route;
 
 /// Drops unreachable blocks and puts the others after their dominators.
 pub fn order_blocks(module: &Module<'_>, _: &Route) -> Result<()> {

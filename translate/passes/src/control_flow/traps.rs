@@ -4,14 +4,14 @@
 //! there. A function tells its caller that it stopped through a flag, whose address is an added parameter. A `noreturn`
 //! function needs none, since its callers stop whenever it returns.
 
-use crate::Route;
 use analysis::spins;
-use common::{Result};
+use common::Result;
 use llvm::{Block, Builder, Function, IntPredicate, Module, Place, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
 use super::order_function;
 use crate::{
+    Route,
     edit::{append_parameter, at_start, split_export},
 };
 

@@ -15,8 +15,9 @@ pub use leaves::{Search, Substitution};
 use llvm::{Builder, CallingConvention, Function, Global, Linkage, Module, Opcode, Type, Value};
 pub use once::Once;
 pub use retype::retype;
-pub use signature::append_parameter;
-pub use signature::{allow_any_access, detach, forwarder, redeclare, replace_call, set_signature, split_export};
+pub use signature::{
+    allow_any_access, append_parameter, detach, forwarder, redeclare, replace_call, set_signature, split_export,
+};
 
 /// A new internal function, without a body yet.
 pub fn add_helper<'c>(module: &Module<'c>, name: impl AsRef<[u8]>, signature: Type<'c>) -> Function<'c> {
@@ -62,13 +63,7 @@ pub fn erase_lifetime(alloca: Value<'_>) {
 }
 
 /// Copies an object of this type between addresses about whose alignment nothing is promised.
-pub fn copy_object<'c>(
-    builder: &Builder<'c>,
-    to: Value<'c>,
-    from: Value<'c>,
-    ty: Type<'c>,
-    module: &Module<'c>,
-) {
+pub fn copy_object<'c>(builder: &Builder<'c>, to: Value<'c>, from: Value<'c>, ty: Type<'c>, module: &Module<'c>) {
     let (context, layout) = (module.context(), module.layout());
     let size = context.int(layout.pointer_width(0)).const_int(layout.alloc_size(ty));
     builder.intrinsic("llvm.memcpy", &[to.ty(), from.ty(), size.ty()], &[to, from, size, context.const_bool(false)]);

@@ -1,10 +1,9 @@
 //! No target has aliases: uses go to what is named, and an exported alias becomes a symbol of its own.
 
-use crate::Route;
 use common::{Error, Result};
 use llvm::Module;
 
-use crate::edit::forwarder;
+use crate::{Route, edit::forwarder};
 
 pub fn resolve_aliases(module: &Module<'_>, route: &Route) -> Result<()> {
     let aliases: Vec<_> = module.aliases().collect();
@@ -17,9 +16,12 @@ pub fn resolve_aliases(module: &Module<'_>, route: &Route) -> Result<()> {
             _ if is_symbol && target.linkage().is_local() => Some(target),
             Some(function) => Some(*forwarder(module, function)),
             _ => {
-                return Err(Error::unsupported(format!("{} cannot export a second name for a variable, or a part of one", route.target.name))
-                    .with_help("give the alias internal linkage, or use the variable's own name")
-                    .at(alias));
+                return Err(Error::unsupported(format!(
+                    "{} cannot export a second name for a variable, or a part of one",
+                    route.target.name
+                ))
+                .with_help("give the alias internal linkage, or use the variable's own name")
+                .at(alias));
             }
         };
         if let Some(export) = export {

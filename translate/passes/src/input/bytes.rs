@@ -1,11 +1,13 @@
 //! LLVM 23's byte types, such as `b32`, become integers. They hold the same bits, and differ only in what an optimiser
 //! may assume of poison and of pointers that they hold.
 
-use crate::Route;
-use common::{Result};
+use common::Result;
 use llvm::{Builder, Function, Module, Opcode, Type, Value};
 
-use crate::edit::{Search, retype};
+use crate::{
+    Route,
+    edit::{Search, retype},
+};
 
 pub fn replace_byte_types<'c>(module: &Module<'c>, _: &Route) -> Result<()> {
     if !llvm::HAS_BYTE_TYPES || !has_any(module) {

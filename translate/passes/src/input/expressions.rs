@@ -2,11 +2,10 @@
 //!
 //! None can trap, so each is computed once per function, in the entry block. That also serves phis.
 
-use crate::Route;
 use llvm::{Builder, Function, Linkage, Module, Opcode, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{edit::has_parts, memory};
+use crate::{Route, edit::has_parts, memory};
 
 pub(super) struct Expander<'m, 'c> {
     module: &'m Module<'c>,

@@ -8,12 +8,11 @@ mod unused;
 
 pub use aliases::resolve_aliases;
 pub use bytes::replace_byte_types;
-use crate::Route;
 use common::{Error, Result};
 use llvm::{Module, Opcode, ValueKind};
 pub use unused::drop_unused;
 
-use crate::{control_flow::order_function, edit::has_parts};
+use crate::{Route, control_flow::order_function, edit::has_parts};
 
 pub fn check_layout(module: &Module<'_>, route: &Route) -> Result<()> {
     if !module.is_little_endian() || !matches!(route.source.pointer_width, 32 | 64) {

@@ -1,8 +1,9 @@
 //! What has no meaning on a device.
 
-use crate::Route;
 use common::{Error, Features, Need, Result};
 use llvm::{Module, Opcode, Value, ValueKind};
+
+use crate::Route;
 
 fn refuse(what: &str, help: &str, route: &Route) -> Result<()> {
     Err(Error::unsupported(format!("{what} cannot be expressed in {}", route.target.name)).with_help(help))
@@ -10,14 +11,22 @@ fn refuse(what: &str, help: &str, route: &Route) -> Result<()> {
 
 pub(super) fn check_symbols(module: &Module<'_>, route: &Route) -> Result<()> {
     if module.has_inline_assembly() {
-        return refuse("module-level inline assembly", "remove it from the code that is compiled for the device", route);
+        return refuse(
+            "module-level inline assembly",
+            "remove it from the code that is compiled for the device",
+            route,
+        );
     }
     if let Some(ifunc) = module.first_ifunc() {
         return refuse("an ifunc", "call the chosen function directly", route).map_err(|error| error.at(ifunc));
     }
     if let Some(variable) = module.globals().find(|variable| variable.is_thread_local()) {
-        return refuse("a thread-local variable", "make it a local variable of the kernel, and pass its address", route)
-            .map_err(|error| error.at(*variable));
+        return refuse(
+            "a thread-local variable",
+            "make it a local variable of the kernel, and pass its address",
+            route,
+        )
+        .map_err(|error| error.at(*variable));
     }
     match module.functions().find(|function| function.intrinsic_name() == Some("llvm.va_start") && function.has_uses())
     {

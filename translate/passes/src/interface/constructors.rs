@@ -3,13 +3,15 @@
 //! SPIR-V has entry points for them, but gives these no order. And drivers run constructors badly: PoCL skips every
 //! kernel if one uses a variable, and Intel's runtime crashes if one calls a builtin.
 
-use crate::Route;
-use common::{Result};
+use common::Result;
 use llvm::{Builder, CallingConvention, Function, Linkage, Metadata, Module, Opcode, Value};
 use rustc_hash::FxHashSet;
 use spirv::ExecutionMode::{self, Finalizer, Initializer};
 
-use crate::edit::{Once, add_helper, allow_any_access, at_start, split_export};
+use crate::{
+    Route,
+    edit::{Once, add_helper, allow_any_access, at_start, split_export},
+};
 
 const LISTS: [(&str, ExecutionMode); 2] = [("llvm.global_ctors", Initializer), ("llvm.global_dtors", Finalizer)];
 const MODES: &str = "spirv.ExecutionMode";

@@ -1,8 +1,9 @@
 //! Parts the kernels that are also called from their bodies.
 
-use crate::Route;
-use common::{Result};
+use common::Result;
 use llvm::Module;
+
+use crate::Route;
 
 pub fn separate_entry_points(module: &Module<'_>, _: &Route) -> Result<()> {
     super::constructors::make_kernels(module);

@@ -1,10 +1,10 @@
 //! The values that a kernel takes from the host `byval`.
 
-use crate::Route;
 use analysis::space::PRIVATE;
 use common::{Error, Result};
 use llvm::{Function, Module, Place, Type};
 
+use crate::Route;
 
 pub fn passed_by_value(kernel: Function<'_>, index: usize) -> Option<Type<'_>> {
     kernel.attribute(Place::Parameter(index), "byval")?.ty()

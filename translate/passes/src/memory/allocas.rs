@@ -1,12 +1,11 @@
 //! A SPIR-V function has a fixed set of variables. An `alloca` becomes one of them, or takes a part of one.
 
-use crate::Route;
-use common::Features;
-use common::{Result};
+use common::{Features, Result};
 use llvm::{Builder, Function, IntPredicate, Module, Opcode, Place, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
+    Route,
     control_flow::trap_block,
     edit::{at_start, called_intrinsic, erase_lifetime},
 };

@@ -4,13 +4,15 @@
 //! - PoCL moves writable variables when it loads a module, and spoils each initialiser that names one, unless it is just
 //!   that address in another writable variable. Such initialisers stay, and are redone if a probe shows the fault.
 
-use crate::Route;
 use analysis::space;
 use common::{Error, Result};
 use llvm::{Builder, Function, Global, IntPredicate, Layout, Module, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::edit::{Once, add_helper, add_variable, at_start, copy_object, has_parts, is_compiler_data};
+use crate::{
+    Route,
+    edit::{Once, add_helper, add_variable, at_start, copy_object, has_parts, is_compiler_data},
+};
 
 /// An address, or a number computed from one, and its place.
 struct Patch<'c> {

@@ -1,12 +1,12 @@
 //! Gives a module SPIR's data layout while every size and offset stays, and removes arrays of no elements.
 
-use crate::Route;
-use common::{Result};
+use common::Result;
 use llvm::{Attribute, Builder, Function, Module, Opcode, Place, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::stand_in::StandIns;
 use crate::{
+    Route,
     edit::{is_compiler_data, map_constant, retype, split_access, with_parts},
 };
 

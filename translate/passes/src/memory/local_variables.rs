@@ -2,13 +2,15 @@
 //!
 //! PoCL gives each work-group its own copy in a kernel's body alone. Any other function would see a different object.
 
-use crate::Route;
 use analysis::space::LOCAL;
-use common::{Result};
+use common::Result;
 use llvm::{Function, Module, Value};
 use rustc_hash::FxHashMap;
 
-use crate::edit::{allow_any_access, replace_call, set_signature, split_export};
+use crate::{
+    Route,
+    edit::{allow_any_access, replace_call, set_signature, split_export},
+};
 
 /// Each variable may add an argument to every call. Past this many, the remaining variables are left as they are.
 const MOST_ARGUMENTS: usize = 1 << 18;

@@ -1,14 +1,12 @@
 //! An instruction has at most 65,535 words, so a longer constant is split into nested ones with the same bytes.
 
-use crate::Route;
-use common::Features;
-use common::{Result};
+use common::{Features, Result};
 use llvm::{Module, Type, Value, ValueKind};
 use rustc_hash::FxHashSet;
 use spv::limits::MOST_FIELDS;
 
 use super::stand_in::StandIns;
-use crate::edit::is_compiler_data;
+use crate::{Route, edit::is_compiler_data};
 
 pub(super) const MOST_ELEMENTS: u64 = 65_532;
 

@@ -1,13 +1,13 @@
 //! Keeps a module within SPIR-V's limit on variables, by gathering internal ones in structs.
 
-use crate::Route;
 use analysis::space::{CONSTANT, GLOBAL};
-use common::{Result};
+use common::Result;
 use llvm::{GepFlags, Global, Module, Value};
 use spv::limits::{MOST_FIELDS, MOST_GLOBAL_VARIABLES};
 
 use super::initializers::variables_in;
 use crate::{
+    Route,
     edit::{add_variable, is_compiler_data, replace_variables},
     input::{admit_bodies, drop_unused},
 };

@@ -1,7 +1,6 @@
 //! Calls of builtins that OpenCL does not define: atomics on private memory, and one work-item as a memory scope.
 
-use crate::Route;
-use common::{Result};
+use common::Result;
 use intrinsics::{
     friendly::{Instruction, Name},
     mangle::base_name,
@@ -14,6 +13,7 @@ use super::{
     Emitter, Helpers,
     atomics::{apply, is_private},
 };
+use crate::Route;
 
 pub fn lower_atomic_builtins(module: &Module<'_>, route: &Route) -> Result<()> {
     let helpers = Helpers::new(module, route);

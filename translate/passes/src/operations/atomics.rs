@@ -3,8 +3,7 @@
 //! OpenCL has atomics on 32 and 64 bits only. Other values of those sizes travel as integers, narrower ones as part of
 //! their aligned word, and other operations become loops of `cmpxchg`.
 
-use common::Features;
-use common::{Error, Result};
+use common::{Error, Features, Result};
 use llvm::{
     Function,
     IntPredicate::{Eq, Ne, Sgt, Slt, Uge, Ugt, Ult},
@@ -32,8 +31,12 @@ pub fn lower(e: &Emitter<'_, '_>, private: Option<u32>) -> Result<()> {
     }
     let bits = e.layout().bit_size(ty);
     if bits > 64 || u64::from(site.alignment()) * 8 < bits {
-        return Err(Error::unsupported(format!("{} has no atomic access to {ty} aligned to {}", e.target().name, site.alignment()))
-            .with_help("use values of at most 64 bits, aligned to their size"));
+        return Err(Error::unsupported(format!(
+            "{} has no atomic access to {ty} aligned to {}",
+            e.target().name,
+            site.alignment()
+        ))
+        .with_help("use values of at most 64 bits, aligned to their size"));
     }
     if is_native(e, ty) {
         return Ok(());

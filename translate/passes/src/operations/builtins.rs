@@ -1,8 +1,6 @@
 //! Calls of `__spirv_*` functions.
 
-use common::Features;
-use common::Need;
-use common::{Error, Result};
+use common::{Error, Features, Need, Result};
 use intrinsics::{
     friendly::{Instruction, Modifiers, symbol},
     mangle,

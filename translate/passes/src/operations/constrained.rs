@@ -3,8 +3,7 @@
 //! A device raises no exceptions and always rounds to nearest. A rounding argument only states which mode is in force,
 //! so LLVM lets it be ignored; it is obeyed wherever SPIR-V has a way to ask.
 
-use common::Features;
-use common::{Error, Result};
+use common::{Error, Features, Result};
 use llvm::{FloatPredicate, Opcode, Type, Value, ValueKind};
 use spirv::{FPRoundingMode, Op, OpenclStd100Op as Std};
 

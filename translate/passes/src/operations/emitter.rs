@@ -3,17 +3,15 @@
 //! Loops and branches go into internal helper functions. The output then grows by one call for each use, and no block
 //! is split, which would cost the block's length each time.
 
-use common::Features;
-use common::Description;
 use std::{cell::RefCell, ops::Deref};
 
-use crate::Route;
+use common::{Description, Features};
 use llvm::{
     Block, Builder, CallingConvention, FastMath, Function, IntPredicate, Layout, Linkage, Module, Opcode, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
-use crate::edit::Growth;
+use crate::{Route, edit::Growth};
 
 /// The helper functions that one pass has added to a module.
 pub struct Helpers<'m, 'c> {

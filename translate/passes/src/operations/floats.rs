@@ -1,5 +1,6 @@
 //! Signs, classes, exponents and extremes of floating-point numbers.
 
+use Extreme::{Greater, Lesser};
 use common::Features;
 use intrinsics::friendly::Modifiers;
 use llvm::{
@@ -18,8 +19,6 @@ use super::{
     integers::pair,
     table::{Row, Rule::*},
 };
-
-use Extreme::{Greater, Lesser};
 
 pub const ROWS: &[Row] = &[
     ("fabs", Unary(|e, value| try_maths(e, Std::fabs, &[value]).unwrap_or_else(|| without_sign(e, value)))),
@@ -67,7 +66,8 @@ pub fn to_bits<'c>(e: &Emitter<'_, 'c>, value: Value<'c>) -> Value<'c> {
 /// An instruction of OpenCL.std, where plain instructions could do the same.
 fn try_maths<'c>(e: &Emitter<'_, 'c>, op: Std, arguments: &[Value<'c>]) -> Option<Value<'c>> {
     let ty = arguments[0].ty();
-    (e.has(Features::MATHS_LIBRARY) && !has_short_floats(ty)).then(|| e.builtin(op, Modifiers::default(), ty, arguments))
+    (e.has(Features::MATHS_LIBRARY) && !has_short_floats(ty))
+        .then(|| e.builtin(op, Modifiers::default(), ty, arguments))
 }
 
 pub fn without_sign<'c>(e: &Emitter<'_, 'c>, value: Value<'c>) -> Value<'c> {

@@ -63,7 +63,8 @@ fn assume<'c>(e: &Emitter<'_, 'c>, arguments: &[Value<'c>]) -> Option<Value<'c>>
 
 fn expect<'c>(e: &Emitter<'_, 'c>, arguments: &[Value<'c>]) -> Option<Value<'c>> {
     let ty = arguments[0].ty();
-    let is_kept = e.has(Features::EXPECT_ASSUME) && has_legal_length(ty) && (has_legal_ints(ty) || ty.scalar().is_bool());
+    let is_kept =
+        e.has(Features::EXPECT_ASSUME) && has_legal_length(ty) && (has_legal_ints(ty) || ty.scalar().is_bool());
     Some(if is_kept { e.builtin(Op::ExpectKHR, Modifiers::default(), ty, &arguments[..2]) } else { arguments[0] })
 }
 

@@ -1,8 +1,6 @@
 //! One walk finds the instructions that the writer or a driver does not take as they are.
 
-use crate::Route;
-use common::Features;
-use common::{Result};
+use common::{Features, Result};
 use llvm::{Function, Module, Opcode::*, Ordering, Value};
 use spirv::OpenclStd100Op as Std;
 
@@ -11,6 +9,7 @@ use super::{
     builtins::{has_bfloats, has_short_floats},
     freeze, locate, require_known_type,
 };
+use crate::Route;
 
 /// In the order of their replacement. Each kind may make work of later kinds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,11 +66,7 @@ pub fn lower_instructions(module: &Module<'_>, route: &Route) -> Result<()> {
 }
 
 /// Returns the `freeze` instructions. `private` is an address space that no other thread can reach.
-pub fn lower_all_but_freeze<'c>(
-    module: &Module<'c>,
-    route: &Route,
-    private: Option<u32>,
-) -> Result<Vec<Value<'c>>> {
+pub fn lower_all_but_freeze<'c>(module: &Module<'c>, route: &Route, private: Option<u32>) -> Result<Vec<Value<'c>>> {
     let (helpers, mut found) = (Helpers::new(module, route), survey(module, route)?);
     for kind in [Work::Atomic, Work::Remainder, Work::Bfloat, Work::HalfVectorCast] {
         let mut makes_work = false;

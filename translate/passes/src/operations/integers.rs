@@ -1,5 +1,6 @@
 //! Integer arithmetic: extremes, overflow, saturation and fixed point.
 
+use Sign::{Signed, Unsigned};
 use llvm::{
     IntPredicate::{self, Ne, Sgt, Slt, Ugt, Ult},
     Opcode, Type, Value,
@@ -12,8 +13,6 @@ use super::{
     emitter::{low_bits, rounded_width, width},
     table::{Row, Rule::*},
 };
-
-use Sign::{Signed, Unsigned};
 
 pub const ROWS: &[Row] = &[
     ("uadd.with.overflow", NativeIf(is_legal, &Binary(|e, a, b| pair(e, add_checked(e, Unsigned, a, b))))),

@@ -1,7 +1,6 @@
 //! The functions of C's library that compilers call unasked. A device has no library to link them from.
 
-use crate::Route;
-use common::{Result};
+use common::Result;
 use intrinsics::space::GENERIC;
 use llvm::{
     IntPredicate::{Eq, Ne, Ult},
@@ -18,6 +17,7 @@ use super::{
     memory::{self, Transfer},
     table::{Rule, Rule::*, find},
 };
+use crate::Route;
 
 /// A function's result and parameters, a letter each: `f`loat, `i`nteger, `p`ointer or `v`oid.
 type Shape = &'static str;

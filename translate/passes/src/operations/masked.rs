@@ -1,7 +1,6 @@
 //! Loads and stores of the lanes that a mask selects. No other lane's address is touched.
 
-use common::Features;
-use common::{Error, Result};
+use common::{Error, Features, Result};
 use llvm::{IntPredicate, Opcode, Type, Value};
 
 use super::{

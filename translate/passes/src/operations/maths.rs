@@ -1,7 +1,6 @@
 //! The functions of C's maths library.
 
-use common::Features;
-use common::Result;
+use common::{Features, Result};
 use intrinsics::friendly::Modifiers;
 use llvm::{
     FloatPredicate,

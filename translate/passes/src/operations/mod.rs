@@ -25,11 +25,14 @@ mod refused;
 mod table;
 mod vectors;
 
+pub use atomic_builtins::lower_atomic_builtins;
 pub use builtins::mangled;
-use crate::Route;
-use common::Features;
-use common::{Error, ErrorKind, Result};
+use common::{Error, ErrorKind, Features, Result};
+pub use instructions::lower_instructions;
+pub use library::lower_library_calls;
 use llvm::{Function, Module, Type, TypeKind, Value};
+use table::Rule;
+pub use table::intrinsic_table;
 
 pub use self::{
     atomics::apply as atomic_result,
@@ -40,11 +43,7 @@ pub use self::{
     integers::{Sign, add_checked, pair, pick, saturate, sub_checked},
     table::compute,
 };
-pub use atomic_builtins::lower_atomic_builtins;
-pub use instructions::lower_instructions;
-pub use library::lower_library_calls;
-use table::Rule;
-pub use table::intrinsic_table;
+use crate::Route;
 
 /// Replaces the calls of intrinsics that the writer does not know.
 pub fn lower_intrinsics(module: &Module<'_>, route: &Route) -> Result<()> {

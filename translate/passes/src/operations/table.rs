@@ -1,10 +1,8 @@
 //! What becomes of each intrinsic. Each family's file has its own rows.
 
-use common::Features;
-use common::Need;
 use std::{fmt::Write, sync::LazyLock};
 
-use common::{Error, Result};
+use common::{Error, Features, Need, Result};
 use llvm::{Type, Value};
 use rustc_hash::FxHashMap;
 use spirv::OpenclStd100Op as Std;
@@ -110,7 +108,8 @@ impl Rule {
             Self::ForPass(pass) => format!("expanded by the pass `{pass}`"),
             Self::NativeIf(..) => "native where legal, else expanded".into(),
             Self::NativeWith(feature, ..) => {
- extension(feature).map_or("expanded".into(), |name| format!("native with `{name}`, else expanded")) }
+                extension(feature).map_or("expanded".into(), |name| format!("native with `{name}`, else expanded"))
+            }
             Self::Dropped | Self::Hint(_) => "dropped as a hint".into(),
             Self::Constant(answer) => format!("expanded to {answer}"),
             Self::Library(_) => "OpenCL.std".into(),

@@ -2,13 +2,13 @@
 
 mod narrow;
 
-use crate::Route;
 use analysis::space::{GENERIC, GLOBAL, PRIVATE};
 use common::{Error, Result};
 use llvm::{Builder, Function, Module, Opcode, Place, Type};
 pub use narrow::narrow;
 
 use crate::{
+    Route,
     edit::{private_copy, retype},
     input::admit_bodies,
 };

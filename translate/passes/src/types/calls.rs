@@ -159,7 +159,10 @@ impl<'c> Rewriter<'_, 'c> {
     pub fn call(&self, call: Value<'c>) -> Result<Parts<'c>> {
         let callee = call.callee().as_function();
         if call.callee().kind() == ValueKind::InlineAsm {
-            return Err(Error::unsupported(format!("inline assembly has an operand of a type that {} lacks", self.types.name)));
+            return Err(Error::unsupported(format!(
+                "inline assembly has an operand of a type that {} lacks",
+                self.types.name
+            )));
         }
         if callee.is_some_and(is_builtin) {
             return Err(self.indivisible(call));

@@ -1,14 +1,13 @@
 //! Which types and instructions are legal.
 
-use crate::Route;
-use common::Features;
 use std::cell::RefCell;
 
-use common::{Error, ErrorKind, Result};
+use common::{Error, ErrorKind, Features, Result};
 use llvm::{IntPredicate, Layout, Module, Opcode, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
 use super::{calls, limbs, storage::Stored};
+use crate::Route;
 
 /// Bounds on the code that one instruction can become.
 const WIDEST_INTEGER: u32 = 1 << 16;
@@ -84,7 +83,8 @@ impl<'c> Types<'c> {
     }
 
     fn vector_class(&self, ty: Type<'c>) -> Class {
-        let has_length = self.features.contains(Features::ANY_VECTOR_LENGTH) || matches!(ty.lanes(), Some(2 | 3 | 4 | 8 | 16));
+        let has_length =
+            self.features.contains(Features::ANY_VECTOR_LENGTH) || matches!(ty.lanes(), Some(2 | 3 | 4 | 8 | 16));
         let has_element = self.features.contains(Features::POINTER_VECTORS) || !ty.scalar().is_pointer();
         if has_length && has_element { self.class(ty.scalar()) } else { Class::Illegal }
     }
@@ -104,8 +104,11 @@ impl<'c> Types<'c> {
         if self.class(ty) != Class::Scalable {
             return Ok(());
         }
-        Err(Error::unsupported(format!("the size of {ty} depends on vscale, and {} has no scalable vectors", self.name))
-            .with_help("compile for vectors of fixed length"))
+        Err(Error::unsupported(format!(
+            "the size of {ty} depends on vscale, and {} has no scalable vectors",
+            self.name
+        ))
+        .with_help("compile for vectors of fixed length"))
     }
 
     /// Refuses a type that cannot be split into parts.

@@ -20,12 +20,11 @@ mod scalars;
 mod storage;
 mod vectors;
 
-use crate::Route;
-use common::{Result};
+use common::Result;
 use llvm::Module;
 
 use self::{legality::Types, scalars::Helpers};
-use crate::edit::Growth;
+use crate::{Route, edit::Growth};
 
 pub fn legalize(module: &Module<'_>, route: &Route) -> Result<()> {
     let types = Types::new(module, route);

@@ -139,8 +139,11 @@ impl<'a, 'c> Rewriter<'a, 'c> {
     pub fn indivisible(&self, operation: Value<'c>) -> Error {
         let mut types = operation.operands().chain([operation]).map(Value::ty);
         let ty = types.find(|ty| !self.types.is_legal(*ty)).or(operation.accessed_type()).unwrap_or(operation.ty());
-        Error::unsupported(format!("{} has no type {ty}, and this operation cannot be split into smaller ones", self.types.name))
-            .with_help("use integers of 8, 16, 32 or 64 bits, and vectors of 2, 3, 4, 8 or 16 numbers")
+        Error::unsupported(format!(
+            "{} has no type {ty}, and this operation cannot be split into smaller ones",
+            self.types.name
+        ))
+        .with_help("use integers of 8, 16, 32 or 64 bits, and vectors of 2, 3, 4, 8 or 16 numbers")
     }
 
     fn begin_phi(&self, phi: Value<'c>) -> Result<Parts<'c>> {

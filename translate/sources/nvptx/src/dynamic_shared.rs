@@ -1,12 +1,11 @@
 //! CUDA's `extern __shared__` arrays all start at one address, with a size given at launch. So does an OpenCL kernel's
 //! `local` parameter, which is added to each function that needs it.
 
-use passes::Route;
 use analysis::space;
 use common::{Error, Result};
 use llvm::{Module, Value};
-
 use passes::{
+    Route,
     edit::{allow_any_access, append_parameter},
 };
 

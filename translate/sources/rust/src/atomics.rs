@@ -1,8 +1,8 @@
 //! Turns calls of `__kernels_atomic_WIDTH_OPERATION` and `__kernels_fence` into instructions with a scope.
 
 use common::{Error, Result};
-use passes::Route;
 use llvm::{Builder, Module, Ordering, Ordering::*, RmwOp, Value};
+use passes::Route;
 
 /// In the device crate's numbering. The last is the strongest, and serves for one that is not a constant.
 const ORDERINGS: [Ordering; 5] = [Monotonic, Acquire, Release, AcqRel, SeqCst];
@@ -50,7 +50,7 @@ pub fn lower(module: &Module<'_>, _: &Route) -> Result<()> {
         };
         for call in function.calls() {
             let result = width.parse().ok().and_then(|width| build(call, width, operation));
-let result = result.ok_or_else(|| Error::invalid(format!("{name} is unknown")))?;
+            let result = result.ok_or_else(|| Error::invalid(format!("{name} is unknown")))?;
             // Shared memory may never have been written.
             let builder = Builder::before(call);
             call.replace_and_erase(builder.resize(builder.freeze(result), call.ty(), false));

@@ -21,11 +21,14 @@ fn define_one<'c>(module: &Module<'c>, name: String, signature: Global<'c>) -> R
     let context = module.context();
     let word = |index: u64| {
         let value = signature.initializer().and_then(|all| module.layout().fold_load(all, context.int(64), index * 8));
-        value.and_then(|value| value.as_u64()).ok_or_else(|| Error::invalid(format!("the signature of `{name}` is damaged")))
+        value
+            .and_then(|value| value.as_u64())
+            .ok_or_else(|| Error::invalid(format!("the signature of `{name}` is damaged")))
     };
     let version = word(0)?;
     if version != abi::VERSION {
-        let cause = format!("the project's kernels-device has ABI {version}, but this cargo-kernels has {}", abi::VERSION);
+        let cause =
+            format!("the project's kernels-device has ABI {version}, but this cargo-kernels has {}", abi::VERSION);
         return Err(Error::unsupported(cause)
             .with_help("replace the kernels-sdk folder with that of a fresh `cargo kernels new`"));
     }

@@ -118,7 +118,8 @@ pub fn compile(bitcode: &[u8], print_after: &[String]) -> Result<Option<Compiled
         }
         // What is left must suit every target.
         let route = Route { source: Source::of(&module)?, target: Description::new("a kernel", Features::empty()) };
-        run(&module, &Rust { route, bitcode: bitcode.to_vec(), kernels }, Watch { print_after, verify_each: false }).map(Some)
+        run(&module, &Rust { route, bitcode: bitcode.to_vec(), kernels }, Watch { print_after, verify_each: false })
+            .map(Some)
     })
 }
 

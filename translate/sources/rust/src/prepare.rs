@@ -2,8 +2,8 @@
 
 use analysis::{closure, space};
 use common::{Error, Result};
-use passes::Route;
 use llvm::{Builder, Function, Global, Linkage, Module, Opcode, Place};
+use passes::Route;
 
 use super::{add_attribute, always_inline, barriers, is_kernel, parse, rust_name, stack};
 

@@ -4,8 +4,8 @@
 //! for every thread across each barrier, and no longer sees that neighbouring threads touch neighbouring elements.
 
 use common::Result;
-use passes::Route;
 use llvm::{Builder, Function, Module, Opcode, Opcode::*, Value};
+use passes::Route;
 use rustc_hash::FxHashMap;
 
 use super::{barriers::is_sync_point, is_kernel};

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 
 use analysis::{space, with_users};
 use common::{Error, ErrorKind, Result};
-use passes::Route;
 use llvm::{Module, Value, ValueKind};
+use passes::Route;
 use rustc_hash::FxHashMap;
 
 use super::{is_kernel, rust_name};
@@ -83,7 +83,8 @@ pub fn check<'c>(module: &Module<'c>, original: impl FnOnce() -> Result<Module<'
     let (what, help) = found.unwrap_or_default();
     let calls: String = names.iter().map(|name| format!("\n    calls `{name}`")).collect();
     let culprit = culprit.map_or(&*kernel, |index| &names[index]);
-    Err(Error::unsupported(format!("`{culprit}` {what}, which a device cannot do\n  kernel `{kernel}`{calls}")).with_help(help))
+    Err(Error::unsupported(format!("`{culprit}` {what}, which a device cannot do\n  kernel `{kernel}`{calls}"))
+        .with_help(help))
 }
 
 pub fn check_shared_memory(module: &Module<'_>, _: &Route) -> Result<()> {
@@ -97,7 +98,8 @@ pub fn check_shared_memory(module: &Module<'_>, _: &Route) -> Result<()> {
         let bytes = totals.get(&*kernel).copied().unwrap_or(0);
         if bytes > MOST_SHARED_BYTES {
             let name = kernel.name();
-            let cause = format!("kernel `{name}` has {bytes} bytes in `shared!` arrays, and may have {MOST_SHARED_BYTES}");
+            let cause =
+                format!("kernel `{name}` has {bytes} bytes in `shared!` arrays, and may have {MOST_SHARED_BYTES}");
             return Err(Error::new(ErrorKind::Limit, cause)
                 .with_help("make them smaller, or take a `Shared` parameter, whose limit is the device's"));
         }

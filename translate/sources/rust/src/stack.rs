@@ -6,9 +6,9 @@
 
 use analysis::{recursive_groups, space, with_callers};
 use common::Result;
-use passes::{Route, edit::append_parameter};
 use kernels_host::bundle::STACK_ROOM;
 use llvm::{Builder, Function, IntPredicate, Module, Opcode, Place, Value};
+use passes::{Route, edit::append_parameter};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{add_attribute, barriers, is_kernel};

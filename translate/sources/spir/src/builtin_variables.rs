@@ -3,13 +3,13 @@
 //! The globals are declared in any address space and read through casts and offsets, but SPIR-V has them in `Input`
 //! storage, where drivers understand only a load of the whole.
 
-use passes::Route;
 use common::{Error, Result};
 use intrinsics::{
     friendly::{self, Instruction, Modifiers, Name},
     mangle::{self, base_name},
 };
 use llvm::{Builder, Function, Global, MemoryAccess, Module, Opcode, Place, Type, Value};
+use passes::Route;
 
 pub fn read_builtin_variables(module: &Module<'_>, _: &Route) -> Result<()> {
     for global in module.globals().filter(|global| global.is_declaration() && global.has_uses()) {

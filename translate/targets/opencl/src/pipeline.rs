@@ -2,7 +2,10 @@
 
 use common::{Options, Result};
 use llvm::{Function, Module};
-use passes::{Pass::{Own, Shared}, Passes, Pipeline, Route, Source, Target, Watch, calls, control_flow, input, interface, memory, operations, types};
+use passes::{
+    Pass::{Own, Shared},
+    Passes, Pipeline, Route, Source, Target, Watch, calls, control_flow, input, interface, memory, operations, types,
+};
 
 use crate::description::describe;
 
@@ -27,53 +30,53 @@ impl Pipeline for OpenCl {
 
 impl Target for OpenCl {
     const PASSES: Passes<Self> = &[
-    // The module as a whole.
-    ("target", Shared(input::check_layout)),
-("nvptx-kernels", Shared(from_nvptx::mark_kernels)),
-    ("mem2reg", Own(promote_allocas)),
-    ("aliases", Shared(input::resolve_aliases)),
-    ("constant-expressions", Shared(input::admit_bodies)),
-    ("block-order", Shared(control_flow::order_blocks)),
-    ("variadics", Shared(calls::fix_variadic_signatures)),
-    ("entry-points", Shared(interface::separate_entry_points)),
-    ("kernel-parameters", Shared(calls::legalize_kernel_parameters)),
-    ("layout", Shared(memory::adopt_layout)),
-    ("byte-types", Shared(input::replace_byte_types)),
-    ("shared-address-tables", Shared(memory::fill_shared_address_tables)),
-    // Calls.
-    ("builtin-variables", Shared(from_spir::read_builtin_variables)),
-    ("opencl-builtins", Shared(from_spir::rename_builtins)),
-    ("function-pointers", Shared(calls::dispatch_function_pointers)),
-    ("nvvm-builtins", Shared(from_nvptx::lower_builtins)),
-    ("recursion", Shared(calls::remove_recursion)),
-    ("allocas", Shared(memory::bound_allocas)),
-    ("traps", Shared(control_flow::return_from_traps)),
-    // Pointers.
-    ("flat-intrinsics", Shared(operations::lower_flat_intrinsics)),
-    ("dynamic-shared-memory", Shared(from_nvptx::pass_dynamic_shared_memory)),
-    ("nvptx-address-spaces", Shared(from_nvptx::assign_address_spaces)),
-("address-spaces", Shared(from_spir::assign_address_spaces)),
-    ("kernel-values", Shared(interface::wrap_kernel_values)),
-    ("host-variables", Shared(memory::make_host_variables_writable)),
-    ("variable-count", Shared(memory::limit_variables)),
-    ("initialisers", Shared(memory::patch_initializers)),
-    // Intrinsics and other operations.
-    ("library-calls", Shared(operations::lower_library_calls)),
-    ("intrinsics", Shared(operations::lower_intrinsics)),
-    ("constructors", Shared(interface::construct_on_first_use)),
-    ("local-variables", Shared(memory::pass_local_variables)),
-    ("atomic-builtins", Shared(operations::lower_atomic_builtins)),
-    ("instructions", Shared(operations::lower_instructions)),
-    // Signatures and types. The pass on types keeps `i1` out of memory, and makes aggregates of its own.
-    ("parameter-count", Shared(calls::limit_parameters)),
-    ("aggregate-signatures", Shared(calls::pass_aggregates_in_memory)),
-    ("types", Shared(types::legalize)),
-    ("stored-signatures", Shared(calls::pass_aggregates_in_memory)),
-    // Memory and control flow.
-    ("long-constants", Shared(memory::split_long_constants)),
-    ("aggregates", Shared(memory::settle_allocas_and_selects)),
-    ("control-flow", Shared(control_flow::legalize)),
-("verify-debug-info", Shared(verify_debug_info)),
+        // The module as a whole.
+        ("target", Shared(input::check_layout)),
+        ("nvptx-kernels", Shared(from_nvptx::mark_kernels)),
+        ("mem2reg", Own(promote_allocas)),
+        ("aliases", Shared(input::resolve_aliases)),
+        ("constant-expressions", Shared(input::admit_bodies)),
+        ("block-order", Shared(control_flow::order_blocks)),
+        ("variadics", Shared(calls::fix_variadic_signatures)),
+        ("entry-points", Shared(interface::separate_entry_points)),
+        ("kernel-parameters", Shared(calls::legalize_kernel_parameters)),
+        ("layout", Shared(memory::adopt_layout)),
+        ("byte-types", Shared(input::replace_byte_types)),
+        ("shared-address-tables", Shared(memory::fill_shared_address_tables)),
+        // Calls.
+        ("builtin-variables", Shared(from_spir::read_builtin_variables)),
+        ("opencl-builtins", Shared(from_spir::rename_builtins)),
+        ("function-pointers", Shared(calls::dispatch_function_pointers)),
+        ("nvvm-builtins", Shared(from_nvptx::lower_builtins)),
+        ("recursion", Shared(calls::remove_recursion)),
+        ("allocas", Shared(memory::bound_allocas)),
+        ("traps", Shared(control_flow::return_from_traps)),
+        // Pointers.
+        ("flat-intrinsics", Shared(operations::lower_flat_intrinsics)),
+        ("dynamic-shared-memory", Shared(from_nvptx::pass_dynamic_shared_memory)),
+        ("nvptx-address-spaces", Shared(from_nvptx::assign_address_spaces)),
+        ("address-spaces", Shared(from_spir::assign_address_spaces)),
+        ("kernel-values", Shared(interface::wrap_kernel_values)),
+        ("host-variables", Shared(memory::make_host_variables_writable)),
+        ("variable-count", Shared(memory::limit_variables)),
+        ("initialisers", Shared(memory::patch_initializers)),
+        // Intrinsics and other operations.
+        ("library-calls", Shared(operations::lower_library_calls)),
+        ("intrinsics", Shared(operations::lower_intrinsics)),
+        ("constructors", Shared(interface::construct_on_first_use)),
+        ("local-variables", Shared(memory::pass_local_variables)),
+        ("atomic-builtins", Shared(operations::lower_atomic_builtins)),
+        ("instructions", Shared(operations::lower_instructions)),
+        // Signatures and types. The pass on types keeps `i1` out of memory, and makes aggregates of its own.
+        ("parameter-count", Shared(calls::limit_parameters)),
+        ("aggregate-signatures", Shared(calls::pass_aggregates_in_memory)),
+        ("types", Shared(types::legalize)),
+        ("stored-signatures", Shared(calls::pass_aggregates_in_memory)),
+        // Memory and control flow.
+        ("long-constants", Shared(memory::split_long_constants)),
+        ("aggregates", Shared(memory::settle_allocas_and_selects)),
+        ("control-flow", Shared(control_flow::legalize)),
+        ("verify-debug-info", Shared(verify_debug_info)),
     ];
 }
 

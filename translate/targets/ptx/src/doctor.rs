@@ -11,10 +11,10 @@ use std::{
 };
 
 use common::{Error, Result};
+use isolate::child;
 use ptx_text::Version;
 
-use isolate::child;
-use crate::{Architecture,  generate::libnvvm::Library, print::FIRST_WITH_OPAQUE_POINTERS, toolkit::Toolkit};
+use crate::{Architecture, generate::libnvvm::Library, print::FIRST_WITH_OPAQUE_POINTERS, toolkit::Toolkit};
 
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 

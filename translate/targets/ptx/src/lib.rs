@@ -17,8 +17,8 @@ pub use doctor::{Diagnosis, doctor};
 use generate::{built_in, libnvvm, ptxas, version};
 use llvm::Module;
 use lower::{Legal, Ptx, Reader};
-use passes::{Source, Target};
 pub use options::{Architecture, Backend, Dialect, Emit, Options};
+use passes::{Source, Target};
 use print::Syntax;
 use toolkit::Toolkit;
 

@@ -6,15 +6,15 @@
 
 mod uses;
 
-use crate::Route;
 use analysis::space::{GENERIC, LOCAL, PRIVATE};
-use common::{Result};
+use common::Result;
 use llvm::{Builder, Function, Global, Linkage, Module, Opcode, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::uses::Uses;
 use super::initializers::variables_in;
 use crate::{
+    Route,
     edit::{
         add_helper, add_variable, alignment_at, allow_any_access, at_start, copy_object, has_parts, is_compiler_data,
     },

@@ -1,10 +1,10 @@
 //! The functions of floating-point numbers that NVIDIA defines more closely than OpenCL does.
 
 use llvm::{FloatPredicate, Opcode, Value};
+use passes::operations::width;
 use spirv::OpenclStd100Op as Std;
 
 use super::Site;
-use passes::operations::width;
 
 impl<'c> Site<'_, 'c> {
     /// `converted`, or the least integer if the argument is NaN. Only from 32 bits to 32 does PTX give OpenCL's 0.

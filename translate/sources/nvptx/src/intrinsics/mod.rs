@@ -5,7 +5,6 @@ mod floats;
 mod printf;
 mod warp;
 
-use passes::Route;
 use std::ops::Deref;
 
 use analysis::space;
@@ -16,9 +15,8 @@ use intrinsics::{
     nvvm::{self, Meaning, WARP_SIZE},
 };
 use llvm::{Builder, Function, IntPredicate, Module, Opcode, Place, Type, TypeKind, Value};
+use passes::{Route, operations::mangled};
 use spirv::{GroupOperation, MemorySemantics, Op, OpenclStd100Op as Std, Scope};
-
-use passes::{operations::mangled};
 
 /// `maxntid` bounds only the product of the sizes, which SPIR-V cannot say, so it becomes a hint.
 const LAUNCH_BOUNDS: [(&str, &str); 2] =

@@ -53,8 +53,11 @@ fn build<'c>(kernel: Function<'c>, group: &Vote<'c>, start: Option<Block<'c>>) {
         block
     };
 
-    let entrances: Vec<_> =
-        group.checkpoints.iter().map(|checkpoint| checkpoint.predecessors().filter_map(Block::terminator).collect::<Vec<_>>()).collect();
+    let entrances: Vec<_> = group
+        .checkpoints
+        .iter()
+        .map(|checkpoint| checkpoint.predecessors().filter_map(Block::terminator).collect::<Vec<_>>())
+        .collect();
     let to_checkpoint = match start {
         None => Builder::at_end(onward).switch(destination, group.checkpoints[0]),
         Some(start) => {

@@ -1,11 +1,14 @@
 //! LLVM's own NVPTX target.
 
 use common::Result;
-use crate::lower::{Legal, flushes_subnormals, mend_optimised};
+use isolate::child;
 use llvm::{Linkage, Module, Opcode, Value};
 
-use isolate::child;
-use crate::{Options,  toolkit::Toolkit};
+use crate::{
+    Options,
+    lower::{Legal, flushes_subnormals, mend_optimised},
+    toolkit::Toolkit,
+};
 
 const WHO: &str = "LLVM's NVPTX target";
 const HELP: &str = "try --backend libnvvm, and please report this, with the input";

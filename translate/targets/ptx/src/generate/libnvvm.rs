@@ -10,12 +10,12 @@ use std::{
 };
 
 use common::{Error, ErrorKind, Result};
-use crate::lower::{Legal, allows_contraction, flushes_subnormals};
+use isolate::child;
 use llvm::{Function, Module, Place};
 
-use isolate::child;
 use crate::{
-    Architecture, Dialect, Options, 
+    Architecture, Dialect, Options,
+    lower::{Legal, allows_contraction, flushes_subnormals},
     print::{FIRST_WITH_GEP_FLAGS, FIRST_WITH_OPAQUE_POINTERS, IR_VERSION, Syntax, preamble},
     toolkit::Toolkit,
 };

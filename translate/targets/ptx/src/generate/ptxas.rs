@@ -7,13 +7,9 @@ use std::{
 };
 
 use common::{Error, ErrorKind, Result};
-
 use isolate::child::{self, contents, indented, poll};
-use crate::{
-    Options,
-    
-    toolkit::Toolkit,
-};
+
+use crate::{Options, toolkit::Toolkit};
 
 /// Its files have no names, so that none is left if we are killed.
 const INPUT: &str = "/proc/self/fd/0";

@@ -3,12 +3,15 @@
 //! `ptxas` knows which version each instruction came with, so it is asked. That also proves that it takes the text.
 
 use common::Result;
-use crate::lower::{Legal, space};
 use llvm::{Function, Module, Opcode, Place, Value};
 use ptx_text::Version;
 
 use super::ptxas::{self, Stage};
-use crate::{Options, toolkit::Toolkit};
+use crate::{
+    Options,
+    lower::{Legal, space},
+    toolkit::Toolkit,
+};
 
 const DIRECTIVE: &str = "\n.version ";
 /// The bytes that every GPU takes, in any version.

@@ -1,11 +1,11 @@
 //! When libNVVM loads or stores a whole aggregate, it takes vectors and the members of packed structs to be aligned.
 //! So each member gets an access of its own.
 
-use common::{Result};
+use common::Result;
 use llvm::{Function, Module, Opcode, Type};
-
-use super::{Reader, Ptx};
 use passes::edit::{Search, split_access};
+
+use super::{Ptx, Reader};
 
 pub(super) fn split_accesses<'c>(module: &Module<'c>, target: &Ptx) -> Result<()> {
     if target.reader == Reader::BuiltIn {

@@ -3,15 +3,15 @@
 //! Both code generators drop these from `atomicrmw`, and libNVVM refuses atomic loads, stores and fences. Earlier
 //! passes have left only operations that PTX has, on 32 and 64 bits.
 
-use common::{Result};
+use common::Result;
 use llvm::{Function, IntPredicate, Module, Opcode, Ordering, RmwOp, Type, Value};
+use passes::operations::{Emitter, Helpers, atomic_result, pair, width};
 
 use super::{
     Ptx, flushes_subnormals,
     intrinsics::assembly,
     space::{GENERIC, GLOBAL, SHARED},
 };
-use passes::operations::{Emitter, Helpers, atomic_result, pair, width};
 
 /// Any other name is taken for the whole system, which is always right.
 const SCOPES: [(&str, &[&str]); 2] = [

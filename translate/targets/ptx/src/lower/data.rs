@@ -5,10 +5,10 @@
 
 use common::{Error, Result};
 use llvm::{GepFlags, Global, Layout, Module, Opcode, Type, TypeKind, Value, ValueKind};
+use passes::edit::{Search, has_parts, is_compiler_data};
 use rustc_hash::FxHashSet;
 
 use super::space::{GENERIC, GLOBAL};
-use passes::edit::{Search, has_parts, is_compiler_data};
 
 const ADDRESS_SIZE: u64 = 8;
 /// Longer runs of zeros stay unwritten.

@@ -1,13 +1,13 @@
 //! Single instructions that a generator gets wrong, and another way to the same result for each.
 
-use common::{Result};
+use common::Result;
 use llvm::{Function, IntPredicate, Module, Opcode, Value};
-
-use super::{Reader, Ptx, odd_types::is_mask};
 use passes::{
     edit::called_intrinsic,
     operations::{Emitter, Helpers, Sign, add_checked, pair, sub_checked},
 };
+
+use super::{Ptx, Reader, odd_types::is_mask};
 
 /// Gives the replacement, if the emitter's site needs one.
 type Detour = for<'c> fn(&Emitter<'_, 'c>) -> Option<Value<'c>>;

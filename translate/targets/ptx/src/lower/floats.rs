@@ -2,9 +2,9 @@
 
 use common::{FpContract, Result};
 use llvm::{Builder, FastMath, Function, Module, Opcode, TypeKind, Value};
-
-use super::{Reader, Ptx};
 use passes::edit::called_intrinsic;
+
+use super::{Ptx, Reader};
 
 fn can_be_fused(instruction: &Value<'_>) -> bool {
     matches!(instruction.opcode(), Some(Opcode::FMul | Opcode::FAdd | Opcode::FSub))

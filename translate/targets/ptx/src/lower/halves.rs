@@ -1,11 +1,11 @@
 //! The LLVM 7 of libNVVM silently fails to pass or return a `half`, and cannot load more than two at once from
 //! read-only memory. So their bits travel instead.
 
-use common::{Result};
+use common::Result;
 use llvm::{Builder, Function, InlineAssembly, Linkage, MemoryAccess, Module, Opcode, Place, Type, TypeKind, Value};
-
-use super::{Reader, Ptx, signatures::carry, space::GENERIC};
 use passes::edit::{Substitution, after};
+
+use super::{Ptx, Reader, signatures::carry, space::GENERIC};
 
 pub(super) fn pass_as_bits(module: &Module<'_>, target: &Ptx) -> Result<()> {
     if target.reader != Reader::Typed {

@@ -2,9 +2,9 @@
 
 use common::{Error, Result};
 use llvm::{Builder, InlineAssembly, Module, Opcode, Place, Type, TypeKind, Value};
-
-use super::{Reader, Ptx, matrices};
 use passes::operations::{locate, lower_chosen, width};
+
+use super::{Ptx, Reader, matrices};
 
 /// What every reader has, for scalars of the usual widths.
 const COMMON: &str = "assume trap memcpy memmove memset ctpop ctlz cttz bswap bitreverse";

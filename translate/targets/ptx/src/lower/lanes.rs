@@ -1,11 +1,11 @@
 //! The later libNVVM passes narrow lanes at the wrong size or offset, and garbles constant halves in an aggregate. So
 //! these travel as arrays of integers. Every size, offset and alignment stays, so other modules see no change.
 
-use common::{Result};
+use common::Result;
 use llvm::{Module, Type};
-
-use super::{Reader, Ptx, signatures::carry};
 use passes::{edit::Substitution, operations::width};
+
+use super::{Ptx, Reader, signatures::carry};
 
 pub(super) fn pass_as_arrays(module: &Module<'_>, target: &Ptx) -> Result<()> {
     if target.reader == Reader::Opaque {

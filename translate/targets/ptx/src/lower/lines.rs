@@ -2,9 +2,9 @@
 //!
 //! More than that would make PTX a `debug` target, which `ptxas` does not optimise.
 
-use passes::Route;
-use common::{Result};
+use common::Result;
 use llvm::{Context, DebugFields, DebugKind, Function, Metadata, Module};
+use passes::Route;
 use rustc_hash::FxHashMap;
 
 const DW_LANG_C_PLUS_PLUS: u64 = 4;

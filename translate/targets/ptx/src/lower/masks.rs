@@ -1,11 +1,10 @@
 //! The generators give a vector of `i1` a bit for each lane in a signature, but pass a byte. So bytes travel instead.
 
-use passes::Route;
-use common::{Result};
+use common::Result;
 use llvm::Module;
+use passes::{Route, edit::Substitution};
 
 use super::{odd_types::is_mask, signatures::carry};
-use passes::edit::Substitution;
 
 pub(super) fn pass_as_bytes(module: &Module<'_>, _: &Route) -> Result<()> {
     let bytes = Substitution::new(|ty| if is_mask(ty) { ty.with_scalar(ty.context().int(8)) } else { ty });

@@ -1,19 +1,19 @@
 //! The data layout, address spaces and shared memory.
 
-use passes::Route;
 use analysis::space as spir;
 use common::{Error, Result};
 use llvm::{Builder, Function, Module, Opcode, Place, Type, TypeKind};
+use passes::{
+    Route,
+    edit::{at_start, is_compiler_data, retype, set_signature},
+    input::admit_bodies,
+    memory::change_layout,
+};
 
 use super::{
-    Reader, Ptx,
+    Ptx, Reader,
     short_pointers::ShortPointers,
     space::{CONSTANT, GENERIC, GLOBAL, SHARED},
-};
-use passes::{
-    edit::{at_start, is_compiler_data, retype, set_signature},
-    input::{admit_bodies},
-    memory::change_layout,
 };
 
 /// From NVIDIA's specification of NVVM IR. libNVVM takes no other spelling.
@@ -40,7 +40,11 @@ pub(super) fn adopt_layout(module: &Module<'_>, target: &Ptx) -> Result<()> {
         variable.set_alignment(variable.alignment().max(layout.alignment(variable.value_type())));
     }
     let short_pointers = ShortPointers::of(module);
-    change_layout(module, &target.route, if target.reader == Reader::BuiltIn { BUILT_IN_LAYOUT } else { LIBNVVM_LAYOUT })?;
+    change_layout(
+        module,
+        &target.route,
+        if target.reader == Reader::BuiltIn { BUILT_IN_LAYOUT } else { LIBNVVM_LAYOUT },
+    )?;
     short_pointers.widen(module)
 }
 

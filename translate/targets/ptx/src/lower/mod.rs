@@ -23,14 +23,17 @@ mod transfers;
 
 use common::{Description, Features, FpContract, Result};
 use llvm::Module;
-use passes::{Pass::{Own, Shared}, Passes, Pipeline, Route, Source, Target, calls, control_flow, input, interface, memory as objects, operations, types};
+use passes::{
+    Pass::{Own, Shared},
+    Passes, Pipeline, Route, Source, Target, calls, control_flow, input, interface, memory as objects, operations,
+    types,
+};
 
 pub use self::{
     floats::{allows_contraction, flushes_subnormals},
     memory::{BUILT_IN_LAYOUT, LIBNVVM_LAYOUT},
     optimised::mend_optimised,
 };
-
 use crate::Options;
 
 /// NVVM's address spaces.

@@ -1,14 +1,14 @@
 //! OpenCL's null pointers. One stays null in any cast, and no object lies there. In PTX neither holds for shared memory.
 
-use passes::Route;
-use common::{Result};
+use common::Result;
 use llvm::{Builder, Function, GepFlags, IntPredicate, Module, Opcode, Type, Value};
+use passes::{
+    Route,
+    edit::{add_variable, after, at_start, has_parts, is_compiler_data, map_constant, replace_variables, with_parts},
+};
 use rustc_hash::FxHashMap;
 
 use super::space::SHARED;
-use passes::{
-    edit::{add_variable, after, at_start, has_parts, is_compiler_data, map_constant, replace_variables, with_parts},
-};
 
 pub(super) fn keep_null(module: &Module<'_>, route: &Route) -> Result<()> {
     if route.source.is_nvptx {

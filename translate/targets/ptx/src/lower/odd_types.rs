@@ -1,7 +1,6 @@
 //! The types that our own LLVM gets wrong. Others are better left to it than to the pass on types.
 
 use llvm::{Function, Module, Opcode, Type, Value};
-
 use passes::{edit::Search, operations::width};
 
 /// Whether the module needs the pass on types.

@@ -3,7 +3,6 @@
 
 use common::{Error, Result};
 use llvm::{Builder, Function, Module, Opcode, Type, Value};
-
 use passes::{
     edit::{Search, after},
     operations::locate,

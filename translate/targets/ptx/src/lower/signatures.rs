@@ -1,11 +1,13 @@
 //! Parameters and results that a generator cannot pass, which travel as another type.
 
-use passes::Route;
-use common::{Result};
+use common::Result;
 use llvm::{Builder, Function, Module, Opcode, Place, Type, Value};
+use passes::{
+    Route,
+    edit::{after, private_copy, set_signature},
+};
 
-use super::{Reader, Ptx};
-use passes::edit::{after, private_copy, set_signature};
+use super::{Ptx, Reader};
 
 /// The type in which a value of some type travels.
 pub(super) type Carrier<'a, 'c> = &'a dyn Fn(Type<'c>) -> Type<'c>;

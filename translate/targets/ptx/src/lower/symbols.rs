@@ -1,14 +1,13 @@
 //! What the host and the linker see: names, kernels and their launch bounds.
 
-use passes::Route;
 use common::{Error, Result};
 use llvm::{Builder, CallingConvention, Function, Linkage, Module, Opcode, Place, Value};
+use passes::{Route, input::drop_unused};
 
 use super::{
     short_pointers::ShortPointers,
     space::{GENERIC, SHARED},
 };
-use passes::input::{drop_unused};
 
 pub(super) fn check(module: &Module<'_>, route: &Route) -> Result<()> {
     let layout = module.layout();

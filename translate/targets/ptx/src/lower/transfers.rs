@@ -1,10 +1,10 @@
 //! Copying and filling memory, in the forms that the generators get right.
 
-use common::{Result};
+use common::Result;
 use llvm::{Builder, Function, Module, Opcode, Place, Value};
-
-use super::{Reader, Ptx, space::GENERIC};
 use passes::operations::lower_chosen;
+
+use super::{Ptx, Reader, space::GENERIC};
 
 pub(super) fn lower(module: &Module<'_>, target: &Ptx) -> Result<()> {
     // Going backwards, libNVVM's `memmove` overwrites the last bytes before it has read them. LLVM drops one between

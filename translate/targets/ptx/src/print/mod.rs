@@ -14,12 +14,14 @@ mod types;
 use std::fmt::Write;
 
 use common::Result;
-use crate::lower::{LIBNVVM_LAYOUT, Legal, Reader};
 use llvm::{Function, Global, Linkage, Module, Place};
-
-use crate::Dialect;
 use metadata::Nodes;
 use types::Types;
+
+use crate::{
+    Dialect,
+    lower::{LIBNVVM_LAYOUT, Legal, Reader},
+};
 
 /// The versions of NVVM IR and of its debug info.
 pub const IR_VERSION: [u8; 4] = [2, 0, 3, 1];

@@ -7,19 +7,17 @@ use llvm::{
     Opcode::{self, Add, And, LShr, Or, Shl},
     Type, Value,
 };
+use passes::operations::{
+    Emitter, Neighbours,
+    Sign::{self, Signed, Unsigned},
+    clamp_to_int, compute, saturate, width,
+};
 use spirv::{FPRoundingMode, MemorySemantics, Op};
 
 use super::{
     by_lane, core, expanded, fits,
     integers::{greater, lesser},
     maths::{intrinsic, resized, widened},
-};
-use passes::{
-    operations::{
-        Emitter, Neighbours,
-        Sign::{self, Signed, Unsigned},
-        clamp_to_int, compute, saturate, width,
-    },
 };
 use crate::lower::space::{GENERIC, GLOBAL, SHARED};
 

@@ -7,6 +7,11 @@ use llvm::{
     Opcode::{Add, And, Sub},
     Type, Value,
 };
+use passes::operations::{
+    Emitter,
+    Sign::{Signed, Unsigned},
+    width,
+};
 use spirv::{
     GroupOperation::{self, ClusteredReduce, ExclusiveScan, InclusiveScan, Reduce},
     Op::{self, *},
@@ -21,13 +26,6 @@ use super::{
     warps::{active, contributors, shuffle},
     word,
     work_items::{WARP, linear, register, thread_index, warp_count, warp_index, warp_size, whole_warp},
-};
-use passes::{
-    operations::{
-        Emitter,
-        Sign::{Signed, Unsigned},
-        width,
-    },
 };
 use crate::lower::space::SHARED;
 

@@ -6,17 +6,17 @@ use llvm::{
     Opcode::{And, LShr, Shl},
     Type, Value,
 };
+use passes::operations::{
+    Emitter,
+    Sign::{self, Signed, Unsigned},
+    pick, saturate, width,
+};
 use spirv::{
     Op,
     OpenclStd100Op::{self as Std, *},
 };
 
 use super::{by_lane, core, expanded, fits};
-use passes::operations::{
-    Emitter,
-    Sign::{self, Signed, Unsigned},
-    pick, saturate, width,
-};
 
 type Rule = for<'c> fn(&Emitter<'_, 'c>, Sign, &[Value<'c>]) -> Value<'c>;
 

@@ -11,10 +11,10 @@ use llvm::{
     Opcode::{self, And, Sub},
     Place, Type, Value,
 };
+use passes::operations::{Emitter, Sign, clamp_to_int, compute, width};
 use spirv::OpenclStd100Op::{self as Std, *};
 
 use super::{by_lane, element, expanded, library};
-use passes::operations::{Emitter, Sign, clamp_to_int, compute, width};
 
 /// Those that libdevice has under the same name.
 #[rustfmt::skip]

@@ -10,16 +10,16 @@ mod vectors;
 mod warps;
 mod work_items;
 
-use passes::Route;
-use common::Features;
-use common::{Error, Result};
+use common::{Error, Features, Result};
 use intrinsics::{
     friendly::{Instruction, Name},
     mangle::base_name,
 };
 use llvm::{Module, Type, TypeKind, Value};
-
-use passes::operations::{Emitter, Helpers, compute, locate};
+use passes::{
+    Route,
+    operations::{Emitter, Helpers, compute, locate},
+};
 
 /// Builds the replacement of a call, if the instruction is one of the family's and the types suit it.
 ///

@@ -2,13 +2,13 @@
 
 use intrinsics::friendly::Name;
 use llvm::{CallingConvention, FloatPredicate, Linkage, Opcode, Value};
-use spirv::OpenclStd100Op as Std;
-
-use super::library;
 use passes::{
     edit::at_start,
     operations::{Emitter, width},
 };
+use spirv::OpenclStd100Op as Std;
+
+use super::library;
 use crate::lower::space::{GENERIC, GLOBAL};
 
 /// How many casts and offsets of nothing may lie between a format and its variable.

@@ -5,14 +5,12 @@ use llvm::{
     IntPredicate::{Ne, Ult},
     Opcode, Ordering, RmwOp, Type, Value,
 };
+use passes::operations::{Emitter, width};
 use spirv::{MemorySemantics, Op, Scope};
 
 use super::{
     core, element, fits,
     work_items::{thread_count, thread_index, whole_warp},
-};
-use passes::{
-    operations::{Emitter, width},
 };
 use crate::lower::space::SHARED;
 

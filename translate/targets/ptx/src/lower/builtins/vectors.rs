@@ -7,6 +7,7 @@ use llvm::{
     Opcode::{Add, Mul, URem},
     Type, Value,
 };
+use passes::operations::{Emitter, width};
 use spirv::{FPRoundingMode, Op, OpenclStd100Op as Std};
 
 use super::{
@@ -15,7 +16,6 @@ use super::{
     element, expanded, fits,
     maths::{device, intrinsic, is_infinite, magnitude, resized, widened},
 };
-use passes::operations::{Emitter, width};
 
 pub(super) fn lower<'c>(e: &Emitter<'_, 'c>, name: &Name, a: &[Value<'c>]) -> Option<Value<'c>> {
     let ty = e.site().ty();

@@ -7,6 +7,7 @@ use llvm::{
     Opcode::{And, LShr, Shl},
     Value,
 };
+use passes::operations::{Emitter, width};
 use spirv::{GroupOperation, Op, Scope};
 
 use super::{
@@ -15,7 +16,6 @@ use super::{
     word,
     work_items::{WARP, register, whole_warp},
 };
-use passes::operations::{Emitter, width};
 
 pub(super) fn lower<'c>(e: &Emitter<'_, 'c>, name: &Name, arguments: &[Value<'c>]) -> Option<Value<'c>> {
     let (op, ty) = (core(name)?, e.site().ty());

@@ -6,13 +6,13 @@ use llvm::{
     Opcode::{LShr, Shl},
     Value,
 };
+use passes::operations::{Emitter, pick};
 use spirv::{
     BuiltIn::{self, *},
     Op,
 };
 
 use super::{core, synchronisation::execution_scope, word};
-use passes::operations::{Emitter, pick};
 
 pub(super) const WARP: u32 = 32;
 
