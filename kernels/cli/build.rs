@@ -4,7 +4,7 @@ use std::{env, error::Error, fs, path::PathBuf};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let root = fs::canonicalize("..")?;
-    let crates = ["build", "device", "host", "macros"].iter().map(|name| root.join(name));
+    let crates = ["build", "device", "drivers", "host", "macros"].iter().map(|name| root.join(name));
     let mut pending: Vec<_> = crates.flat_map(|folder| [folder.join("Cargo.toml"), folder.join("src")]).collect();
     pending.iter().for_each(|path| println!("cargo::rerun-if-changed={}", path.display()));
     let mut rows = Vec::new();

@@ -19,8 +19,8 @@ fn write(path: &Path, text: &str) -> Result<()> {
 pub fn create(path: &Path) -> Result<()> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let crate_name = name.replace('-', "_");
-    let is_ours = ["kernels_device", "kernels_host", "kernels_build", "kernels_macros"].contains(&&*crate_name);
-    ensure!(!is_ours, "`{name}` is the name of a crate that the project will depend on");
+    let ours = ["kernels_build", "kernels_device", "kernels_drivers", "kernels_host", "kernels_macros"];
+    ensure!(!ours.contains(&&*crate_name), "`{name}` is the name of a crate that the project will depend on");
     // Cargo checks the name, joins a workspace and starts version control, as the user is used to.
     output(cargo().args(["new", "--lib", "--quiet", "--edition=2024", "--"]).arg(path))?;
     let project = fs::canonicalize(path)?;

@@ -1,12 +1,12 @@
 //! Which host values fit which parameters, and the words that they become.
 
 use std::{
-    mem::MaybeUninit,
     rc::Rc,
     sync::atomic::{AtomicI32, AtomicI64, AtomicU32, AtomicU64},
 };
 
 use kernels_device::{BlockOutput, Number, Output, Output2d, Plain, Shared, atomic::AtomicF32};
+use kernels_drivers as drivers;
 
 use crate::{Buffer, Device, Error, Result, Rows};
 
@@ -17,21 +17,21 @@ pub struct SharedLen(pub usize);
 /// A launch's arguments so far. It cannot be named outside this crate, which so seals the traits below.
 pub struct Packed<'d> {
     pub(crate) device: &'d Device,
-    /// Padding stays uninitialised.
-    pub(crate) words: Vec<MaybeUninit<u64>>,
+    /// Each takes 8 bytes.
+    pub(crate) words: Vec<drivers::Argument>,
     pub(crate) shared_bytes: usize,
 }
 
 impl Packed<'_> {
     fn numbers(&mut self, numbers: &[usize]) {
-        self.words.extend(numbers.iter().map(|number| MaybeUninit::new(*number as u64)));
+        self.words.extend(numbers.iter().map(|number| drivers::Argument::value(&[*number as u64])));
     }
 
-    fn buffer<T>(&mut self, buffer: &Buffer<T>, sizes: &[usize]) -> Result<()> {
+    fn buffer<T: Plain>(&mut self, buffer: &Buffer<T>, sizes: &[usize]) -> Result<()> {
         if !Rc::ptr_eq(&buffer.device.driver, &self.device.driver) {
             return Err(Error::Usage("the buffer and the module come from different `Device`s".into()));
         }
-        self.words.push(MaybeUninit::new(buffer.memory.handle()));
+        self.words.push(buffer.memory.argument());
         self.numbers(sizes);
         Ok(())
     }
@@ -50,10 +50,7 @@ pub trait Argument<P> {
 
 impl<T: Plain> Argument<T> for T {
     fn pack(self, packed: &mut Packed) -> Result<()> {
-        let start = packed.words.len();
-        packed.words.resize(start + size_of::<T>().div_ceil(8), MaybeUninit::new(0));
-        // SAFETY: the new words have room for it.
-        unsafe { packed.words[start..].as_mut_ptr().cast::<T>().write_unaligned(self) };
+        packed.words.extend(drivers::Argument::words(&self));
         Ok(())
     }
 }

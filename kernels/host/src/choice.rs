@@ -3,7 +3,7 @@
 pub use crate::support::Needs;
 use crate::{
     DeviceInfo, Error, Result,
-    drivers::{cuda, opencl},
+    apis::{cuda, opencl},
 };
 
 const NONE_FOUND: &str =

@@ -4,9 +4,9 @@ use kernels_device::Plain;
 
 use crate::{
     Buffer, Module, Result,
+    apis::{Driver, cuda, opencl},
     bundle::Bundle,
     choice::{Needs, Verdict, choose, survey},
-    drivers::{Driver, cuda, opencl},
     support::Abilities,
 };
 

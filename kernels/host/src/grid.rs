@@ -47,6 +47,11 @@ impl Grid {
         Self { blocks: std::array::from_fn(|axis| threads[axis].div_ceil(block[axis].max(1))), block }
     }
 
+    /// The size of the whole grid, in threads.
+    pub(crate) fn threads(&self) -> [usize; 3] {
+        std::array::from_fn(|axis| self.blocks[axis] * self.block[axis])
+    }
+
     /// CUDA's limits hold on every device, since kernels are optimised on the strength of them.
     pub(crate) fn check(&self) -> Result<()> {
         let Self { blocks, block } = self;

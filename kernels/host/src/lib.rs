@@ -21,6 +21,7 @@
 #[cfg(not(all(target_pointer_width = "64", target_endian = "little")))]
 compile_error!("kernels share their layout with the host, which must be 64-bit and little-endian");
 
+mod apis;
 mod arguments;
 mod buffer;
 #[doc(hidden)]
@@ -28,7 +29,6 @@ pub mod bundle;
 #[doc(hidden)]
 pub mod choice;
 mod device;
-mod drivers;
 mod error;
 mod grid;
 mod module;

@@ -9,9 +9,9 @@ use kernels_device::{
 
 use crate::{
     Arguments, Buffer, Device, Error, Grid, Panic, Result,
+    apis::{Program, failed},
     arguments::Packed,
     bundle::{Bundle, Entry, MAY_PANIC, PRINTS, USES_WARPS},
-    drivers::Program,
     support::Needs,
 };
 
@@ -62,7 +62,7 @@ impl Module {
             }
         }
         if flags & MAY_PANIC == 0 {
-            return self.device.driver.finish();
+            return self.device.driver.finish().map_err(failed(self.device.info().api, "finish a kernel"));
         }
         let mut report = self.report.borrow_mut();
         self.enqueue(kernels_take_panic, one_thread, (&mut *report,))?;
@@ -97,7 +97,7 @@ impl Module {
         arguments.pack(&mut packed)?;
         if !grid.blocks.contains(&0) {
             // SAFETY: the words fit the kernel's signature, as was just checked, and their buffers are this device's.
-            unsafe { self.program.launch(name, grid, &mut packed.words, packed.shared_bytes)? };
+            unsafe { self.program.launch(name, grid, packed.words, packed.shared_bytes)? };
         }
         Ok(entry.flags)
     }

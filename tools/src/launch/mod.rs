@@ -2,6 +2,7 @@
 
 mod argument;
 pub mod cuda;
+mod execute;
 pub mod opencl;
 
 use std::fmt::Write;

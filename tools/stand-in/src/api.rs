@@ -27,7 +27,7 @@ struct Driver {
     /// A function's handle is its index and one. Each is the index of a program and that of its kernel.
     functions: Vec<(usize, usize)>,
     stack_limit: u64,
-    /// After a kernel has failed, so does every call.
+    /// After a kernel has failed, so does every call that uses the context.
     lasting_error: Option<Status>,
     started: Instant,
 }
@@ -94,8 +94,14 @@ macro_rules! idle {
     )*};
 }
 
-idle!(cuInit cuCtxSetCurrent cuCtxSynchronize cuStreamSynchronize cuDevicePrimaryCtxRelease_v2);
+idle!(cuInit cuCtxSynchronize cuStreamSynchronize cuDevicePrimaryCtxRelease_v2);
 idle!(cuEventRecord cuEventDestroy_v2 cuStreamWaitEvent);
+
+/// It only binds the context to the thread, so a kernel's failure is left for the call that uses the context.
+#[unsafe(no_mangle)]
+extern "C" fn cuCtxSetCurrent() -> c_int {
+    0
+}
 
 /// Declares the functions that store one answer through their first parameter.
 macro_rules! queries {

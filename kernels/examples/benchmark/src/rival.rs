@@ -1,22 +1,9 @@
 //! Runs a kernel of kernels.c, through the compiler of the device's own driver or toolkit, or from a file of PTX.
 
-use std::{env, fs, ptr};
+use std::{env, fs};
 
-use cudarc::{
-    driver::{CudaContext, LaunchConfig, PushKernelArg},
-    nvrtc::{self, Ptx},
-};
+use kernels_drivers::{Argument, Buffer, Context, Error, Kernel, NdRange, cuda, opencl};
 use kernels_host::{Api, DeviceInfo};
-use opencl3::{
-    command_queue::CommandQueue,
-    context::Context,
-    device::CL_DEVICE_TYPE_ALL,
-    kernel::{ExecuteKernel, Kernel},
-    memory::{Buffer, CL_MEM_COPY_HOST_PTR},
-    platform::get_platforms,
-    program::Program,
-    types::CL_BLOCKING,
-};
 
 use crate::Result;
 
@@ -39,65 +26,49 @@ pub fn run(
     launch: &Launch,
     race: impl FnOnce(&dyn Fn() -> Result<()>) -> Result<()>,
 ) -> Result<Vec<u32>> {
-    if device.api == Api::Cuda { cuda(device.index, launch, race) } else { opencl(device.index, launch, race) }
-}
-
-fn opencl(index: usize, launch: &Launch, race: impl FnOnce(&dyn Fn() -> Result<()>) -> Result<()>) -> Result<Vec<u32>> {
-    let mut devices =
-        get_platforms()?.into_iter().flat_map(|at| at.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default());
-    let context = Context::from_device(&devices.nth(index).ok_or("the device has gone")?.into())?;
-    let queue = CommandQueue::create_default_with_properties(&context, 0, 0)?;
-    let kernel = Kernel::create(&Program::create_and_build_from_source(&context, SOURCE, "")?, launch.name)?;
+    let Compiled { context, kernel } = match device.api {
+        Api::Cuda => compile_for_cuda(device.index, launch.name)?,
+        _ => compile_for_opencl(device.index, launch.name)?,
+    };
     let mut buffers = Vec::new();
     for values in launch.buffers {
-        let source = ptr::from_ref(*values).cast_mut().cast();
-        // SAFETY: the driver only reads the values.
-        buffers.push(unsafe { Buffer::<u32>::create(&context, CL_MEM_COPY_HOST_PTR, values.len(), source)? });
+        buffers.push(Buffer::new(&*context, values)?);
     }
+    let arguments: Vec<_> = buffers.iter().map(Buffer::argument).chain([Argument::value(&[launch.n])]).collect();
     let global = [0, 1].map(|axis| launch.blocks[axis] * launch.block[axis]);
-    // SAFETY: the arguments are the kernel's.
-    race(&|| unsafe {
-        let mut call = ExecuteKernel::new(&kernel);
-        buffers.iter().for_each(|buffer| _ = call.set_arg(buffer));
-        call.set_arg(&launch.n).set_global_work_sizes(&global).set_local_work_sizes(&launch.block);
-        Ok(call.enqueue_nd_range(&queue).and_then(|_| queue.finish())?)
-    })?;
-    let mut output = launch.buffers[buffers.len() - 1].to_vec();
-    // SAFETY: the sizes are equal, and the read blocks.
-    unsafe { queue.enqueue_read_buffer(&buffers[buffers.len() - 1], CL_BLOCKING, 0, &mut output, &[])? };
-    Ok(output)
-}
-
-fn ptx() -> Result<Ptx> {
-    if let Some(path) = env::var_os(PTX_VARIABLE) {
-        let text = fs::read_to_string(&path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-        return Ok(Ptx::from_src(text));
-    }
-    // SAFETY: this only loads NVIDIA's library. cudarc panics at any other call if that is missing.
-    if !unsafe { nvrtc::sys::is_culib_present() } {
-        return Err(
-            format!("there is no NVRTC to compile kernels.c: set {PTX_VARIABLE} to what compile-rival writes").into()
-        );
-    }
-    Ok(nvrtc::compile_ptx(SOURCE)?)
-}
-
-fn cuda(index: usize, launch: &Launch, race: impl FnOnce(&dyn Fn() -> Result<()>) -> Result<()>) -> Result<Vec<u32>> {
-    let context = CudaContext::new(index)?;
-    let stream = context.default_stream();
-    let kernel = context.load_module(ptx()?)?.load_function(launch.name)?;
-    let mut buffers = Vec::new();
-    for values in launch.buffers {
-        buffers.push(stream.clone_htod(*values)?);
-    }
-    let sizes = |[x, y]: [usize; 2]| (x as u32, y as u32, 1);
-    let grid = LaunchConfig { grid_dim: sizes(launch.blocks), block_dim: sizes(launch.block), shared_mem_bytes: 0 };
     race(&|| {
-        let mut call = stream.launch_builder(&kernel);
-        buffers.iter().for_each(|buffer| _ = call.arg(buffer));
         // SAFETY: the arguments are the kernel's.
-        unsafe { call.arg(&launch.n).launch(grid)? };
-        Ok(stream.synchronize()?)
+        unsafe { kernel.launch(NdRange { global: &global, local: &launch.block }, &arguments)? };
+        Ok(context.finish()?)
     })?;
-    Ok(stream.clone_dtoh(&buffers[buffers.len() - 1])?)
+    Ok(buffers[buffers.len() - 1].to_vec()?)
+}
+
+struct Compiled {
+    context: Box<dyn Context>,
+    kernel: Box<dyn Kernel>,
+}
+
+fn compile_for_opencl(index: usize, name: &str) -> Result<Compiled> {
+    let context = opencl::Context::new(*opencl::devices()?.get(index).ok_or("the device has gone")?)?;
+    let kernel = opencl::Program::from_source(&context, SOURCE, "")?.kernel(name)?;
+    Ok(Compiled { context: Box::new(context), kernel: Box::new(kernel) })
+}
+
+fn compile_for_cuda(index: usize, name: &str) -> Result<Compiled> {
+    let context = cuda::Context::new(cuda::Driver::load()?.device(index)?)?;
+    let kernel = cuda::Module::load(&context, ptx()?.as_bytes())?.kernel(name)?;
+    Ok(Compiled { context: Box::new(context), kernel: Box::new(kernel) })
+}
+
+fn ptx() -> Result<String> {
+    if let Some(path) = env::var_os(PTX_VARIABLE) {
+        return Ok(fs::read_to_string(&path).map_err(|error| format!("cannot read {}: {error}", path.display()))?);
+    }
+    cuda::compile(SOURCE).map_err(|error| match error {
+        Error::NoLibrary(_) => {
+            format!("there is no NVRTC to compile kernels.c: set {PTX_VARIABLE} to what compile-rival writes").into()
+        }
+        error => error.into(),
+    })
 }

@@ -7,37 +7,13 @@ pub mod cuda;
 pub mod opencl;
 pub mod stack;
 
-use std::fmt;
+pub use kernels_drivers::Version;
 
 use crate::{
     Result,
     bundle::{Bundle, Entry},
     spirv,
 };
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Version {
-    pub major: u32,
-    pub minor: u32,
-}
-
-impl Version {
-    pub const fn new(major: u32, minor: u32) -> Self {
-        Self { major, minor }
-    }
-
-    /// Reads a text such as `1.4`.
-    pub fn parse(text: &str) -> Option<Self> {
-        let (major, minor) = text.split_once('.')?;
-        Some(Self::new(major.parse().ok()?, minor.parse().ok()?))
-    }
-}
-
-impl fmt::Display for Version {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.major, self.minor)
-    }
-}
 
 /// What a bundle asks of a device. It is read from the code, so a bundle need not state it.
 pub struct Needs {
@@ -95,7 +71,7 @@ impl Abilities {
         let mut obstacles = self.obstacles_to_loading(needs);
         // Every CUDA GPU takes the largest block that a kernel can ask for.
         if let Self::OpenCl(device) = self {
-            obstacles.extend(needs.kernels.iter().filter_map(|kernel| device.largest_block.obstacle(kernel)));
+            obstacles.extend(needs.kernels.iter().filter_map(|kernel| device.largest_block().obstacle(kernel)));
         }
         obstacles
     }

@@ -22,10 +22,10 @@ pub fn opencl(driver: &str, spirv: &[u8], launches: &Launches) -> Outputs {
 /// Runs PTX on this build's stand-in for NVIDIA's driver.
 pub fn stand_in(ptx: &[u8], launches: &Launches) -> Outputs {
     let (folder, mut command) = (tempfile::tempdir()?, process::tool("run-kernel"));
-    // Unless the link leads somewhere, the loader would go on to a real driver.
+    // cudarc tries this name first. Unless the link leads somewhere, it would go on to a real driver.
     let library = process::build().join("libcuda_stand_in.so");
     let library = library.canonicalize().map_err(|error| format!("{}: {error}", library.display()))?;
-    symlink(library, folder.path().join("libcuda.so.1"))?;
+    symlink(library, folder.path().join("libcuda.so"))?;
     command.env("LD_LIBRARY_PATH", folder.path()).arg("--cuda");
     run(command, &folder.path().join("module.ptx"), ptx, launches)
 }

@@ -3,7 +3,7 @@
 use std::{env::consts, fs};
 
 use anyhow::{Context, Result};
-use llvm_spirv_tools::launch::cuda::Description;
+use kernels_drivers::cuda::Properties;
 use ptx_text::Version;
 
 /// The number of the driver's own release, such as 550.54.15. CUDA's API does not give it.
@@ -13,7 +13,7 @@ fn driver_number() -> Option<String> {
     text.split_whitespace().find(is_number).map(str::to_owned)
 }
 
-pub fn summary(Description { name, architecture, release }: &Description) -> String {
+pub fn summary(Properties { name, architecture, release }: &Properties) -> String {
     let number = driver_number().map(|number| number + ", ").unwrap_or_default();
     let (major, minor, ptx) = (release / 1000, release % 1000 / 10, Version::of_cuda(*release));
     format!(
@@ -24,7 +24,7 @@ pub fn summary(Description { name, architecture, release }: &Description) -> Str
 }
 
 /// Why this GPU cannot load a module, if it cannot. Only the header is read, so that the driver judges the rest.
-pub fn obstacle(ptx: &str, gpu: &Description) -> Result<Option<String>> {
+pub fn obstacle(ptx: &str, gpu: &Properties) -> Result<Option<String>> {
     let directive = |name| ptx.lines().find_map(|line| line.strip_prefix(name)?.split([' ', ',']).next());
     let version = directive(".version ").and_then(Version::parse).context("the module has no .version")?;
     let target = directive(".target sm_").and_then(|number| number.parse::<u32>().ok());

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use std::{num::NonZero, panic, thread};
 
 use anyhow::{Result, ensure};
-use llvm_spirv_tools::launch::cuda::Description;
+use kernels_drivers::cuda::Properties;
 
 use crate::child::Child;
 use crate::contents::{self, Item, Kind, read};
@@ -33,7 +33,7 @@ pub struct Record<'a> {
 
 struct Run<'a> {
     runner: &'a Path,
-    gpu: &'a Description,
+    gpu: &'a Properties,
     limits: Limits,
 }
 
@@ -75,7 +75,7 @@ impl Run<'_> {
 pub fn run<'i>(
     items: &'i [Item],
     runner: &Path,
-    gpu: &Description,
+    gpu: &Properties,
     jobs: NonZero<usize>,
     limits: Limits,
 ) -> Vec<Record<'i>> {

@@ -17,8 +17,9 @@ unsafe extern "C" {
     fn pthread_attr_destroy(attributes: *mut Attributes) -> i32;
 }
 
-/// Runs `start` with a larger default, and then restores the default.
-pub fn enlarged<T>(start: impl FnOnce() -> T) -> T {
+/// Runs `start` with a larger default, and then restores the default. PoCL starts its workers at the first
+/// [`super::devices`].
+pub fn with_large_stacks<T>(start: impl FnOnce() -> T) -> T {
     static TURN: Mutex<()> = Mutex::new(());
     let (_turn, mut attributes, mut usual) = (TURN.lock(), Attributes::default(), 0);
     // SAFETY: the first call initialises the attributes, and the last ends them.

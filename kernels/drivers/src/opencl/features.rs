@@ -1,22 +1,55 @@
-//! Asks an OpenCL device what it has. A question that it does not answer counts as a no.
+//! The optional parts of OpenCL, and which of them a device has. A question that it does not answer counts as a no.
 
-use std::collections::BTreeSet;
+use std::{borrow::Cow, collections::BTreeSet};
 
 use opencl3::{
     Result,
     device::{
         CL_DEVICE_ATOMIC_ORDER_ACQ_REL, CL_DEVICE_ATOMIC_ORDER_RELAXED, CL_DEVICE_ATOMIC_ORDER_SEQ_CST,
-        CL_DEVICE_ATOMIC_SCOPE_DEVICE, CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP, CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM,
-        CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, Device,
+        CL_DEVICE_ATOMIC_SCOPE_DEVICE, CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP, CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM, Device,
     },
-    platform::Platform,
 };
 
-use crate::support::{
-    Version,
-    blocks::LargestBlock,
-    opencl::{Abilities, Feature, Order, Scope},
-};
+use crate::Version;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Scope {
+    WorkItem,
+    WorkGroup,
+    Device,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Order {
+    Relaxed,
+    /// Acquire, release, or both.
+    AcqRel,
+    SeqCst,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Feature {
+    GenericPointers,
+    ProgramScopeVariables,
+    WorkGroupFunctions,
+    Int64,
+    Float16,
+    Float64,
+    Int64Atomics,
+    Atomics(Scope, Order),
+    Fences(Scope, Order),
+    SubGroups,
+    SubGroupSize(usize),
+    Extension(Cow<'static, str>),
+    /// A capability or an extension of SPIR-V that no device is asked about, and so none has.
+    Unknown(String),
+}
+
+impl Feature {
+    pub const fn extension(name: &'static str) -> Self {
+        Self::Extension(Cow::Borrowed(name))
+    }
+}
 
 const CL_DEVICE_SUB_GROUP_SIZES_INTEL: u32 = 0x4108;
 
@@ -41,30 +74,7 @@ const UNIVERSAL: [Feature; 5] = [
     Feature::Fences(Scope::WorkGroup, Order::SeqCst),
 ];
 
-pub fn ask(device: Device) -> Result<Abilities> {
-    let version = opencl_version(&device.version()?);
-    let languages = device.il_version().unwrap_or_default();
-    let sizes = device.max_work_item_sizes()?;
-    Ok(Abilities {
-        platform: opencl_version(&Platform::new(device.platform()?).version()?),
-        version,
-        spirv: languages.split_whitespace().filter_map(|name| Version::parse(name.strip_prefix("SPIR-V_")?)).max(),
-        address_bits: device.address_bits()?,
-        features: features(device, version),
-        has_exact_division: device.single_fp_config()? & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0,
-        largest_block: LargestBlock {
-            threads: device.max_work_group_size()?,
-            sizes: std::array::from_fn(|axis| sizes.get(axis).copied().unwrap_or(1)),
-        },
-    })
-}
-
-/// Reads a text such as `OpenCL 3.0 NEO`.
-fn opencl_version(text: &str) -> Version {
-    text.split_whitespace().nth(1).and_then(Version::parse).unwrap_or_default()
-}
-
-fn features(device: Device, version: Version) -> BTreeSet<Feature> {
+pub fn of(device: Device, version: Version) -> BTreeSet<Feature> {
     let extensions = device.extensions().unwrap_or_default();
     let has = |name| extensions.split_whitespace().any(|own| own == name);
     // OpenCL 2 requires much that OpenCL 3 made optional, and so has no queries for it.
@@ -89,10 +99,6 @@ fn features(device: Device, version: Version) -> BTreeSet<Feature> {
 
     let listed = device.get_data(CL_DEVICE_SUB_GROUP_SIZES_INTEL).unwrap_or_default();
     features.extend(listed.as_chunks().0.iter().map(|size| Feature::SubGroupSize(usize::from_le_bytes(*size))));
-    // PoCL makes sub-groups of whatever size a kernel asks for, and lists none.
-    if listed.is_empty() && has("cl_intel_required_subgroup_size") {
-        features.insert(Feature::SubGroupSize(kernels_device::warp::SIZE));
-    }
     features
 }
 

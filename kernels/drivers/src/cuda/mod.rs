@@ -1,0 +1,33 @@
+//! CUDA's driver API, through cudarc's plain functions. Its safe layer gives neither a failed call's name nor the JIT
+//! compiler's log.
+
+/// Calls a function of cuda.h, and names it in the error.
+macro_rules! call {
+    ($function:ident($($argument:expr),*)) => {
+        $crate::cuda::check(stringify!($function), cudarc::driver::sys::$function($($argument),*))
+    };
+}
+
+mod context;
+mod device;
+mod module;
+#[cfg(feature = "nvrtc")]
+mod nvrtc;
+
+use cudarc::driver::sys::CUresult;
+
+pub use context::Context;
+pub use device::{Device, Driver, Properties};
+pub use module::{Attributes, Function, Module, Variable};
+#[cfg(feature = "nvrtc")]
+pub use nvrtc::compile;
+
+use crate::{Error, Result};
+
+/// The driver names the error, since it may be newer than cudarc's list.
+fn check(function: &'static str, status: CUresult) -> Result<()> {
+    status.result().map_err(|error| {
+        let name = error.error_name().unwrap_or_default().to_string_lossy().into_owned();
+        Error::Cuda { function, code: status as u32, name }
+    })
+}
