@@ -3,8 +3,7 @@
 //! Facts flow forwards from casts, `alloca`s and kernel parameters, through address arithmetic, phis and selects, and
 //! through the parameters and results of closed functions. Each value changes at most twice, so the time is linear.
 
-use intrinsics::space;
-use llvm::{Function, Module, Opcode, Place, Value, ValueKind};
+use llvm::{AddressSpace, Function, Module, Opcode, Place, Spir, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A pointer, then each one that it is an offset from or a cast of. Only the nearest few, so that the time is linear.
@@ -15,16 +14,16 @@ pub fn origins(pointer: Value<'_>) -> impl Iterator<Item = Value<'_>> {
 }
 
 pub struct AddressSpaces<'c> {
-    flat: u32,
+    flat: AddressSpace,
     closed: FxHashSet<Function<'c>>,
     /// A function stands for its result. A value that is absent has been nothing but null so far.
-    spaces: FxHashMap<Value<'c>, u32>,
+    spaces: FxHashMap<Value<'c>, AddressSpace>,
     pending: Vec<Value<'c>>,
 }
 
 impl<'c> AddressSpaces<'c> {
     /// Looks at the pointers whose type has the address space `flat`.
-    pub fn infer(module: &Module<'c>, flat: u32) -> Self {
+    pub fn infer(module: &Module<'c>, flat: AddressSpace) -> Self {
         let closed = module.definitions().filter(|function| crate::is_closed(*function)).collect();
         let mut this = Self { flat, closed, spaces: FxHashMap::default(), pending: Vec::new() };
         module.functions().for_each(|function| this.seed(function));
@@ -39,7 +38,7 @@ impl<'c> AddressSpaces<'c> {
     }
 
     /// The one space of an instruction, a parameter or a function's result, if it is known and is not the flat one.
-    pub fn of(&self, value: Value<'c>) -> Option<u32> {
+    pub fn of(&self, value: Value<'c>) -> Option<AddressSpace> {
         self.spaces.get(&value).copied().filter(|space| *space != self.flat)
     }
 
@@ -66,9 +65,9 @@ impl<'c> AddressSpaces<'c> {
         for (index, parameter) in function.parameters().enumerate() {
             match self.is_flat(parameter) {
                 true if function.has_attribute(Place::Parameter(index), "byval") => {
-                    self.raise(parameter, space::PRIVATE);
+                    self.raise(parameter, Spir::PRIVATE);
                 }
-                true if function.is_kernel() && self.flat == space::GENERIC => self.raise(parameter, space::GLOBAL),
+                true if function.is_kernel() && self.flat == Spir::GENERIC => self.raise(parameter, Spir::GLOBAL),
                 true if !self.closed.contains(&function) => self.raise(parameter, self.flat),
                 _ => {}
             }
@@ -88,17 +87,17 @@ impl<'c> AddressSpaces<'c> {
                 continue;
             }
             let source = match instruction.opcode() {
-                Some(Opcode::Alloca) => Some(space::PRIVATE),
+                Some(Opcode::Alloca) => Some(Spir::PRIVATE),
                 Some(Opcode::AddrSpaceCast) => instruction.operand(0).ty().address_space(),
                 Some(Opcode::GetElementPtr | Opcode::Freeze | Opcode::Select | Opcode::Phi) => continue,
                 _ if self.closed_callee(instruction).is_some() => continue,
                 _ => None,
             };
-            self.raise(instruction, source.filter(|space| *space != space::GENERIC).unwrap_or(self.flat));
+            self.raise(instruction, source.filter(|space| *space != Spir::GENERIC).unwrap_or(self.flat));
         }
     }
 
-    fn flow(&mut self, user: Value<'c>, index: usize, space: u32) {
+    fn flow(&mut self, user: Value<'c>, index: usize, space: AddressSpace) {
         let target = if Self::derives(user, index) {
             Some(user)
         } else if user.is(Opcode::Ret) {
@@ -110,7 +109,7 @@ impl<'c> AddressSpaces<'c> {
         target.into_iter().for_each(|target| self.raise(target, space));
     }
 
-    fn raise(&mut self, value: Value<'c>, space: u32) {
+    fn raise(&mut self, value: Value<'c>, space: AddressSpace) {
         let before = self.spaces.get(&value).copied();
         let after = if before.is_none_or(|before| before == space) { space } else { self.flat };
         if before != Some(after) {

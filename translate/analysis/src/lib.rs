@@ -11,6 +11,5 @@ pub use address_spaces::{AddressSpaces, origins};
 pub use block_order::better_block_order;
 pub use cycles::{cycles, is_closed, recursive_groups, spins, with_callers};
 pub use divergence::{control_dependents, varying_values};
-pub use intrinsics::space;
 pub use pointee::{Pointees, Shape, is_builtin};
 pub use walks::{closure, reverse_post_order, with_users};

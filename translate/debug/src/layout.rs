@@ -106,7 +106,9 @@ pub enum Slot {
 
 /// The operands that every such instruction has. Optional ones and lists follow them.
 pub fn slots(code: Code, set: DebugSet) -> &'static [Slot] {
-    use {Link::*, Number::*, Slot::*};
+    use Link::*;
+    use Number::*;
+    use Slot::*;
     const NAME: Slot = Text(Name);
     const SYMBOL: Slot = Text(LinkageName);
     const TYPE: Slot = Type(Base);

@@ -1,8 +1,8 @@
 //! Inline assembly.
 
-use crate::llvm_sys::LLVMInlineAsmDialect::LLVMInlineAsmDialectATT;
-
-use crate::{Type, TypeKind, Value, ValueKind, shim::borrowed};
+use crate::{
+    Type, TypeKind, Value, ValueKind, llvm_sys::LLVMInlineAsmDialect::LLVMInlineAsmDialectATT, shim::borrowed,
+};
 
 /// What an `asm` callee says.
 #[derive(Clone, Copy)]

@@ -2,10 +2,9 @@
 
 use std::ops::Deref;
 
-use crate::llvm_sys::LLVMUnnamedAddr;
-
 use crate::{
-    Block, CallingConvention, Linkage, Type, Value, ValueKind,
+    AddressSpace, Block, CallingConvention, Linkage, Type, Value, ValueKind,
+    llvm_sys::LLVMUnnamedAddr,
     shim::{UNNAMED, borrowed, copied, terminated, walk},
 };
 
@@ -168,8 +167,8 @@ impl<'c> Global<'c> {
         ffi!(LLVMSetInitializer(self.raw(), initializer.raw()));
     }
 
-    pub fn address_space(self) -> u32 {
-        ffi!(LLVMGetPointerAddressSpace(self.ty().raw()))
+    pub fn address_space(self) -> AddressSpace {
+        AddressSpace::numbered(ffi!(LLVMGetPointerAddressSpace(self.ty().raw())))
     }
 
     /// Whether the variable is declared `constant`.

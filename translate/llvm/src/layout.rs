@@ -1,6 +1,6 @@
 //! Sizes and offsets. Every type given must be sized.
 
-use crate::{Opcode, Type, Value, shim::handle};
+use crate::{AddressSpace, Opcode, Type, Value, shim::handle};
 
 handle! {
     /// A module's data layout. It lives as long as the module, and follows changes to it.
@@ -14,13 +14,13 @@ fn sized(ty: Type<'_>) -> crate::shim::LLVMTypeRef {
 }
 
 impl<'c> Layout<'c> {
-    pub fn pointer_width(self, address_space: u32) -> u32 {
-        ffi!(LLVMPointerSizeForAS(self.raw(), address_space)) * 8
+    pub fn pointer_width(self, address_space: AddressSpace) -> u32 {
+        ffi!(LLVMPointerSizeForAS(self.raw(), address_space.number())) * 8
     }
 
     /// The width in which `getelementptr` computes offsets.
-    pub fn index_width(self, address_space: u32) -> u32 {
-        ffi!(ShimIndexWidth(self.raw(), address_space))
+    pub fn index_width(self, address_space: AddressSpace) -> u32 {
+        ffi!(ShimIndexWidth(self.raw(), address_space.number()))
     }
 
     #[track_caller]

@@ -17,6 +17,7 @@ macro_rules! ffi {
     };
 }
 
+mod address_space;
 mod assembly;
 mod attribute;
 mod block;
@@ -42,13 +43,7 @@ mod types;
 mod value;
 mod versions;
 
-#[cfg(feature = "llvm21")]
-use llvm_sys_21 as llvm_sys;
-#[cfg(not(feature = "without-22"))]
-use llvm_sys_22 as llvm_sys;
-#[cfg(feature = "llvm23")]
-use llvm_sys_23 as llvm_sys;
-
+pub use address_space::{AddressSpace, Nvptx, Spir};
 pub use assembly::InlineAssembly;
 pub use attribute::{Attribute, MemoryAccess, Place};
 pub use block::Block;
@@ -62,6 +57,12 @@ pub use enums::{
 };
 pub use global::{Function, Global};
 pub use layout::Layout;
+#[cfg(feature = "llvm21")]
+use llvm_sys_21 as llvm_sys;
+#[cfg(not(feature = "without-22"))]
+use llvm_sys_22 as llvm_sys;
+#[cfg(feature = "llvm23")]
+use llvm_sys_23 as llvm_sys;
 pub use metadata::{Metadata, SourceLocation};
 pub use module::{Module, POINTEES, ParseError, producer_version};
 pub use properties::Assembly;

@@ -8,7 +8,7 @@ use std::{
 };
 
 use crate::{
-    Context, Function, Global, Layout, Type, Value,
+    AddressSpace, Context, Function, Global, Layout, Type, Value,
     context::tears_down,
     shim::{LLVMModuleRef, UNNAMED, append, array, contents, copied, message, terminated, walk},
 };
@@ -192,8 +192,9 @@ impl<'c> Module<'c> {
     }
 
     /// Adds an external variable without an initialiser. A name that is taken gets a suffix.
-    pub fn add_global(&self, name: impl AsRef<[u8]>, ty: Type<'c>, address_space: u32) -> Global<'c> {
-        let global = Value::new(ffi!(LLVMAddGlobalInAddressSpace(self.raw(), ty.raw(), UNNAMED, address_space)));
+    pub fn add_global(&self, name: impl AsRef<[u8]>, ty: Type<'c>, address_space: AddressSpace) -> Global<'c> {
+        let global =
+            Value::new(ffi!(LLVMAddGlobalInAddressSpace(self.raw(), ty.raw(), UNNAMED, address_space.number())));
         global.set_name(name);
         Global(global)
     }

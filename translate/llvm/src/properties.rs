@@ -2,10 +2,9 @@
 
 use std::ptr;
 
-use crate::llvm_sys::LLVMInlineAsmDialect;
-
 use crate::{
     Attribute, Context, Metadata, Place, Type, TypeKind, Value, ValueKind,
+    llvm_sys::LLVMInlineAsmDialect,
     shim::{borrowed, bytes_at},
 };
 

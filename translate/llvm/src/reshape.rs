@@ -1,8 +1,8 @@
 //! Changes in place, for passes that alter control flow or the types of existing values.
 
-use crate::llvm_sys::target::LLVMByteOrdering;
-
-use crate::{Function, Global, Layout, Module, Opcode, Type, TypeKind, Value, ValueKind};
+use crate::{
+    Function, Global, Layout, Module, Opcode, Type, TypeKind, Value, ValueKind, llvm_sys::target::LLVMByteOrdering,
+};
 
 impl<'c> Function<'c> {
     /// Keeps in registers the local variables that are only loaded and stored.

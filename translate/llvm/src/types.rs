@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::{
-    Context, TypeKind,
+    AddressSpace, Context, TypeKind,
     shim::{array, copied, handle, message, terminated},
 };
 
@@ -41,8 +41,8 @@ impl Context {
         Type::new(ffi!(LLVMBFloatTypeInContext(self.raw())))
     }
 
-    pub fn pointer(&self, address_space: u32) -> Type<'_> {
-        Type::new(ffi!(LLVMPointerTypeInContext(self.raw(), address_space)))
+    pub fn pointer(&self, address_space: AddressSpace) -> Type<'_> {
+        Type::new(ffi!(LLVMPointerTypeInContext(self.raw(), address_space.number())))
     }
 
     /// A literal struct.

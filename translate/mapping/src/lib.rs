@@ -4,7 +4,7 @@ pub mod loops;
 pub mod properties;
 pub mod small_numbers;
 
-use llvm::{FastMath, FloatPredicate, IntPredicate, Opcode, Ordering, RmwOp};
+use llvm::{AddressSpace, FastMath, FloatPredicate, IntPredicate, Opcode, Ordering, RmwOp, Spir};
 use spirv::{FPFastMathMode, FunctionControl, FunctionParameterAttribute, MemorySemantics, Op, StorageClass};
 
 /// Pairs of an LLVM and a SPIR-V concept. Where a side has several rows, the first counts.
@@ -100,16 +100,16 @@ pub const CASTS: Table<Opcode, Op> = Table(&[
     (Opcode::AddrSpaceCast, Op::CrossWorkgroupCastToPtrALTERA),
 ]);
 
-pub const ADDRESS_SPACES: Table<u32, StorageClass> = Table(&[
-    (0, StorageClass::Function),
-    (1, StorageClass::CrossWorkgroup),
-    (2, StorageClass::UniformConstant),
-    (3, StorageClass::Workgroup),
-    (4, StorageClass::Generic),
-    (5, StorageClass::DeviceOnlyALTERA),
-    (6, StorageClass::HostOnlyALTERA),
-    (7, StorageClass::Input),
-    (9, StorageClass::CodeSectionINTEL),
+pub const ADDRESS_SPACES: Table<AddressSpace, StorageClass> = Table(&[
+    (Spir::PRIVATE, StorageClass::Function),
+    (Spir::GLOBAL, StorageClass::CrossWorkgroup),
+    (Spir::CONSTANT, StorageClass::UniformConstant),
+    (Spir::LOCAL, StorageClass::Workgroup),
+    (Spir::GENERIC, StorageClass::Generic),
+    (Spir::GLOBAL_DEVICE, StorageClass::DeviceOnlyALTERA),
+    (Spir::GLOBAL_HOST, StorageClass::HostOnlyALTERA),
+    (Spir::INPUT, StorageClass::Input),
+    (Spir::CODE, StorageClass::CodeSectionINTEL),
 ]);
 
 pub const ATOMICS: Table<RmwOp, Op> = Table(&[

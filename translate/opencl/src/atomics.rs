@@ -6,13 +6,13 @@ use intrinsics::{
     mangle::Type as CType,
     opencl::{atomics::Atomic, memory_model::ORDERS},
 };
-use llvm::{Builder, IntPredicate, Opcode, RmwOp, Type, Value};
+use llvm::{AddressSpace, Builder, IntPredicate, Opcode, RmwOp, Spir, Type, Value};
 use spirv::{MemorySemantics as Semantics, Op, Scope};
 
 use crate::{
     Rewrite,
-    call::{Call, GENERIC},
-    declaration::{Declaration, describe, is_int, is_number},
+    call::Call,
+    declaration::{Declaration, c_pointer, describe, is_int, is_number},
     memory_model::{covering, ordering, sync_scope},
     rewrite,
 };
@@ -126,7 +126,7 @@ fn instruction<'c>(
     let object = values
         .first()
         .map_or(if result.is_void() || result.is_bool() { call.int() } else { result }, |value| value.ty());
-    types[0] = CType::pointer(describe(object), pointer.ty().address_space().unwrap_or_default());
+    types[0] = c_pointer(describe(object), pointer.ty().address_space().unwrap_or_default());
     call.spirv_typed(op, Modifiers::default(), result, &operands, types)
 }
 
@@ -145,7 +145,7 @@ fn compare_exchange<'c>(
     let found = call.bitcast(found, desired.ty());
 
     let is_cast = expected.is(Opcode::AddrSpaceCast);
-    if (if is_cast { expected.operand(0) } else { expected }).ty().address_space() == Some(0) {
+    if (if is_cast { expected.operand(0) } else { expected }).ty().address_space() == Some(AddressSpace::DEFAULT) {
         call.store(found, expected, alignment);
         return Some(succeeded);
     }
@@ -220,8 +220,7 @@ fn old_call<'c>(call: &Call<'_, 'c>, op: Op, atomic: &Atomic, operands: &Operand
         _ => (atomic.old_name?, operands.values.iter().rev().copied().collect()),
     };
     let prefix = if object.int_width() == Some(64) { "atom" } else { "atomic" };
-    let mut arguments =
-        vec![(*pointer, CType::pointer(signed_object.clone(), pointer.ty().address_space()?).volatile())];
+    let mut arguments = vec![(*pointer, c_pointer(signed_object.clone(), pointer.ty().address_space()?).volatile())];
     arguments.extend(values.into_iter().map(|value| (value, signed_object.clone())));
     let found = call.opencl(&format!("{prefix}_{name}"), *object, &arguments)?;
     let orders = operands.semantics.iter().map(|semantics| ordering(*semantics));
@@ -233,13 +232,13 @@ fn c11_call<'c>(call: &Call<'_, 'c>, op: Op, atomic: &Atomic, operands: &Operand
     let Operands { pointer, object, signed_object, .. } = operands;
     let value = |value: Value<'c>| (value, signed_object.clone());
     let mut arguments =
-        vec![(*pointer, CType::pointer(CType::Atomic(signed_object.clone().into()), GENERIC).volatile())];
+        vec![(*pointer, c_pointer(CType::Atomic(signed_object.clone().into()), Spir::GENERIC).volatile())];
     let mut expected = None;
     match (op, operands.values) {
         (Op::AtomicIIncrement | Op::AtomicIDecrement, _) => arguments.push(value(object.const_int(1))),
         (_, &[desired, comparator]) => {
             let variable = *expected.insert(call.spill(comparator));
-            arguments.extend([(variable, CType::pointer(signed_object.clone(), GENERIC)), value(desired)]);
+            arguments.extend([(variable, c_pointer(signed_object.clone(), Spir::GENERIC)), value(desired)]);
         }
         (_, values) => arguments.extend(values.iter().copied().map(value)),
     }

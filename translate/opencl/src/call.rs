@@ -2,12 +2,11 @@
 
 use std::ops::Deref;
 
-pub(crate) use intrinsics::space::GENERIC;
 use intrinsics::{
     friendly::{self, Instruction, Modifiers, Operand},
     mangle::{Type as CType, mangle},
 };
-use llvm::{Builder, CallingConvention, Context, Function, IntPredicate, Opcode, Place, Type, Value};
+use llvm::{AddressSpace, Builder, CallingConvention, Context, Function, IntPredicate, Opcode, Place, Type, Value};
 
 use crate::declaration::{Declaration, describe};
 
@@ -56,7 +55,7 @@ impl<'d, 'c> Call<'d, 'c> {
         if value.ty().scalar().is_bool() { value } else { self.icmp(IntPredicate::Ne, value, value.ty().zero()) }
     }
 
-    pub fn in_address_space(&self, pointer: Value<'c>, address_space: u32) -> Value<'c> {
+    pub fn in_address_space(&self, pointer: Value<'c>, address_space: AddressSpace) -> Value<'c> {
         self.cast(Opcode::AddrSpaceCast, pointer, self.context().pointer(address_space))
     }
 
@@ -122,7 +121,9 @@ impl<'d, 'c> Call<'d, 'c> {
         let mut arguments = arguments.to_vec();
         for (argument, parameter) in arguments.iter_mut().zip(parameters) {
             *argument = match (parameter, integer_type(self.context(), parameter)) {
-                (CType::Pointer(pointer), _) => self.in_address_space(*argument, pointer.address_space),
+                (CType::Pointer(pointer), _) => {
+                    self.in_address_space(*argument, AddressSpace::numbered(pointer.address_space))
+                }
                 (_, Some(ty)) => self.resize(*argument, ty, false),
                 _ => *argument,
             };

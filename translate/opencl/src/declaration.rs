@@ -5,7 +5,7 @@ use intrinsics::{
     mangle::{Type as CType, demangle},
     opaque::Opaque,
 };
-use llvm::{Function, Module, Opcode, Place, Type, TypeKind};
+use llvm::{AddressSpace, Function, Module, Opcode, Place, Type, TypeKind};
 
 use crate::{Rewrite, call::Call};
 
@@ -55,7 +55,7 @@ fn describe_scalar(ty: Type<'_>) -> CType {
     match (ty.kind(), ty.int_width(), ty.address_space()) {
         (_, Some(1), _) => CType::Bool,
         (_, Some(bits), _) => CType::int(bits),
-        (TypeKind::Pointer, _, Some(address_space)) => CType::pointer(CType::int(8), address_space),
+        (TypeKind::Pointer, _, Some(address_space)) => c_pointer(CType::int(8), address_space),
         (TypeKind::Void, ..) => CType::Void,
         (TypeKind::Half, ..) => CType::Half,
         (TypeKind::BFloat, ..) => CType::BFloat,
@@ -75,7 +75,7 @@ fn describe_parameter(ty: Type<'_>, mangled: &CType) -> CType {
         _ if ty.kind() == TypeKind::TargetExt => describe(ty),
         (Some(pointee), Some(address_space)) => {
             let pointee = Opaque::of_parameter(pointee).map_or(pointee.clone(), |opaque| opaque.friendly_type());
-            CType::pointer(pointee, address_space)
+            c_pointer(pointee, address_space)
         }
         // A struct that is passed by address or in a register. Enumerations are taken as they are.
         _ if matches!(mangled, CType::Named(name) if !name.starts_with("memory_")) => foreign(),
@@ -128,7 +128,7 @@ impl<'m, 'c> Declaration<'m, 'c> {
     }
 
     pub fn size_bits(&self) -> u32 {
-        self.module.layout().pointer_width(0)
+        self.module.layout().pointer_width(AddressSpace::DEFAULT)
     }
 
     /// Whether OpenCL C 2.0's names are wanted, not those of 1.2.
@@ -161,4 +161,9 @@ impl<'m, 'c> Declaration<'m, 'c> {
             self.function.erase();
         }
     }
+}
+
+/// A pointer as a mangled name describes it.
+pub(crate) fn c_pointer(pointee: CType, space: AddressSpace) -> CType {
+    CType::pointer(pointee, space.number())
 }

@@ -9,13 +9,13 @@ use intrinsics::{
     mangle::Type as CType,
     opaque::Opaque,
 };
-use llvm::{GepFlags, Module, Opcode, Value};
+use llvm::{GepFlags, Module, Opcode, Spir, Value};
 use spirv::Op;
 
 use crate::{
     Rewrite,
-    call::{Call, GENERIC},
-    declaration::{Declaration, describe, is_int},
+    call::Call,
+    declaration::{Declaration, c_pointer, describe, is_int},
     rewrite,
 };
 
@@ -90,7 +90,7 @@ fn enqueue<'c>(call: &Call<'_, 'c>, block_at: usize) -> Option<Value<'c>> {
     }
     let mut operands = call.arguments[..block_at].to_vec();
     if block_at < BEFORE_BLOCK {
-        let null = call.context().pointer(GENERIC).zero();
+        let null = call.context().pointer(Spir::GENERIC).zero();
         operands.extend([call.literal(0), null, null]);
     }
     operands.extend(block(call, block_at)?);
@@ -98,7 +98,7 @@ fn enqueue<'c>(call: &Call<'_, 'c>, block_at: usize) -> Option<Value<'c>> {
 
     let mut types: Vec<_> = operands.iter().map(|operand| describe(operand.ty())).collect();
     let mut point_to = |index: usize, pointee| {
-        types[index] = CType::pointer(pointee, operands[index].ty().address_space().unwrap_or_default());
+        types[index] = c_pointer(pointee, operands[index].ty().address_space().unwrap_or_default());
     };
     (4..BEFORE_BLOCK).for_each(|index| point_to(index, Opaque::simple(Op::TypeDeviceEvent).friendly_type()));
     (BEFORE_BLOCK + BLOCK..operands.len()).for_each(|index| point_to(index, CType::int(call.callee.size_bits())));
@@ -175,7 +175,7 @@ pub(crate) fn reverse<'c>(name: &Name, callee: &Declaration<'_, 'c>) -> Option<R
             let types = callee.function.signature().parameters();
             (types[1] == types[2] && types[2] == types[3] && types[1].is_int() == (dimensions == 1)).then_some(())?;
             (types[1].is_int() || types[1].is_array() || types[1].is_pointer()).then_some(())?;
-            let parameter = if dimensions == 1 { size } else { CType::pointer(size, 0).constant() };
+            let parameter = if dimensions == 1 { size } else { c_pointer(size, Spir::PRIVATE).constant() };
             rewrite(move |call| {
                 let arguments = [2, 0, 1].map(|index| (by_address(call, call.arguments[index]), parameter.clone()));
                 call.opencl(name, call.ty(), &arguments)
@@ -200,7 +200,10 @@ fn by_address<'c>(call: &Call<'_, 'c>, value: Value<'c>) -> Value<'c> {
 }
 
 fn generic<'c>(call: &Call<'_, 'c>, pointers: &[Value<'c>]) -> Option<Vec<Value<'c>>> {
-    pointers.iter().map(|pointer| pointer.ty().is_pointer().then(|| call.in_address_space(*pointer, GENERIC))).collect()
+    pointers
+        .iter()
+        .map(|pointer| pointer.ty().is_pointer().then(|| call.in_address_space(*pointer, Spir::GENERIC)))
+        .collect()
 }
 
 fn enqueue_call<'c>(call: &Call<'_, 'c>) -> Option<Value<'c>> {

@@ -4,20 +4,20 @@ use intrinsics::{
     friendly::{Instruction, Name},
     mangle::Type as CType,
 };
+use llvm::{AddressSpace, Spir};
 use spirv::{Op, StorageClass};
 
 use crate::{
     Rewrite,
-    call::GENERIC,
-    declaration::{Declaration, is_int},
+    declaration::{Declaration, c_pointer, is_int},
     rewrite,
 };
 
 /// The function that clang calls, the address space of its result, and that space's storage class.
-const CASTS: [(&str, u32, StorageClass); 3] = [
-    ("__to_private", 0, StorageClass::Function),
-    ("__to_global", 1, StorageClass::CrossWorkgroup),
-    ("__to_local", 3, StorageClass::Workgroup),
+const CASTS: [(&str, AddressSpace, StorageClass); 3] = [
+    ("__to_private", Spir::PRIVATE, StorageClass::Function),
+    ("__to_global", Spir::GLOBAL, StorageClass::CrossWorkgroup),
+    ("__to_local", Spir::LOCAL, StorageClass::Workgroup),
 ];
 
 pub(crate) fn forward<'c>(name: &str, callee: &Declaration<'_, 'c>) -> Option<Rewrite<'c>> {
@@ -25,20 +25,20 @@ pub(crate) fn forward<'c>(name: &str, callee: &Declaration<'_, 'c>) -> Option<Re
     callee.function.parameter(0)?.ty().address_space()?;
     if name == "get_fence" && callee.result == CType::int(32) {
         return rewrite(|call| {
-            let pointer = call.in_address_space(call.arguments[0], GENERIC);
+            let pointer = call.in_address_space(call.arguments[0], Spir::GENERIC);
             Some(call.opencl_fence_flags(call.spirv(Op::GenericPtrMemSemantics, call.int(), &[pointer])).0)
         });
     }
     let &(.., class) = CASTS.iter().find(|row| row.0 == name && Some(row.1) == callee.result_type().address_space())?;
     rewrite(move |call| {
-        let operands = [call.in_address_space(call.arguments[0], GENERIC), call.literal(class as u32)];
+        let operands = [call.in_address_space(call.arguments[0], Spir::GENERIC), call.literal(class as u32)];
         Some(call.spirv(Op::GenericCastToPtrExplicit, call.ty(), &operands))
     })
 }
 
 pub(crate) fn reverse<'c>(name: &Name, callee: &Declaration<'_, 'c>) -> Option<Rewrite<'c>> {
     callee.function.parameter(0)?.ty().address_space().filter(|_| callee.sret.is_none())?;
-    let parameter = CType::pointer(CType::Void, GENERIC).constant();
+    let parameter = c_pointer(CType::Void, Spir::GENERIC).constant();
     match name.instruction {
         Instruction::Core(Op::GenericPtrMemSemantics) if is_int(&callee.result) => rewrite(move |call| {
             let flags = call.opencl("get_fence", call.int(), &[(call.arguments[0], parameter.clone())])?;

@@ -1,7 +1,7 @@
 //! Where a module comes from and where it goes, which is all that a shared pass is told.
 
 use common::{Description, Error, Features, Result};
-use llvm::Module;
+use llvm::{AddressSpace, Module};
 
 #[derive(Clone)]
 pub struct Route {
@@ -37,7 +37,7 @@ impl Source {
             "spir64" | "spirv64" => (false, 64),
             "nvptx" => (true, 32),
             "nvptx64" => (true, 64),
-            "" | "spirv" => (false, module.layout().pointer_width(0)),
+            "" | "spirv" => (false, module.layout().pointer_width(AddressSpace::DEFAULT)),
             _ => {
                 return Err(Error::unsupported(format!(
                     "the module is for the target '{triple}', which is not supported"

@@ -1,7 +1,6 @@
 //! State spaces, checked accesses and the stack.
 
-use from_ptx::space;
-use llvm::{Builder, Function, Module, Opcode, Ordering, RmwOp, Value};
+use llvm::{AddressSpace, Builder, Function, Module, Nvptx, Opcode, Ordering, RmwOp, Value};
 
 use super::Emitter;
 use crate::{
@@ -13,14 +12,14 @@ use crate::{
     stack,
 };
 
-const SPACE_TESTS: [(&str, u32); 4] = [
-    ("llvm.nvvm.isspacep.global", space::GLOBAL),
-    ("llvm.nvvm.isspacep.shared", space::SHARED),
-    ("llvm.nvvm.isspacep.const", space::CONSTANT),
-    ("llvm.nvvm.isspacep.local", space::LOCAL),
+const SPACE_TESTS: [(&str, AddressSpace); 4] = [
+    ("llvm.nvvm.isspacep.global", Nvptx::GLOBAL),
+    ("llvm.nvvm.isspacep.shared", Nvptx::SHARED),
+    ("llvm.nvvm.isspacep.const", Nvptx::CONSTANT),
+    ("llvm.nvvm.isspacep.local", Nvptx::LOCAL),
 ];
 
-fn space_of(pointer: Value<'_>) -> u32 {
+fn space_of(pointer: Value<'_>) -> AddressSpace {
     pointer.ty().address_space().expect("a pointer")
 }
 
@@ -42,7 +41,7 @@ pub fn check_access<'c>(module: &Module<'c>, access: Value<'c>) {
     let (e, size) = (Emitter::before(access), module.layout().store_size(ty));
     let description = runtime::memory::describe(space_of(pointer), purpose, size, access.alignment());
     let host = e.call_runtime(runtime::memory::locate as _, &[pointer, e.word(description), e.line()]);
-    access.set_operand(index, e.word_as(host, e.context().pointer(space::GENERIC)));
+    access.set_operand(index, e.word_as(host, e.context().pointer(Nvptx::GENERIC)));
 }
 
 /// Moves a function's local variables to the thread's own stack, which has a GPU's size.
@@ -64,13 +63,13 @@ pub fn use_local_stack<'c>(module: &Module<'c>, function: Function<'c>) {
 /// Whether the site was one of this module's.
 pub fn lower(e: &Emitter<'_>) -> bool {
     let site = e.site;
-    let window = |space: u32| e.call_runtime(runtime::memory::window as _, &[e.word(space)]);
+    let window = |space: AddressSpace| e.call_runtime(runtime::memory::window as _, &[e.word(space.number())]);
     match (site.opcode(), e.intrinsic_called()) {
         (Some(Opcode::AddrSpaceCast), _) => {
             let (address, from, to) = (e.to_word(site.operand(0)), space_of(site.operand(0)), space_of(site));
             e.finish(match (from, to) {
-                (space::GLOBAL, _) | (_, space::GLOBAL) => address,
-                (space::GENERIC, _) => e.sub(address, window(to)),
+                (Nvptx::GLOBAL, _) | (_, Nvptx::GLOBAL) => address,
+                (Nvptx::GENERIC, _) => e.sub(address, window(to)),
                 _ => e.add(address, window(from)),
             });
         }
@@ -79,7 +78,7 @@ pub fn lower(e: &Emitter<'_>) -> bool {
         (_, Some("llvm.stackrestore")) => e.finish(e.call_runtime(runtime::memory::restore as _, &[site.operand(0)])),
         (_, Some(name)) => {
             let Some((_, space)) = SPACE_TESTS.iter().find(|row| row.0 == name) else { return false };
-            e.finish(e.call_runtime(runtime::memory::is_in as _, &[site.operand(0), e.word(*space)]));
+            e.finish(e.call_runtime(runtime::memory::is_in as _, &[site.operand(0), e.word(space.number())]));
         }
         _ => return false,
     }
@@ -93,7 +92,7 @@ fn add_float(e: &Emitter<'_>) {
     let old = Builder::load(e, bits, address, 1);
     let mut operation = e.word(runtime::floats::describe(Operation::Add, format, Rounding::Nearest));
     if format == Format::Single {
-        let is_global = e.call_runtime(runtime::memory::is_in as _, &[address, e.word(space::GLOBAL)]);
+        let is_global = e.call_runtime(runtime::memory::is_in as _, &[address, e.word(Nvptx::GLOBAL.number())]);
         let flushing = e.word(runtime::floats::describe(Operation::FlushingAdd, format, Rounding::Nearest));
         operation = e.select(e.word_as(is_global, e.context().bool()), flushing, operation);
     }

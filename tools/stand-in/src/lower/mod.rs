@@ -10,8 +10,7 @@ use std::{
     ops::Deref,
 };
 
-use llvm::{Builder, CallingConvention, Function, Module, Opcode, Place, Type, Value};
-
+use llvm::{Builder, CallingConvention, Function, Module, Nvptx, Opcode, Place, Type, Value};
 pub use variables::Variables;
 
 use crate::{
@@ -88,7 +87,7 @@ pub fn signature_key(owner: Value<'_>, signature: Type<'_>) -> u64 {
 
 /// A function that calls a kernel with the values that an array points to.
 pub fn launcher<'c>(module: &Module<'c>, kernel: Function<'c>) -> Function<'c> {
-    let (context, pointer) = (module.context(), module.context().pointer(0));
+    let (context, pointer) = (module.context(), module.context().pointer(Nvptx::GENERIC));
     let function = module.add_function("", context.void().function(&[pointer], false));
     let (builder, slots) = (Builder::at_end(function.append_block()), function.parameter(0).expect("one parameter"));
     let arguments = kernel.parameters().zip(0..).map(|(parameter, index)| {
@@ -154,7 +153,8 @@ impl<'c> Emitter<'c> {
     fn call_runtime(&self, function: *const (), arguments: &[Value<'c>]) -> Value<'c> {
         let (word, arguments) =
             (self.context().int(64), arguments.iter().map(|it| self.to_word(*it)).collect::<Vec<_>>());
-        let callee = self.word_as(self.word(function.expose_provenance() as u64), self.context().pointer(0));
+        let callee =
+            self.word_as(self.word(function.expose_provenance() as u64), self.context().pointer(Nvptx::GENERIC));
         self.call_indirect(word.function(&vec![word; arguments.len()], false), callee, &arguments)
     }
 

@@ -1,7 +1,6 @@
 //! Gives each variable its place. Its address is then a number.
 
-use from_ptx::space;
-use llvm::{Builder, Function, GepFlags, Global, Linkage, Module, Opcode, Value};
+use llvm::{AddressSpace, Builder, Function, GepFlags, Global, Linkage, Module, Nvptx, Opcode, Value};
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -20,7 +19,7 @@ pub struct Variables {
 }
 
 /// Lays variables end to end, and gives their offsets and the end.
-fn lay_out<'c>(module: &Module<'c>, address_space: u32) -> (FxHashMap<Global<'c>, u64>, u64) {
+fn lay_out<'c>(module: &Module<'c>, address_space: AddressSpace) -> (FxHashMap<Global<'c>, u64>, u64) {
     let mut members: Vec<_> = module.globals().filter(|variable| variable.address_space() == address_space).collect();
     members.sort_by_key(|variable| variable.is_declaration());
     let dynamic_alignment = members.iter().filter(|at| at.is_declaration()).map(|at| at.alignment()).max();
@@ -39,8 +38,8 @@ fn lay_out<'c>(module: &Module<'c>, address_space: u32) -> (FxHashMap<Global<'c>
 pub fn place<'c>(module: &Module<'c>, memory: &mut GlobalMemory) -> Result<(Variables, Function<'c>)> {
     const WIDEST_ALIGNMENT: u64 = 4096;
     let (context, all) = (module.context(), module.globals().collect::<Vec<_>>());
-    let (shared_offsets, static_shared_bytes) = lay_out(module, space::SHARED);
-    let (constant_offsets, constant_bytes) = lay_out(module, space::CONSTANT);
+    let (shared_offsets, static_shared_bytes) = lay_out(module, Nvptx::SHARED);
+    let (constant_offsets, constant_bytes) = lay_out(module, Nvptx::CONSTANT);
     let constant = Arena::new(constant_bytes, WIDEST_ALIGNMENT);
     let mut variables =
         Variables { by_name: Default::default(), constant, static_shared_bytes, allocations: Vec::new() };

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use from_ptx::space;
+use llvm::{AddressSpace, Nvptx};
 
 use super::{Thread, running};
 use crate::{fault::Status, schedule::Event, stack::CALL_BYTES};
@@ -20,20 +20,20 @@ pub enum Purpose {
 const PURPOSES: [(Purpose, &str); 4] =
     [(Purpose::Load, "reads"), (Purpose::Poll, "reads"), (Purpose::Store, "writes"), (Purpose::Update, "updates")];
 
-const SPACES: [(u32, &str); 4] =
-    [(space::LOCAL, "local"), (space::SHARED, "shared"), (space::CONSTANT, "constant"), (space::GLOBAL, "global")];
+const SPACES: [(AddressSpace, &str); 4] =
+    [(Nvptx::LOCAL, "local"), (Nvptx::SHARED, "shared"), (Nvptx::CONSTANT, "constant"), (Nvptx::GLOBAL, "global")];
 
 /// An access, in one word for [`locate`].
-pub fn describe(space: u32, purpose: Purpose, size: u64, alignment: u32) -> u64 {
-    u32::from_le_bytes([space as u8, purpose as u8, size as u8, alignment as u8]).into()
+pub fn describe(space: AddressSpace, purpose: Purpose, size: u64, alignment: u32) -> u64 {
+    u32::from_le_bytes([space.number() as u8, purpose as u8, size as u8, alignment as u8]).into()
 }
 
 /// The memory of a space that a host's address is in.
-fn region(thread: &Thread<'_>, space: u32, address: u64) -> Option<Range<u64>> {
+fn region(thread: &Thread<'_>, space: AddressSpace, address: u64) -> Option<Range<u64>> {
     let range = match space {
-        space::LOCAL => thread.stack_top.get()..thread.local.end,
-        space::SHARED => thread.block.shared.range.clone(),
-        space::CONSTANT => thread.block.program.variables.constant.range.clone(),
+        Nvptx::LOCAL => thread.stack_top.get()..thread.local.end,
+        Nvptx::SHARED => thread.block.shared.range.clone(),
+        Nvptx::CONSTANT => thread.block.program.variables.constant.range.clone(),
         _ => thread.block.memory.borrow().around(address)?.clone(),
     };
     range.contains(&address).then_some(range)
@@ -42,19 +42,19 @@ fn region(thread: &Thread<'_>, space: u32, address: u64) -> Option<Range<u64>> {
 /// The generic address of a space's address 0.
 pub extern "C" fn window(space: u64) -> u64 {
     let thread = running();
-    match space as u32 {
-        space::LOCAL => thread.local.start,
-        space::SHARED => thread.block.shared.start(),
-        space::CONSTANT => thread.block.program.variables.constant.start(),
+    match AddressSpace::numbered(space as u32) {
+        Nvptx::LOCAL => thread.local.start,
+        Nvptx::SHARED => thread.block.shared.start(),
+        Nvptx::CONSTANT => thread.block.program.variables.constant.start(),
         _ => 0,
     }
 }
 
 pub extern "C" fn is_in(address: u64, space: u64) -> u64 {
     let is_in_window = |space| region(running(), space, address).is_some();
-    match space as u32 {
-        space::LOCAL => running().local.contains(&address),
-        space::GLOBAL => ![space::LOCAL, space::SHARED, space::CONSTANT].into_iter().any(is_in_window),
+    match AddressSpace::numbered(space as u32) {
+        Nvptx::LOCAL => running().local.contains(&address),
+        Nvptx::GLOBAL => ![Nvptx::LOCAL, Nvptx::SHARED, Nvptx::CONSTANT].into_iter().any(is_in_window),
         space => is_in_window(space),
     }
     .into()
@@ -64,23 +64,24 @@ pub extern "C" fn is_in(address: u64, space: u64) -> u64 {
 pub extern "C" fn locate(address: u64, description: u64, line: u64) -> u64 {
     let (thread, [stated, purpose, size, alignment, ..]) = (running(), description.to_le_bytes());
     let ((purpose, verb), host) = (PURPOSES[usize::from(purpose)], address.wrapping_add(window(stated.into())));
+    let stated = AddressSpace::numbered(stated.into());
     if matches!(purpose, Purpose::Poll | Purpose::Update) {
         thread.wait(Event::Pause);
     }
     let fail = |status, problem: &str| {
-        let space = SPACES.iter().find(|row| row.0 == stated.into()).map_or("generic", |row| row.1);
+        let space = SPACES.iter().find(|row| row.0 == stated).map_or("generic", |row| row.1);
         thread.fail(status, line, &format!("{verb} {size} bytes at the {space} address {address:#x}, {problem}"))
     };
-    let candidates = SPACES.iter().filter(|row| stated == space::GENERIC as u8 || row.0 == stated.into());
+    let candidates = SPACES.iter().filter(|row| stated == Nvptx::GENERIC || row.0 == stated);
     let mut found = candidates.filter_map(|row| Some((row.0, region(thread, row.0, host)?)));
     match found.next() {
         Some((_, range)) if host + u64::from(size) > range.end => fail(Status::IllegalAddress, "past an object's end"),
         None => fail(Status::IllegalAddress, "where there is no such memory"),
         _ if !host.is_multiple_of(alignment.into()) => fail(Status::MisalignedAddress, "which is misaligned"),
-        Some((space::CONSTANT, _)) if matches!(purpose, Purpose::Store | Purpose::Update) => {
+        Some((Nvptx::CONSTANT, _)) if matches!(purpose, Purpose::Store | Purpose::Update) => {
             fail(Status::IllegalAddress, "which is constant")
         }
-        Some((space::LOCAL, _)) if purpose == Purpose::Update => {
+        Some((Nvptx::LOCAL, _)) if purpose == Purpose::Update => {
             fail(Status::IllegalAddress, "but local memory has no atomic operations")
         }
         Some(_) => host,

@@ -1,6 +1,6 @@
 //! Sets of pointers that share a type. The first fact about a set stands.
 
-use llvm::{Context, Type};
+use llvm::{AddressSpace, Context, Type};
 
 use super::Shape;
 
@@ -12,7 +12,7 @@ pub enum Fact<'c> {
     /// The pointee, which is no pointer.
     PointsTo(Type<'c>),
     /// The pointee is a pointer of this class, in this address space.
-    Holds(Class, u32),
+    Holds(Class, AddressSpace),
 }
 
 #[derive(Default)]
@@ -82,7 +82,7 @@ impl<'c> Classes<'c> {
         self.suggest(class, Fact::PointsTo(context.int(8)));
     }
 
-    pub fn suggest_content(&mut self, address: Class, content: Class, address_space: u32) {
+    pub fn suggest_content(&mut self, address: Class, content: Class, address_space: AddressSpace) {
         let root = self.root(address);
         if let Fact::Holds(held, space) = *self.facts[root].get_or_insert(Fact::Holds(content, address_space))
             && space == address_space

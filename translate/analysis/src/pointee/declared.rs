@@ -4,7 +4,7 @@ use intrinsics::{
     mangle::{self, base_name, demangle},
     opaque::Opaque,
 };
-use llvm::{Context, Function, Place, Type};
+use llvm::{AddressSpace, Context, Function, Place, Type};
 
 use super::Shape;
 
@@ -33,7 +33,7 @@ pub fn parameters<'c>(function: Function<'c>) -> impl Iterator<Item = Option<Sha
     })
 }
 
-fn kernel_parameter<'c>(kernel: Function<'c>, index: usize, address_space: u32) -> Option<Shape<'c>> {
+fn kernel_parameter<'c>(kernel: Function<'c>, index: usize, address_space: AddressSpace) -> Option<Shape<'c>> {
     let text = |kind: &str| kernel.metadata(kind)?.operand(index)?.text();
     let name = text("kernel_arg_base_type").or_else(|| text("kernel_arg_type"))?;
     let pointee = llvm_type(kernel.context(), &mangle::Type::from_opencl_name(name.strip_suffix('*')?.trim())?)?;
@@ -47,7 +47,7 @@ fn mangled_shape<'c>(context: &'c Context, ty: &mangle::Type) -> Option<Shape<'c
     }
     let mangle::Type::Pointer(pointer) = ty else { return llvm_type(context, ty).map(Shape::Plain) };
     let pointee = Box::new(mangled_shape(context, &pointer.pointee)?);
-    Some(Shape::Pointer { address_space: pointer.address_space, pointee })
+    Some(Shape::Pointer { address_space: AddressSpace::numbered(pointer.address_space), pointee })
 }
 
 fn opaque_type<'c>(context: &'c Context, opaque: &Opaque) -> Option<Type<'c>> {

@@ -9,7 +9,7 @@ mod declared;
 
 use classes::{Class, Classes, Fact};
 pub use declared::is_builtin;
-use llvm::{Function, Module, Opcode, Type, Value};
+use llvm::{AddressSpace, Function, Module, Opcode, Type, Value};
 use rustc_hash::FxHashMap;
 
 /// How many pointers deep a type is followed. Cycles, as in a linked list, end here.
@@ -19,7 +19,7 @@ const DEEPEST: usize = 4;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Shape<'c> {
     Plain(Type<'c>),
-    Pointer { address_space: u32, pointee: Box<Shape<'c>> },
+    Pointer { address_space: AddressSpace, pointee: Box<Shape<'c>> },
 }
 
 /// The chosen type of every pointer in a module.
@@ -34,7 +34,7 @@ pub struct Pointees<'c> {
 struct Evidence<'c> {
     uses: Vec<(Class, Fact<'c>)>,
     /// An address, and a pointer that is loaded from it or stored to it.
-    contents: Vec<(Class, Class, u32)>,
+    contents: Vec<(Class, Class, AddressSpace)>,
     copies: Vec<(Class, Class)>,
 }
 

@@ -98,7 +98,7 @@ impl<'m, 'c> Reader<'m, 'c> {
     pub fn new(input: &'m spv::Module, module: &Module<'c>, values: Values<'_, 'c>) -> Self {
         let mut this = Self {
             context: module.context(),
-            pointer_width: module.layout().pointer_width(0).into(),
+            pointer_width: module.layout().pointer_width(llvm::AddressSpace::DEFAULT).into(),
             sets: Default::default(),
             strings: Default::default(),
             texts: Default::default(),

@@ -73,8 +73,9 @@ impl<'m, 'c> Reader<'m, 'c> {
             }
             Code::TypePointer => {
                 let class = StorageClass::from_u32(fields.index as u32);
-                fields.index =
-                    class.and_then(|class| mapping::ADDRESS_SPACES.llvm(class)).map_or(0, |n| u64::from(n) + 1);
+                fields.index = class
+                    .and_then(|class| mapping::ADDRESS_SPACES.llvm(class))
+                    .map_or(0, |space| u64::from(space.number()) + 1);
                 let reference = fields.flags & (flag::LVALUE_REFERENCE | flag::RVALUE_REFERENCE);
                 fields.flags ^= reference;
                 (fields.tag, fields.size) = match reference {

@@ -84,8 +84,9 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     fn storage_class(&mut self, address_space: Option<u64>) -> u64 {
-        let class =
-            address_space.filter(|space| *space <= 4).and_then(|space| mapping::ADDRESS_SPACES.spirv(space as u32));
+        let class = address_space
+            .filter(|space| *space <= 4)
+            .and_then(|space| mapping::ADDRESS_SPACES.spirv(llvm::AddressSpace::numbered(space as u32)));
         match class {
             Some(StorageClass::Generic) if !self.host.allows(Capability::GenericPointer) => {
                 StorageClass::Function as u64

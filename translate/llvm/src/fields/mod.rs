@@ -13,7 +13,7 @@ use in_place as read;
 #[cfg(not(reads_in_place))]
 use portable as read;
 
-use crate::{Opcode, Type, TypeKind, Value, ValueKind, shim::LLVMUseRef};
+use crate::{AddressSpace, Opcode, Type, TypeKind, Value, ValueKind, shim::LLVMUseRef};
 
 // SAFETY: the shim fills each with the C API's enumerators, which are also the discriminants of these enums.
 unsafe extern "C" {
@@ -98,8 +98,8 @@ impl Type<'_> {
 
     /// The address space of a pointer.
     #[inline]
-    pub fn address_space(self) -> Option<u32> {
-        self.is_pointer().then(|| read::type_number(self))
+    pub fn address_space(self) -> Option<AddressSpace> {
+        self.is_pointer().then(|| AddressSpace::numbered(read::type_number(self)))
     }
 }
 
@@ -147,7 +147,7 @@ mod tests {
         assert_eq!(count(|value| value.has_name()), 9);
         assert_eq!(count(|value| value.has_metadata()), 2);
         assert_eq!(count(|value| value.ty().int_width() == Some(37)), 4);
-        assert_eq!(count(|value| value.ty().address_space() == Some(3)), 1);
+        assert_eq!(count(|value| value.ty().address_space() == Some(crate::Spir::LOCAL)), 1);
         assert_eq!(count(|value| value.kind() == crate::ValueKind::TargetNone), 1);
     }
 }

@@ -1,6 +1,6 @@
 //! Where a handle comes from and where it goes.
 
-use llvm::{Function, Opcode, Value};
+use llvm::{AddressSpace, Function, Opcode, Value};
 use rustc_hash::FxHashSet;
 
 /// Something that holds a handle.
@@ -125,7 +125,8 @@ fn follow_memory<'c>(access: Value<'c>, next: &mut Vec<Node<'c>>) -> bool {
     }
     let is_variable = address.is(Opcode::Alloca) && {
         let held = address.allocated_type();
-        address.ty().address_space() == Some(0) && (held == ty || ty.is_pointer() && held.element() == Some(ty))
+        address.ty().address_space() == Some(AddressSpace::DEFAULT)
+            && (held == ty || ty.is_pointer() && held.element() == Some(ty))
     };
     next.extend(is_variable.then_some(Node::Variable(address)));
     access.ordering() == llvm::Ordering::NotAtomic && (is_variable || ty.is_pointer())

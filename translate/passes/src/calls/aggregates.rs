@@ -3,7 +3,7 @@
 //! Intel's GPU compiler crashes on a call that has an aggregate by value, unless that is a struct of scalars of one size.
 
 use common::Result;
-use llvm::{Block, Builder, Function, Layout, Module, Opcode, Type, Value};
+use llvm::{AddressSpace, Block, Builder, Function, Layout, Module, Opcode, Type, Value};
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -45,10 +45,10 @@ fn rewrite_definition<'c>(module: &Module<'c>, function: Function<'c>, moves_res
     let (mut types, mut held) = (Vec::new(), Vec::new());
     for parameter in function.parameters() {
         let moves = needs_memory(parameter.ty(), layout);
-        types.push(if moves { context.pointer(0) } else { parameter.ty() });
+        types.push(if moves { context.pointer(AddressSpace::DEFAULT) } else { parameter.ty() });
         held.push(moves.then(|| detach(function, parameter)));
     }
-    types.extend(moves_result.then(|| context.pointer(0)));
+    types.extend(moves_result.then(|| context.pointer(AddressSpace::DEFAULT)));
     let result = if moves_result { context.void() } else { function.signature().result() };
     let function = set_signature(module, function, result.function(&types, false));
     for (address, held) in function.parameters().zip(held) {

@@ -1,7 +1,7 @@
 //! What one activation of a recursive function keeps on the explicit stack.
 
 use common::{Error, Result};
-use llvm::{Block, Builder, Function, Layout, Opcode, Place, Type, Use, Value};
+use llvm::{AddressSpace, Block, Builder, Function, Layout, Opcode, Place, Type, Use, Value};
 use rustc_hash::FxHashSet;
 
 use crate::{
@@ -99,7 +99,7 @@ impl<'c> Frame<'c> {
 
 /// All activations will share one function's run-time `alloca`s, so each must give back its own.
 fn release_on_return(function: Function<'_>) {
-    let pointer = function.context().pointer(0);
+    let pointer = function.context().pointer(AddressSpace::DEFAULT);
     let saved = at_start(function).intrinsic("llvm.stacksave", &[pointer], &[]);
     for ret in function.blocks().filter_map(Block::terminator).filter(|terminator| terminator.is(Opcode::Ret)) {
         Builder::before(ret).intrinsic("llvm.stackrestore", &[pointer], &[saved]);

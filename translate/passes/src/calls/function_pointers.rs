@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use common::{Error, Features, Need, Result};
-use llvm::{Builder, Function, Linkage, Module, Opcode, Place, Type, Use, Value};
+use llvm::{AddressSpace, Builder, Function, Linkage, Module, Opcode, Place, Type, Use, Value};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::variadics::starts_like;
@@ -28,7 +28,7 @@ pub fn dispatch_function_pointers(module: &Module<'_>, route: &Route) -> Result<
     // Programs keep flags in the low bits of a function's address, so the numbers are as aligned as the functions.
     let stride = taken.iter().map(|function| function.alignment()).fold(16, u32::max);
     let first = first_ordinal(&taken) % u64::from((1 << 30) / stride).max(1);
-    let word = module.context().int(module.layout().pointer_width(0));
+    let word = module.context().int(module.layout().pointer_width(AddressSpace::DEFAULT));
     let mut addresses = FxHashMap::default();
     let mut targets: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for (&function, ordinal) in taken.iter().zip(1..) {

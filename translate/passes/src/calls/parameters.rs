@@ -1,7 +1,7 @@
 //! Parameters that a kernel cannot have, and more than a function can have.
 
 use common::{Error, ErrorKind, Result};
-use llvm::{Builder, Function, Module, Opcode, Place, Type};
+use llvm::{AddressSpace, Builder, Function, Module, Opcode, Place, Type};
 use spv::limits::MOST_PARAMETERS;
 
 use crate::{
@@ -14,9 +14,8 @@ pub fn legalize_kernel_parameters(module: &Module<'_>, route: &Route) -> Result<
     let (context, is_nvptx) = (module.context(), route.source.is_nvptx);
     let passed_as = |ty: Type<'_>| match ty.is_bool() {
         true => Some(context.int(8)),
-        false => {
-            (ty.is_aggregate() && ty.is_sized() || is_nvptx && ty.int_width() > Some(64)).then(|| context.pointer(0))
-        }
+        false => (ty.is_aggregate() && ty.is_sized() || is_nvptx && ty.int_width() > Some(64))
+            .then(|| context.pointer(AddressSpace::DEFAULT)),
     };
     for kernel in module.definitions().filter(|function| function.is_kernel()) {
         let old = kernel.signature().parameters();

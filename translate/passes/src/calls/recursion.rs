@@ -5,7 +5,7 @@
 //! stack, pushes the first frame and calls the machine.
 
 use common::{Description, Error, ErrorKind, Need, Result};
-use llvm::{Block, Builder, Function, IntPredicate, Linkage, Module, Opcode, Place, Value};
+use llvm::{AddressSpace, Block, Builder, Function, IntPredicate, Linkage, Module, Opcode, Place, Value};
 use rustc_hash::FxHashMap;
 
 use super::frame::{Frame, Site, Slot, block_of};
@@ -91,7 +91,7 @@ struct Machine<'m, 'c> {
 impl<'m, 'c> Machine<'m, 'c> {
     fn new(module: &'m Module<'c>, first: Function<'c>, stack_size: u64) -> Self {
         let (context, int) = (module.context(), module.context().int(32));
-        let signature = context.void().function(&[context.pointer(0), int], false);
+        let signature = context.void().function(&[context.pointer(AddressSpace::DEFAULT), int], false);
         let function = module.add_function([first.name_bytes(), b".machine"].concat(), signature);
         function.set_linkage(Linkage::Internal);
         function.add_attribute(Place::Function, context.attribute("convergent", 0));

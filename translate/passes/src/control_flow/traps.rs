@@ -6,7 +6,7 @@
 
 use analysis::spins;
 use common::Result;
-use llvm::{Block, Builder, Function, IntPredicate, Module, Place, TypeKind, Value};
+use llvm::{AddressSpace, Block, Builder, Function, IntPredicate, Module, Place, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
 use super::order_function;
@@ -53,7 +53,7 @@ pub fn return_from_traps(module: &Module<'_>, route: &Route) -> Result<()> {
                 stopping.push(function);
                 function = split_export(module, function);
             }
-            function = append_parameter(module, function, module.context().pointer(0));
+            function = append_parameter(module, function, module.context().pointer(AddressSpace::DEFAULT));
             flagged.insert(function);
         }
         stopping.push(function);

@@ -1,7 +1,7 @@
 //! A load or a store of an aggregate, done member by member.
 
 use common::Result;
-use llvm::{Builder, Layout, Opcode, Type, Value};
+use llvm::{AddressSpace, Builder, Layout, Opcode, Type, Value};
 
 use super::alignment_at;
 
@@ -30,7 +30,7 @@ struct Access<'a, 'c> {
 impl<'c> Access<'_, 'c> {
     fn place(&self, offset: u64) -> (Value<'c>, u32) {
         let base = self.whole.operand(self.whole.address_index().unwrap_or(0));
-        let bytes = base.context().int(self.layout.pointer_width(0)).const_int(offset);
+        let bytes = base.context().int(self.layout.pointer_width(AddressSpace::DEFAULT)).const_int(offset);
         (self.builder.offset(base, bytes), alignment_at(self.whole.alignment(), offset))
     }
 

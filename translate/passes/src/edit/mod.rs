@@ -12,7 +12,7 @@ pub use accesses::split_access;
 pub use constants::{has_parts, is_compiler_data, map_constant, reaches_program, replace_variables, with_parts};
 pub use growth::Growth;
 pub use leaves::{Search, Substitution};
-use llvm::{Builder, CallingConvention, Function, Global, Linkage, Module, Opcode, Type, Value};
+use llvm::{AddressSpace, Builder, CallingConvention, Function, Global, Linkage, Module, Opcode, Type, Value};
 pub use once::Once;
 pub use retype::retype;
 pub use signature::{
@@ -28,7 +28,7 @@ pub fn add_helper<'c>(module: &Module<'c>, name: impl AsRef<[u8]>, signature: Ty
 }
 
 /// A new internal variable, with its type's alignment.
-pub fn add_variable<'c>(module: &Module<'c>, name: &str, initializer: Value<'c>, space: u32) -> Global<'c> {
+pub fn add_variable<'c>(module: &Module<'c>, name: &str, initializer: Value<'c>, space: AddressSpace) -> Global<'c> {
     let variable = module.add_global(name, initializer.ty(), space);
     variable.set_initializer(initializer);
     variable.set_linkage(Linkage::Internal);
@@ -65,7 +65,7 @@ pub fn erase_lifetime(alloca: Value<'_>) {
 /// Copies an object of this type between addresses about whose alignment nothing is promised.
 pub fn copy_object<'c>(builder: &Builder<'c>, to: Value<'c>, from: Value<'c>, ty: Type<'c>, module: &Module<'c>) {
     let (context, layout) = (module.context(), module.layout());
-    let size = context.int(layout.pointer_width(0)).const_int(layout.alloc_size(ty));
+    let size = context.int(layout.pointer_width(AddressSpace::DEFAULT)).const_int(layout.alloc_size(ty));
     builder.intrinsic("llvm.memcpy", &[to.ty(), from.ty(), size.ty()], &[to, from, size, context.const_bool(false)]);
 }
 

@@ -1,7 +1,6 @@
 //! Work that the first work-item of a program does, and that no other may overtake.
 
-use analysis::space;
-use llvm::{Builder, Global, IntPredicate, Module, Ordering};
+use llvm::{Builder, Global, IntPredicate, Module, Ordering, Spir};
 
 const WAITING: u32 = 0;
 const CLAIMED: u32 = 1;
@@ -15,7 +14,7 @@ pub struct Once<'c> {
 
 impl<'c> Once<'c> {
     pub fn new(module: &Module<'c>, name: &str) -> Self {
-        let state = super::add_variable(module, name, module.context().const_i32(WAITING), space::GLOBAL);
+        let state = super::add_variable(module, name, module.context().const_i32(WAITING), Spir::GLOBAL);
         Self { state, may_overlap: false }
     }
 

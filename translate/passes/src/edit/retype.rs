@@ -1,7 +1,7 @@
 //! Replaces types throughout a module, in place, with others that instructions treat alike.
 
 use common::{Error, Result};
-use llvm::{Function, Global, Module, Opcode, Place, Type, TypeKind, Value, ValueKind};
+use llvm::{AddressSpace, Function, Global, Module, Opcode, Place, Type, TypeKind, Value, ValueKind};
 use rustc_hash::FxHashMap;
 
 use super::{is_compiler_data, map_constant, replace_variables, set_signature, with_parts};
@@ -12,7 +12,7 @@ use super::{is_compiler_data, map_constant, replace_variables, set_signature, wi
 pub fn retype<'c>(
     module: &Module<'c>,
     replace: &dyn Fn(Type<'c>) -> Option<Type<'c>>,
-    place: impl Fn(Global<'c>) -> u32,
+    place: impl Fn(Global<'c>) -> AddressSpace,
 ) -> Result<()> {
     let mut retyper = Retyper { types: Types { replace, done: FxHashMap::default() }, constants: FxHashMap::default() };
     for function in module.functions().filter(|function| function.intrinsic_name().is_none()) {

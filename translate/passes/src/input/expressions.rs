@@ -2,7 +2,7 @@
 //!
 //! None can trap, so each is computed once per function, in the entry block. That also serves phis.
 
-use llvm::{Builder, Function, Linkage, Module, Opcode, Value, ValueKind};
+use llvm::{Builder, Function, Linkage, Module, Opcode, Spir, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Route, edit::has_parts, memory};
@@ -72,7 +72,7 @@ impl<'m, 'c> Expander<'m, 'c> {
         });
         let parts = || constant.operands().enumerate().filter_map(|(index, part)| Some((index, computed(part)?)));
         let result = if is_long {
-            let variable = self.module.add_global("constant", constant.ty(), analysis::space::GLOBAL);
+            let variable = self.module.add_global("constant", constant.ty(), Spir::GLOBAL);
             variable.set_initializer(constant);
             variable.set_linkage(Linkage::Private);
             variable.set_read_only(true);

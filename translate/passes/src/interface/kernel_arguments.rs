@@ -1,8 +1,7 @@
 //! The values that a kernel takes from the host `byval`.
 
-use analysis::space::PRIVATE;
 use common::{Error, Result};
-use llvm::{Function, Module, Place, Type};
+use llvm::{Function, Module, Place, Spir, Type};
 
 use crate::Route;
 
@@ -16,7 +15,7 @@ pub fn wrap_kernel_values(module: &Module<'_>, _: &Route) -> Result<()> {
     for kernel in module.definitions().filter(|function| function.is_kernel()) {
         for (index, parameter) in kernel.parameters().enumerate() {
             let Some(ty) = passed_by_value(kernel, index) else { continue };
-            if parameter.ty().address_space() != Some(PRIVATE) {
+            if parameter.ty().address_space() != Some(Spir::PRIVATE) {
                 return Err(Error::unsupported("OpenCL passes a kernel's byval arguments in private memory only")
                     .with_help("put the parameter in address space 0, or drop byval and pass a buffer")
                     .in_function(kernel.name())

@@ -1,7 +1,7 @@
 //! A SPIR-V function has a fixed set of variables. An `alloca` becomes one of them, or takes a part of one.
 
 use common::{Features, Result};
-use llvm::{Builder, Function, IntPredicate, Module, Opcode, Place, Value};
+use llvm::{AddressSpace, Builder, Function, IntPredicate, Module, Opcode, Place, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
@@ -17,7 +17,7 @@ pub(super) fn is_settled(alloca: Value<'_>) -> bool {
 }
 
 fn is_private(alloca: Value<'_>) -> bool {
-    alloca.ty().address_space() == Some(0)
+    alloca.ty().address_space() == Some(AddressSpace::DEFAULT)
 }
 
 /// The same object in the private address space, whose address is cast to the one that was asked for.
@@ -112,7 +112,7 @@ fn outlives_iteration(alloca: Value<'_>) -> bool {
 /// Takes the `dynamic` objects from one array, and traps if it runs out. A saved stack pointer is an offset into it.
 fn use_arena<'c>(module: &Module<'c>, function: Function<'c>, dynamic: &[Value<'c>], marks: &[Value<'c>], size: u64) {
     let (context, layout) = (module.context(), module.layout());
-    let word = context.int(layout.pointer_width(0));
+    let word = context.int(layout.pointer_width(AddressSpace::DEFAULT));
     let alignment = dynamic.iter().map(|alloca| alloca.alignment()).max().unwrap_or(1);
     let size = size.next_multiple_of(alignment.into());
     let builder = at_start(function);

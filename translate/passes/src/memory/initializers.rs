@@ -4,9 +4,8 @@
 //! - PoCL moves writable variables when it loads a module, and spoils each initialiser that names one, unless it is just
 //!   that address in another writable variable. Such initialisers stay, and are redone if a probe shows the fault.
 
-use analysis::space;
 use common::{Error, Result};
-use llvm::{Builder, Function, Global, IntPredicate, Layout, Module, Value, ValueKind};
+use llvm::{AddressSpace, Builder, Function, Global, IntPredicate, Layout, Module, Spir, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
@@ -42,7 +41,7 @@ fn patch(module: &Module<'_>, route: &Route, may_be_moved: bool) -> Result<()> {
     for group in analysis::cycles(edges.iter().copied()) {
         let mut later: FxHashSet<_> = group.iter().copied().collect();
         for variable in group {
-            if variable.address_space() != space::GLOBAL {
+            if variable.address_space() != Spir::GLOBAL {
                 return Err(Error::unsupported("initialisers in constant memory cannot name one another in a cycle")
                     .with_help("put the variables in the global address space")
                     .at(*variable));
@@ -57,7 +56,7 @@ fn patch(module: &Module<'_>, route: &Route, may_be_moved: bool) -> Result<()> {
         for variable in module.globals().filter(|variable| moved.contains(variable)) {
             let is_corrected = !variable.is_read_only() && variable.value_type().member_count() == 0;
             let is_stale = |named: Global<'_>| !(is_corrected && moved.contains(&named));
-            finder.find(variable, has_cycles, &|named| named.address_space() == space::GLOBAL && is_stale(named));
+            finder.find(variable, has_cycles, &|named| named.address_space() == Spir::GLOBAL && is_stale(named));
         }
     }
     if finder.patches.is_empty() {
@@ -71,7 +70,7 @@ fn patch(module: &Module<'_>, route: &Route, may_be_moved: bool) -> Result<()> {
 
 /// PoCL initialises a writable variable with stores that need its type's alignment, and gives it only the one stated.
 fn align_vectors(module: &Module<'_>) {
-    let is_moved = |at: &Global<'_>| at.address_space() == space::GLOBAL && !at.is_read_only() && !at.is_declaration();
+    let is_moved = |at: &Global<'_>| at.address_space() == Spir::GLOBAL && !at.is_read_only() && !at.is_declaration();
     for variable in module.globals().filter(is_moved) {
         let natural = module.layout().alignment(variable.value_type());
         if natural >= 16 && natural > variable.alignment() {
@@ -111,7 +110,7 @@ fn moved_variables<'c>(
     let mut pending: Vec<_> = writable.chain(patches.iter().map(|patch| patch.variable)).collect();
     let mut moved = FxHashSet::default();
     while let Some(variable) = pending.pop() {
-        if variable.address_space() == space::GLOBAL && moved.insert(variable) {
+        if variable.address_space() == Spir::GLOBAL && moved.insert(variable) {
             pending.extend(holders.remove(&variable).into_iter().flatten());
         }
     }
@@ -165,8 +164,7 @@ fn patcher<'c>(module: &Module<'c>, finder: &Finder<'c>, is_always_needed: bool)
     let builder = Builder::at_end(function.append_block());
     if !is_always_needed {
         let state = *once.state;
-        let probe =
-            add_variable(module, "patch.probe", state.ty().array(2).const_composite(&[state; 2]), space::GLOBAL);
+        let probe = add_variable(module, "patch.probe", state.ty().array(2).const_composite(&[state; 2]), Spir::GLOBAL);
         let second = builder.offset(*probe, context.int(32).const_int(layout.alloc_size(state.ty())));
         let seen = builder.load(state.ty(), second, probe.alignment());
         let [intact, spoilt] = [(); 2].map(|()| function.append_block());
@@ -176,7 +174,7 @@ fn patcher<'c>(module: &Module<'c>, finder: &Finder<'c>, is_always_needed: bool)
     }
     once.finish_with(&builder, || {
         for &(variable, rest) in blanks {
-            let blank = add_variable(module, "patch.blank", rest, space::GLOBAL);
+            let blank = add_variable(module, "patch.blank", rest, Spir::GLOBAL);
             blank.set_read_only(true);
             copy_object(&builder, *variable, *blank, rest.ty(), module);
         }
@@ -185,7 +183,8 @@ fn patcher<'c>(module: &Module<'c>, finder: &Finder<'c>, is_always_needed: bool)
                 variable.set_alignment(layout.alignment(variable.value_type()));
             }
             variable.set_read_only(false);
-            let address = builder.offset(*variable, context.int(layout.pointer_width(0)).const_int(offset));
+            let address =
+                builder.offset(*variable, context.int(layout.pointer_width(AddressSpace::DEFAULT)).const_int(offset));
             builder.store(value, address, crate::edit::alignment_at(variable.alignment(), offset));
         }
     });

@@ -1,7 +1,7 @@
 //! Gives a module SPIR's data layout while every size and offset stays, and removes arrays of no elements.
 
 use common::Result;
-use llvm::{Attribute, Builder, Function, Module, Opcode, Place, Type, Value};
+use llvm::{AddressSpace, Attribute, Builder, Function, Module, Opcode, Place, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::stand_in::StandIns;
@@ -22,7 +22,7 @@ pub fn change_layout(module: &Module<'_>, route: &Route, layout: &'static str) -
     let width = route.source.pointer_width;
     module.change_layout(layout, |former| {
         // A layout that contradicts the triple about pointers describes no device, so nothing can rely on it.
-        let source = if former.pointer_width(0) == width { former } else { module.layout() };
+        let source = if former.pointer_width(AddressSpace::DEFAULT) == width { former } else { module.layout() };
         let mut stand_ins = StandIns::new(source, module.layout(), false);
         variables(module, &mut stand_ins)?;
         for function in module.functions() {
@@ -49,7 +49,7 @@ fn variables<'c>(module: &Module<'c>, stand_ins: &mut StandIns<'c>) -> Result<()
             variable.set_initializer(map_constant(initializer, &mut done, |constant, parts| {
                 match source.constant_offset(constant) {
                     Some(bytes) if stand_ins.is_needed(constant.gep_source_type())? => {
-                        let bytes = context.int(source.pointer_width(0)).const_signed(bytes);
+                        let bytes = context.int(source.pointer_width(AddressSpace::DEFAULT)).const_signed(bytes);
                         Ok(parts[0].const_gep(context.int(8), &[bytes], constant.gep_flags()))
                     }
                     _ => with_parts(constant, parts, |ty| ty),
@@ -141,7 +141,7 @@ fn is_split<'c>(ty: Type<'c>, stand_ins: &mut StandIns<'c>) -> Result<bool> {
 /// The same address, one index at a time. The flags of a `getelementptr` speak of each such step, so each has them.
 fn address<'c>(gep: Value<'c>, stand_ins: &mut StandIns<'c>) -> Result<Value<'c>> {
     let (builder, flags, source) = (Builder::before(gep), gep.gep_flags(), stand_ins.source);
-    let (byte, word) = (gep.context().int(8), gep.context().int(source.pointer_width(0)));
+    let (byte, word) = (gep.context().int(8), gep.context().int(source.pointer_width(AddressSpace::DEFAULT)));
     let step = |ty, base, index: Value<'c>| match index.as_u64() {
         Some(0) => base,
         _ => builder.gep(ty, base, &[index], flags),

@@ -2,9 +2,8 @@
 //!
 //! PoCL gives each work-group its own copy in a kernel's body alone. Any other function would see a different object.
 
-use analysis::space::LOCAL;
 use common::Result;
-use llvm::{Function, Module, Value};
+use llvm::{Function, Module, Spir, Value};
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -38,7 +37,7 @@ pub fn pass_local_variables(module: &Module<'_>, _: &Route) -> Result<()> {
 }
 
 fn local_variables<'c>(module: &Module<'c>) -> impl Iterator<Item = Value<'c>> {
-    module.globals().filter(|at| at.address_space() == LOCAL && !at.is_declaration()).map(|variable| *variable)
+    module.globals().filter(|at| at.address_space() == Spir::LOCAL && !at.is_declaration()).map(|variable| *variable)
 }
 
 /// The variables that each called function uses, itself or through its callees, if a kernel uses them too.

@@ -1,8 +1,7 @@
 //! Keeps a module within SPIR-V's limit on variables, by gathering internal ones in structs.
 
-use analysis::space::{CONSTANT, GLOBAL};
 use common::Result;
-use llvm::{GepFlags, Global, Module, Value};
+use llvm::{AddressSpace, GepFlags, Global, Module, Spir, Value};
 use spv::limits::{MOST_FIELDS, MOST_GLOBAL_VARIABLES};
 
 use super::initializers::variables_in;
@@ -25,7 +24,9 @@ pub fn limit_variables(module: &Module<'_>, route: &Route) -> Result<()> {
     }
     let movable: Vec<_> = module.globals().filter(|variable| is_movable(*variable)).collect();
     let mut successors = Vec::new();
-    for (space, is_read_only) in [(GLOBAL, false), (GLOBAL, true), (CONSTANT, false), (CONSTANT, true)] {
+    for (space, is_read_only) in
+        [(Spir::GLOBAL, false), (Spir::GLOBAL, true), (Spir::CONSTANT, false), (Spir::CONSTANT, true)]
+    {
         let is_alike =
             |variable: &Global<'_>| variable.address_space() == space && variable.is_read_only() == is_read_only;
         let alike: Vec<_> = movable.iter().copied().filter(is_alike).collect();
@@ -59,7 +60,7 @@ fn gather<'c>(module: &Module<'c>, variables: &[Global<'c>]) -> Vec<(Global<'c>,
         let start = end.next_multiple_of(alignment.into());
         fields.extend((start > end).then(|| context.int(8).array(start - end).zero()));
         fields.extend(variable.initializer());
-        offsets.push(context.int(layout.pointer_width(0)).const_int(start));
+        offsets.push(context.int(layout.pointer_width(AddressSpace::DEFAULT)).const_int(start));
         end = start + layout.alloc_size(variable.value_type());
         greatest_alignment = greatest_alignment.max(alignment);
     }

@@ -4,9 +4,8 @@ use common::Result;
 use intrinsics::{
     friendly::{Instruction, Name},
     mangle::base_name,
-    space::PRIVATE,
 };
-use llvm::{Function, IntPredicate, Module, RmwOp, Value};
+use llvm::{Function, IntPredicate, Module, RmwOp, Spir, Value};
 use spirv::{MemorySemantics, Op, Scope};
 
 use super::{
@@ -24,7 +23,7 @@ pub fn lower_atomic_builtins(module: &Module<'_>, route: &Route) -> Result<()> {
                 (Op::MemoryBarrier, _) => {}
                 (_, &[address, _, _, ..]) => {
                     widen_scope(call, 1);
-                    if address.ty().is_pointer() && is_private(address, Some(PRIVATE)) {
+                    if address.ty().is_pointer() && is_private(address, Some(Spir::PRIVATE)) {
                         access_privately(&Emitter::replacing(&helpers, call), op);
                     }
                 }

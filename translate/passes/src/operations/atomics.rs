@@ -5,7 +5,7 @@
 
 use common::{Error, Features, Result};
 use llvm::{
-    Function,
+    AddressSpace, Function,
     IntPredicate::{Eq, Ne, Sgt, Slt, Uge, Ugt, Ult},
     Opcode, Ordering, RmwOp, Type, Value, ValueKind,
 };
@@ -20,7 +20,7 @@ use super::{
 };
 
 /// Replaces the emitter's site, unless the writer takes it.
-pub fn lower(e: &Emitter<'_, '_>, private: Option<u32>) -> Result<()> {
+pub fn lower(e: &Emitter<'_, '_>, private: Option<AddressSpace>) -> Result<()> {
     let site = e.site();
     let (Some(ty), Some(address)) = (site.accessed_type(), site.address_index().map(|at| site.operand(at))) else {
         return Ok(());
@@ -61,7 +61,7 @@ pub fn lower(e: &Emitter<'_, '_>, private: Option<u32>) -> Result<()> {
 }
 
 /// Whether an address is seen to come from an `alloca`, or from the address space `private`.
-pub(super) fn is_private(address: Value<'_>, private: Option<u32>) -> bool {
+pub(super) fn is_private(address: Value<'_>, private: Option<AddressSpace>) -> bool {
     analysis::origins(address).any(|origin| origin.is(Opcode::Alloca) || origin.ty().address_space() == private)
 }
 

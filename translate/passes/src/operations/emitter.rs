@@ -109,7 +109,7 @@ impl<'m, 'c> Emitter<'m, 'c> {
 
     /// The integers that hold a pointer's address.
     pub fn address_type(&self, pointer: Type<'c>) -> Type<'c> {
-        self.ints(pointer, self.layout().pointer_width(pointer.scalar().address_space().unwrap_or(0)))
+        self.ints(pointer, self.layout().pointer_width(pointer.scalar().address_space().unwrap_or_default()))
     }
 
     pub fn address(&self, pointer: Value<'c>) -> Value<'c> {

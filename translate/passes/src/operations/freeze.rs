@@ -4,11 +4,11 @@
 //! everything that a frozen value is computed from is made unable to give poison or `undef`. Each change picks one of
 //! the values that the instruction was allowed to have, and each value is visited once.
 
-use analysis::{origins, space::LOCAL};
+use analysis::origins;
 use llvm::{
     Builder, FloatPredicate, IntPredicate,
     Opcode::{self, *},
-    Place, TypeKind, Value, ValueKind,
+    Place, Spir, TypeKind, Value, ValueKind,
 };
 use rustc_hash::FxHashSet;
 
@@ -114,7 +114,7 @@ fn holds_only_values(object: Value<'_>) -> bool {
     if let Some(variable) = object.as_global() {
         return variable.is_read_only() && variable.initializer().is_some_and(|table| table.data().is_some());
     }
-    let is_buffer = object.kind() == ValueKind::Argument && object.ty().address_space() != Some(LOCAL);
+    let is_buffer = object.kind() == ValueKind::Argument && object.ty().address_space() != Some(Spir::LOCAL);
     let Some(kernel) = object.parent_function().filter(|function| is_buffer && function.is_kernel()) else {
         return false;
     };

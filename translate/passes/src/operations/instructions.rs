@@ -1,7 +1,7 @@
 //! One walk finds the instructions that the writer or a driver does not take as they are.
 
 use common::{Features, Result};
-use llvm::{Function, Module, Opcode::*, Ordering, Value};
+use llvm::{AddressSpace, Function, Module, Opcode::*, Ordering, Spir, Value};
 use spirv::OpenclStd100Op as Std;
 
 use super::{
@@ -62,11 +62,15 @@ fn survey<'c>(module: &Module<'c>, route: &Route) -> Result<Survey<'c>> {
 
 /// Replaces `freeze`, `frem`, arithmetic on `bfloat`, and the atomic operations that SPIR-V or OpenCL lacks.
 pub fn lower_instructions(module: &Module<'_>, route: &Route) -> Result<()> {
-    lower_all_but_freeze(module, route, Some(0)).map(|freezes| freeze::remove_all(&freezes))
+    lower_all_but_freeze(module, route, Some(Spir::PRIVATE)).map(|freezes| freeze::remove_all(&freezes))
 }
 
 /// Returns the `freeze` instructions. `private` is an address space that no other thread can reach.
-pub fn lower_all_but_freeze<'c>(module: &Module<'c>, route: &Route, private: Option<u32>) -> Result<Vec<Value<'c>>> {
+pub fn lower_all_but_freeze<'c>(
+    module: &Module<'c>,
+    route: &Route,
+    private: Option<AddressSpace>,
+) -> Result<Vec<Value<'c>>> {
     let (helpers, mut found) = (Helpers::new(module, route), survey(module, route)?);
     for kind in [Work::Atomic, Work::Remainder, Work::Bfloat, Work::HalfVectorCast] {
         let mut makes_work = false;
@@ -83,7 +87,7 @@ pub fn lower_all_but_freeze<'c>(module: &Module<'c>, route: &Route, private: Opt
     Ok(found.freezes)
 }
 
-fn lower(e: &Emitter<'_, '_>, kind: Work, private: Option<u32>) -> Result<()> {
+fn lower(e: &Emitter<'_, '_>, kind: Work, private: Option<AddressSpace>) -> Result<()> {
     let (site, ty) = (e.site(), e.site().ty());
     match kind {
         Work::Atomic => atomics::lower(e, private)?,

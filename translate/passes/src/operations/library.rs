@@ -1,10 +1,10 @@
 //! The functions of C's library that compilers call unasked. A device has no library to link them from.
 
 use common::Result;
-use intrinsics::space::GENERIC;
 use llvm::{
+    AddressSpace,
     IntPredicate::{Eq, Ne, Ult},
-    Module, Opcode, Place, Type, TypeKind, Value,
+    Module, Opcode, Place, Spir, Type, TypeKind, Value,
 };
 use spirv::OpenclStd100Op as Std;
 
@@ -139,16 +139,16 @@ fn to_byte<'c>(e: &Emitter<'_, 'c>, value: Value<'c>) -> Value<'c> {
 }
 
 fn to_size<'c>(e: &Emitter<'_, 'c>, value: Value<'c>) -> Value<'c> {
-    e.resize(value, e.address_type(e.context().pointer(0)), false)
+    e.resize(value, e.address_type(e.context().pointer(AddressSpace::DEFAULT)), false)
 }
 
 fn unlimited<'c>(e: &Emitter<'_, 'c>) -> Value<'c> {
-    e.address_type(e.context().pointer(0)).all_ones()
+    e.address_type(e.context().pointer(AddressSpace::DEFAULT)).all_ones()
 }
 
 /// The pointer before it was made generic to suit the declaration.
 fn specific(pointer: Value<'_>) -> Value<'_> {
-    let is_cast = pointer.is(Opcode::AddrSpaceCast) && pointer.ty().address_space() == Some(GENERIC);
+    let is_cast = pointer.is(Opcode::AddrSpaceCast) && pointer.ty().address_space() == Some(Spir::GENERIC);
     if is_cast { pointer.operand(0) } else { pointer }
 }
 

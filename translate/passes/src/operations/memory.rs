@@ -1,8 +1,7 @@
 //! Copying and filling memory, and arithmetic on pointers.
 
 use common::Result;
-use intrinsics::space::{CONSTANT, GENERIC, GLOBAL, GLOBAL_PARTS};
-use llvm::{GepFlags, IntPredicate::Ugt, Opcode, Place, Type, Value};
+use llvm::{AddressSpace, GepFlags, IntPredicate::Ugt, Opcode, Place, Spir, Type, Value};
 
 use super::{
     Emitter,
@@ -66,7 +65,7 @@ impl<'c> Transfer<'c> {
     /// The bytes in each access: as many as the alignment allows, up to those of a pointer.
     fn unit(&self, e: &Emitter<'_, 'c>) -> u32 {
         let source = if self.source.ty().is_pointer() { self.alignments[1] } else { u32::MAX };
-        self.alignments[0].min(source).min(e.layout().pointer_width(0) / 8)
+        self.alignments[0].min(source).min(e.layout().pointer_width(AddressSpace::DEFAULT) / 8)
     }
 
     /// The offset and the size of each access, if there are few.
@@ -121,10 +120,11 @@ pub fn copy<'c>(e: &Emitter<'_, 'c>, it: Transfer<'c>) {
 }
 
 pub fn copy_overlapping<'c>(e: &Emitter<'_, 'c>, it: Transfer<'c>) {
-    let spaces = [it.target, it.source].map(|pointer| pointer.ty().address_space().unwrap_or(0));
+    let spaces = [it.target, it.source].map(|pointer| pointer.ty().address_space().unwrap_or_default());
     let is_mixed = spaces[0] != spaces[1];
-    let is_global = |space: &u32| *space == GLOBAL || GLOBAL_PARTS.contains(space);
-    let may_overlap = spaces.contains(&GENERIC) && !spaces.contains(&CONSTANT) || spaces.iter().all(is_global);
+    let is_global = |space: &AddressSpace| matches!(*space, Spir::GLOBAL | Spir::GLOBAL_DEVICE | Spir::GLOBAL_HOST);
+    let may_overlap =
+        spaces.contains(&Spir::GENERIC) && !spaces.contains(&Spir::CONSTANT) || spaces.iter().all(is_global);
     if is_mixed && !may_overlap {
         return copy(e, it);
     }
@@ -134,7 +134,7 @@ pub fn copy_overlapping<'c>(e: &Emitter<'_, 'c>, it: Transfer<'c>) {
         return pieces.into_iter().zip(values).for_each(|(piece, value)| it.store(e, it.index(piece), piece.1, value));
     }
     it.in_helper(e, "memmove", unit, |e, it| {
-        let common = if is_mixed { e.context().pointer(GENERIC) } else { it.target.ty() };
+        let common = if is_mixed { e.context().pointer(Spir::GENERIC) } else { it.target.ty() };
         let [target, source] = [it.target, it.source].map(|at| e.address(e.cast(Opcode::AddrSpaceCast, at, common)));
         let (backwards, runs) = (e.icmp(Ugt, target, source), it.runs(e, unit));
         // One straight run of loops. PoCL miscompiles a kernel in which a branch chooses between two.

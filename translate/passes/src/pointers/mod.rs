@@ -2,9 +2,8 @@
 
 mod narrow;
 
-use analysis::space::{GENERIC, GLOBAL, PRIVATE};
 use common::{Error, Result};
-use llvm::{Builder, Function, Module, Opcode, Place, Type};
+use llvm::{AddressSpace, Builder, Function, Module, Opcode, Place, Spir, Type};
 pub use narrow::narrow;
 
 use crate::{
@@ -14,9 +13,9 @@ use crate::{
 };
 
 /// Maps the address spaces, which makes flat pointers generic, and then narrows those that it can.
-pub fn through_generic<'c>(module: &Module<'c>, spaces: &[(u32, u32)], route: &Route) -> Result<()> {
+pub fn through_generic<'c>(module: &Module<'c>, spaces: &[(AddressSpace, AddressSpace)], route: &Route) -> Result<()> {
     let map = |space| spaces.iter().find(|row| row.0 == space).map_or(space, |row| row.1);
-    if let Some(variable) = module.globals().find(|variable| variable.address_space() > 5) {
+    if let Some(variable) = module.globals().find(|variable| variable.address_space() > Spir::GLOBAL_DEVICE) {
         return Err(Error::unsupported(format!("OpenCL has no address space like {}", variable.address_space()))
             .with_help("use global or shared memory")
             .at(*variable));
@@ -25,11 +24,11 @@ pub fn through_generic<'c>(module: &Module<'c>, spaces: &[(u32, u32)], route: &R
     let replace = |ty: Type<'c>| Some(module.context().pointer(map(ty.address_space()?)));
     retype(module, &replace, |variable| match map(variable.address_space()) {
         _ if variable.name_bytes().starts_with(b"__spirv_BuiltIn") => variable.address_space(),
-        GENERIC | PRIVATE => GLOBAL,
+        Spir::GENERIC | Spir::PRIVATE => Spir::GLOBAL,
         space => space,
     })?;
     admit_bodies(module, route)?;
-    narrow(module, GENERIC);
+    narrow(module, Spir::GENERIC);
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! Gives flat pointers the address spaces that were inferred for them, and casts where a user needs another.
 
-use analysis::{AddressSpaces, space};
-use llvm::{Function, Module, Opcode, Place, Type, Value, ValueKind};
+use analysis::AddressSpaces;
+use llvm::{AddressSpace, Function, Module, Opcode, Place, Spir, Type, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::edit::{after, at_start, redeclare, set_signature};
@@ -10,7 +10,7 @@ use crate::edit::{after, at_start, redeclare, set_signature};
 const ANY_SPACE: [&str; 6] =
     ["llvm.mem", "llvm.lifetime.", "llvm.invariant.", "llvm.prefetch", "llvm.masked.load", "llvm.masked.store"];
 
-pub fn narrow(module: &Module<'_>, flat: u32) {
+pub fn narrow(module: &Module<'_>, flat: AddressSpace) {
     let (context, spaces) = (module.context(), AddressSpaces::infer(module, flat));
     let inferred = |value| spaces.of(value).map(|space| context.pointer(space));
     let mut narrowed = FxHashSet::default();
@@ -83,7 +83,7 @@ impl<'c> Casts<'_, 'c> {
             Some(Opcode::Ret) => self.function.signature().result(),
             Some(Opcode::Call) => user.called_function().and_then(|at| at.parameter(index)).map_or(former, Value::ty),
             Some(Opcode::AddrSpaceCast)
-                if [own.address_space(), Some(space::GENERIC)].contains(&user.ty().address_space()) =>
+                if [own.address_space(), Some(Spir::GENERIC)].contains(&user.ty().address_space()) =>
             {
                 own
             }

@@ -1,7 +1,7 @@
 //! Signatures, calls and their attributes. An illegal value is passed in its stored form.
 
 use common::{Error, Result};
-use llvm::{Attribute, Function, Module, Place, Type, Value, ValueKind};
+use llvm::{AddressSpace, Attribute, Function, Module, Place, Type, Value, ValueKind};
 
 use super::{
     legality::Types,
@@ -33,7 +33,7 @@ impl Passing {
         match self {
             Self::Unchanged => ty,
             Self::Stored => types.stored(ty),
-            Self::Indirect => ty.context().pointer(0),
+            Self::Indirect => ty.context().pointer(AddressSpace::DEFAULT),
         }
     }
 }

@@ -29,7 +29,7 @@ impl<'c> Rewriter<'_, 'c> {
     }
 
     fn index_width(&self, pointer: Type<'c>) -> u32 {
-        self.types.layout.index_width(pointer.address_space().unwrap_or(0))
+        self.types.layout.index_width(pointer.address_space().unwrap_or_default())
     }
 
     /// One lane of a `getelementptr`. Its flags speak of each step, so they hold for both halves if it is split.

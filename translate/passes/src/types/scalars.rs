@@ -97,7 +97,8 @@ impl<'c> Rewriter<'_, 'c> {
         use Opcode::*;
         let (builder, math, first) = (self.builder, Arithmetic(self.builder), &operands[0]);
         let (from, to) = (width(first.ty), width(ty));
-        let pointer_width = |pointer: Type<'c>| self.types.layout.pointer_width(pointer.address_space().unwrap_or(0));
+        let pointer_width =
+            |pointer: Type<'c>| self.types.layout.pointer_width(pointer.address_space().unwrap_or_default());
         let signed = matches!(opcode, SDiv | SRem | AShr | SExt | SIToFP | FPToSI);
         let limbs = match opcode {
             Trunc | ZExt | SExt => math.resize(&self.limbs(first), from, to, signed),

@@ -1,13 +1,19 @@
 //! Renumbers NVPTX's address spaces as SPIR's.
 
-use analysis::space::{CONSTANT, GENERIC, GLOBAL, LOCAL, PRIVATE};
 use common::Result;
-use llvm::Module;
+use llvm::{AddressSpace, Module, Nvptx, Spir};
 use passes::{Route, input::drop_unused, operations::expand_carries, pointers::through_generic};
 
 /// NVPTX's address spaces, and SPIR's for them. Constant memory has generic addresses in PTX but not in OpenCL, so it
 /// becomes global. NVPTX has no space 2; `printf`'s strings are put there.
-const NVPTX_SPACES: [(u32, u32); 6] = [(0, GENERIC), (1, GLOBAL), (2, CONSTANT), (3, LOCAL), (4, GLOBAL), (5, PRIVATE)];
+const NVPTX_SPACES: [(AddressSpace, AddressSpace); 6] = [
+    (Nvptx::GENERIC, Spir::GENERIC),
+    (Nvptx::GLOBAL, Spir::GLOBAL),
+    (Spir::CONSTANT, Spir::CONSTANT),
+    (Nvptx::SHARED, Spir::LOCAL),
+    (Nvptx::CONSTANT, Spir::GLOBAL),
+    (Nvptx::LOCAL, Spir::PRIVATE),
+];
 
 pub fn assign_address_spaces(module: &Module<'_>, route: &Route) -> Result<()> {
     if !route.source.is_nvptx {

@@ -11,17 +11,7 @@ mod symbols;
 use common::{Error, ErrorKind, Result};
 use llvm::{Context, Module};
 use ptx_text::Item;
-
 use symbols::Symbols;
-
-/// The address spaces of the IR, which are NVVM's.
-pub mod space {
-    pub const GENERIC: u32 = 0;
-    pub const GLOBAL: u32 = 1;
-    pub const SHARED: u32 = 3;
-    pub const CONSTANT: u32 = 4;
-    pub const LOCAL: u32 = 5;
-}
 
 /// The metadata that holds the PTX line of each access to memory and of each call.
 pub const LINE: &str = "ptx.line";

@@ -1,7 +1,7 @@
 //! How a function's parameters and result are passed in the IR.
 
 use common::Result;
-use llvm::{Context, Place, Type, Value};
+use llvm::{Context, Nvptx, Place, Type, Value};
 use ptx_text::{Signature, Variable};
 
 use crate::uncovered;
@@ -54,7 +54,7 @@ impl Convention {
     pub fn function_type<'c>(&self, context: &'c Context) -> Type<'c> {
         let ty = |passing| match passing {
             Passing::Scalar { width } => context.int(width),
-            Passing::Array { .. } => context.pointer(crate::space::GENERIC),
+            Passing::Array { .. } => context.pointer(Nvptx::GENERIC),
         };
         let parameters: Vec<_> = self.slots().map(|(passing, _)| ty(passing)).collect();
         self.result.filter(|_| !self.returns_array()).map_or(context.void(), ty).function(&parameters, false)

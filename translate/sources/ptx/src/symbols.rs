@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use common::Result;
-use llvm::{CallingConvention, Function, GepFlags, Global, Module, Opcode, Place, Value};
+use llvm::{AddressSpace, CallingConvention, Function, GepFlags, Global, Module, Nvptx, Opcode, Place, Value};
 use ptx_text::{Address, Item, Linkage, Space, Variable};
 use rustc_hash::FxHashMap;
 
-use crate::{invalid, signature::Convention, space, uncovered};
+use crate::{invalid, signature::Convention, uncovered};
 
 /// The directives of a kernel that LLVM has as attributes. The others only tune `ptxas`.
 const BOUNDS: [(&str, &str); 4] = [
@@ -30,13 +30,13 @@ pub struct Symbols<'m, 't, 'c> {
     functions: FxHashMap<&'t str, Callee<'c>>,
 }
 
-pub fn address_space(space: Space) -> u32 {
+pub fn address_space(space: Space) -> AddressSpace {
     match space {
-        Space::Global => space::GLOBAL,
-        Space::Shared => space::SHARED,
-        Space::Constant => space::CONSTANT,
+        Space::Global => Nvptx::GLOBAL,
+        Space::Shared => Nvptx::SHARED,
+        Space::Constant => Nvptx::CONSTANT,
         // A parameter whose address is taken is copied to the stack.
-        Space::Local | Space::Parameter | Space::Register => space::LOCAL,
+        Space::Local | Space::Parameter | Space::Register => Nvptx::LOCAL,
     }
 }
 
@@ -157,13 +157,13 @@ impl<'m, 't, 'c> Symbols<'m, 't, 'c> {
     fn address(&self, address: &Address<'_>) -> Result<Value<'c>> {
         let context = self.module.context();
         let mut value = match (self.variable(address.symbol), self.function(address.symbol)) {
-            (Some(variable), _) if variable.address_space() != space::SHARED => *variable,
+            (Some(variable), _) if variable.address_space() != Nvptx::SHARED => *variable,
             (_, Some(callee)) => *callee.function,
             _ => {
                 return Err(invalid(format!("{} is no function, and in no global or constant memory", address.symbol)));
             }
         };
-        let generic = context.pointer(space::GENERIC);
+        let generic = context.pointer(Nvptx::GENERIC);
         if address.is_generic && value.ty() != generic {
             value = value.const_cast(Opcode::AddrSpaceCast, generic).unwrap_or(value);
         }

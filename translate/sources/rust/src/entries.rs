@@ -4,7 +4,7 @@
 use common::{Error, ErrorKind, Result};
 use kernels_device::abi;
 use kernels_host::bundle::Entry;
-use llvm::{Builder, CallingConvention, Function, Global, Module, Place};
+use llvm::{AddressSpace, Builder, CallingConvention, Function, Global, Module, Place};
 
 /// OpenCL promises room for 1,024 bytes, and dynamic shared memory takes a word.
 const MOST_WORDS: usize = 127;
@@ -35,7 +35,7 @@ fn define_one<'c>(module: &Module<'c>, name: String, signature: Global<'c>) -> R
     let (mut layouts, mut types) = (Vec::new(), Vec::new());
     for shape in (0..word(4)?).map(|index| 5 + 3 * index) {
         layouts.push(word(shape)?);
-        types.extend((0..word(shape + 1)?).map(|_| context.pointer(0)));
+        types.extend((0..word(shape + 1)?).map(|_| context.pointer(AddressSpace::DEFAULT)));
         types.extend((0..word(shape + 2)?).take(MOST_WORDS + 1).map(|_| context.int(64)));
     }
     if types.len() > MOST_WORDS {

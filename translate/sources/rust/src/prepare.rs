@@ -1,8 +1,8 @@
 //! What must be true of the module before LLVM optimises it.
 
-use analysis::{closure, space};
+use analysis::closure;
 use common::{Error, Result};
-use llvm::{Builder, Function, Global, Linkage, Module, Opcode, Place};
+use llvm::{Builder, Function, Global, Linkage, Module, Opcode, Place, Spir};
 use passes::Route;
 
 use super::{add_attribute, always_inline, barriers, is_kernel, parse, rust_name, stack};
@@ -55,7 +55,7 @@ pub fn prepare(module: &Module<'_>, _: &Route) -> Result<()> {
 }
 
 fn share<'c>(module: &Module<'c>, old: Global<'c>) {
-    let new = module.add_global("", old.value_type(), space::LOCAL);
+    let new = module.add_global("", old.value_type(), Spir::LOCAL);
     new.set_initializer(old.value_type().undef());
     new.set_alignment(old.alignment());
     new.take_name(*old);

@@ -3,9 +3,9 @@
 
 use std::collections::VecDeque;
 
-use analysis::{space, with_users};
+use analysis::with_users;
 use common::{Error, ErrorKind, Result};
-use llvm::{Module, Value, ValueKind};
+use llvm::{Module, Spir, Value, ValueKind};
 use passes::Route;
 use rustc_hash::FxHashMap;
 
@@ -89,7 +89,7 @@ pub fn check<'c>(module: &Module<'c>, original: impl FnOnce() -> Result<Module<'
 
 pub fn check_shared_memory(module: &Module<'_>, _: &Route) -> Result<()> {
     let mut totals = FxHashMap::default();
-    for array in module.globals().filter(|variable| variable.ty().address_space() == Some(space::LOCAL)) {
+    for array in module.globals().filter(|variable| variable.ty().address_space() == Some(Spir::LOCAL)) {
         for user in with_users(vec![*array]) {
             *totals.entry(user).or_insert(0) += module.layout().alloc_size(array.value_type());
         }

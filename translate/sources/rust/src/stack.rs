@@ -4,10 +4,10 @@
 //! The host decides the *room*, and a kernel turns it into a *floor*: the lowest address at which a frame may start.
 //! Below the floor the host reserves a *margin*, for what may run between two checks.
 
-use analysis::{recursive_groups, space, with_callers};
+use analysis::{recursive_groups, with_callers};
 use common::Result;
 use kernels_host::bundle::STACK_ROOM;
-use llvm::{Builder, Function, IntPredicate, Module, Opcode, Place, Value};
+use llvm::{Builder, Function, IntPredicate, Module, Opcode, Place, Spir, Value};
 use passes::{Route, edit::append_parameter};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -38,7 +38,7 @@ pub fn suits_real_calls(module: &Module<'_>) -> bool {
 pub fn add_checks(module: &Module<'_>, _: &Route) -> Result<()> {
     let out_of_stack = module.function(OUT_OF_STACK).expect("`suits_real_calls` found it");
     let (word, functions) = (module.context().int(64), recursing(module));
-    let room = module.add_global(STACK_ROOM, word, space::GLOBAL);
+    let room = module.add_global(STACK_ROOM, word, Spir::GLOBAL);
     room.set_initializer(word.zero());
     room.set_alignment(8);
 

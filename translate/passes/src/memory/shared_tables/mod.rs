@@ -6,9 +6,8 @@
 
 mod uses;
 
-use analysis::space::{GENERIC, LOCAL, PRIVATE};
 use common::Result;
-use llvm::{Builder, Function, Global, Linkage, Module, Opcode, Value, ValueKind};
+use llvm::{AddressSpace, Builder, Function, Global, Linkage, Module, Nvptx, Opcode, Spir, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::uses::Uses;
@@ -33,7 +32,7 @@ pub fn fill_shared_address_tables(module: &Module<'_>, route: &Route) -> Result<
     let writable: Vec<_> = tables.iter().copied().filter(|table| !table.is_read_only()).collect();
     Uses::of(&writable).refuse_escapes()?;
 
-    let space = if Uses::of(&tables).has_escapes() { LOCAL } else { PRIVATE };
+    let space = if Uses::of(&tables).has_escapes() { Spir::LOCAL } else { Spir::PRIVATE };
     let groups = groups(&tables);
     let fillers: Fillers<'_> = tables.iter().map(|table| (*table, filler(module, *table, space))).collect();
     for table in &tables {
@@ -43,9 +42,9 @@ pub fn fill_shared_address_tables(module: &Module<'_>, route: &Route) -> Result<
     // Only instructions use the tables from here on.
     admit_bodies(module, route)?;
     let uses = Uses::of(&tables);
-    let generic = if route.source.is_nvptx { 0 } else { GENERIC };
+    let generic = if route.source.is_nvptx { Nvptx::GENERIC } else { Spir::GENERIC };
     match space {
-        LOCAL => groups.iter().for_each(|group| use_shared_copies(module, group, &fillers, generic)),
+        Spir::LOCAL => groups.iter().for_each(|group| use_shared_copies(module, group, &fillers, generic)),
         _ => tables.iter().for_each(|table| use_private_copies(*table, fillers[table], generic)),
     }
     uses.move_to(module.context().pointer(space), generic)?;
@@ -55,11 +54,11 @@ pub fn fill_shared_address_tables(module: &Module<'_>, route: &Route) -> Result<
 
 /// The variables that name one in shared memory, or another table.
 fn tables<'c>(module: &Module<'c>) -> Vec<Global<'c>> {
-    let mut pending: Vec<_> = module.globals().filter(|at| at.address_space() == LOCAL).map(|at| *at).collect();
+    let mut pending: Vec<_> = module.globals().filter(|at| at.address_space() == Spir::LOCAL).map(|at| *at).collect();
     let (mut seen, mut tables) = (FxHashSet::default(), Vec::new());
     while let Some(constant) = pending.pop() {
         for user in constant.users() {
-            let holder = user.as_global().filter(|at| at.address_space() != LOCAL && !is_compiler_data(*at));
+            let holder = user.as_global().filter(|at| at.address_space() != Spir::LOCAL && !is_compiler_data(*at));
             if (holder.is_some() || has_parts(user.kind())) && seen.insert(user) {
                 tables.extend(holder);
                 pending.push(user);
@@ -81,7 +80,7 @@ fn groups<'c>(tables: &[Global<'c>]) -> Vec<Vec<Global<'c>>> {
     analysis::cycles(edges)
 }
 
-fn filler<'c>(module: &Module<'c>, table: Global<'c>, space: u32) -> Function<'c> {
+fn filler<'c>(module: &Module<'c>, table: Global<'c>, space: AddressSpace) -> Function<'c> {
     let (context, layout) = (module.context(), module.layout());
     table.set_alignment(table.alignment().max(layout.alignment(table.value_type())));
     let name = [table.name_bytes(), b".fill"].concat();
@@ -96,7 +95,7 @@ fn filler<'c>(module: &Module<'c>, table: Global<'c>, space: u32) -> Function<'c
             pending.extend(members.map(|(index, member)| (member, offset + layout.offset(ty, index as u64))));
             continue;
         }
-        let address = builder.offset(copy, context.int(layout.pointer_width(0)).const_int(offset));
+        let address = builder.offset(copy, context.int(layout.pointer_width(AddressSpace::DEFAULT)).const_int(offset));
         if !ty.is_aggregate() {
             builder.store(part, address, alignment_at(table.alignment(), offset));
         } else if layout.alloc_size(ty) > 0 {
@@ -109,7 +108,7 @@ fn filler<'c>(module: &Module<'c>, table: Global<'c>, space: u32) -> Function<'c
     function
 }
 
-fn use_private_copies<'c>(table: Global<'c>, filler: Function<'c>, generic: u32) {
+fn use_private_copies<'c>(table: Global<'c>, filler: Function<'c>, generic: AddressSpace) {
     redirect(table, generic, |builder| {
         let copy = builder.alloca(table.value_type(), None);
         copy.set_alignment(table.alignment());
@@ -118,13 +117,13 @@ fn use_private_copies<'c>(table: Global<'c>, filler: Function<'c>, generic: u32)
     });
 }
 
-fn use_shared_copies<'c>(module: &Module<'c>, group: &[Global<'c>], fillers: &Fillers<'c>, generic: u32) {
+fn use_shared_copies<'c>(module: &Module<'c>, group: &[Global<'c>], fillers: &Fillers<'c>, generic: AddressSpace) {
     let fill_all = add_helper(module, "tables.fill", module.context().void().function(&[], false));
     let fill_each = Builder::at_end(fill_all.append_block());
     let mut has_copies: FxHashSet<_> = group.iter().map(|table| fillers[table]).collect();
     let mut readers = Vec::new();
     for &table in group {
-        let copy = add_variable(module, "", table.value_type().undef(), LOCAL);
+        let copy = add_variable(module, "", table.value_type().undef(), Spir::LOCAL);
         copy.take_name(*table);
         copy.set_alignment(table.alignment());
         fill_each.call(fillers[&table], &[*copy]);
@@ -141,7 +140,7 @@ fn use_shared_copies<'c>(module: &Module<'c>, group: &[Global<'c>], fillers: &Fi
 }
 
 /// Makes each function that uses a table use the copy that `prepare` gives at its start.
-fn redirect<'c>(table: Global<'c>, generic: u32, mut prepare: impl FnMut(&Builder<'c>) -> Value<'c>) {
+fn redirect<'c>(table: Global<'c>, generic: AddressSpace, mut prepare: impl FnMut(&Builder<'c>) -> Value<'c>) {
     let mut copies = FxHashMap::default();
     for at in table.uses().collect::<Vec<_>>() {
         let Some(function) = at.user.parent_function() else { continue };

@@ -1,7 +1,7 @@
 //! Where the addresses of tables go within functions.
 
 use common::{Error, Result};
-use llvm::{Global, Opcode, Type, Use, Value};
+use llvm::{AddressSpace, Global, Opcode, Type, Use, Value};
 use rustc_hash::FxHashSet;
 
 use crate::edit::{called_intrinsic, reaches_program, redeclare};
@@ -55,7 +55,7 @@ impl<'c> Uses<'c> {
     }
 
     /// Gives the addresses that are not generic the type of those of the copies, from which they now come.
-    pub(super) fn move_to(self, pointer: Type<'c>, generic: u32) -> Result<()> {
+    pub(super) fn move_to(self, pointer: Type<'c>, generic: AddressSpace) -> Result<()> {
         let is_specific = |address: Value<'c>| address.ty().address_space() != Some(generic);
         for step in self.derived.iter().filter(|step| is_specific(step.at.user)) {
             step.at.user.set_type(pointer);

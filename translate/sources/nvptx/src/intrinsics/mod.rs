@@ -7,14 +7,13 @@ mod warp;
 
 use std::ops::Deref;
 
-use analysis::space;
 use common::{Error, Result};
 use intrinsics::{
     friendly::{Instruction, Modifiers, symbol},
     mangle,
     nvvm::{self, Meaning, WARP_SIZE},
 };
-use llvm::{Builder, Function, IntPredicate, Module, Opcode, Place, Type, TypeKind, Value};
+use llvm::{AddressSpace, Builder, Function, IntPredicate, Module, Opcode, Place, Spir, Type, TypeKind, Value};
 use passes::{Route, operations::mangled};
 use spirv::{GroupOperation, MemorySemantics, Op, OpenclStd100Op as Std, Scope};
 
@@ -117,7 +116,7 @@ impl<'c> Site<'_, 'c> {
         let fitted = |value: Value<'c>| if value.ty().is_int() { self.resize(value, ty, false) } else { value };
         Ok(Some(match meaning {
             Meaning::Dimension(variable, dimension) => {
-                let size = context.int(self.module.layout().pointer_width(0));
+                let size = context.int(self.module.layout().pointer_width(AddressSpace::DEFAULT));
                 fitted(self.builtin(variable, size, &[self.int(dimension)]))
             }
             Meaning::Warp(variable) => self.builtin(variable, ty, &[]),
@@ -205,7 +204,7 @@ impl<'c> Site<'_, 'c> {
         // Flat pointers are about to become generic. Of the functions that take one, only `modf` writes no integer.
         let pointee = || if op == Std::modf.into() { mangled(result) } else { mangle::Type::int(32) };
         let operand = |ty: &Type<'c>| match ty.is_pointer() {
-            true => mangle::Type::pointer(pointee(), space::GENERIC).into(),
+            true => mangle::Type::pointer(pointee(), Spir::GENERIC.number()).into(),
             false => mangled(*ty).into(),
         };
         let name = symbol(op, &mangled(result), &types.iter().map(operand).collect::<Vec<_>>(), modifiers);

@@ -1,9 +1,8 @@
 //! `vprintf` takes its arguments in a buffer. OpenCL's `printf` takes them one by one, and strings in constant memory.
 
-use analysis::space;
 use common::{Error, Result};
 use intrinsics::{friendly::symbol, mangle};
-use llvm::{IntPredicate, Linkage, Opcode, Value};
+use llvm::{AddressSpace, IntPredicate, Linkage, Opcode, Spir, Value};
 use spirv::OpenclStd100Op as Std;
 
 use super::Site;
@@ -28,7 +27,7 @@ impl<'c> Site<'_, 'c> {
                 (b'd' | b'i' | b'o' | b'u' | b'x' | b'X' | b'c', [] | [b'h', ..]) => (Some(context.int(32)), modifier),
                 (b'd' | b'i' | b'o' | b'u' | b'x' | b'X', _) => (Some(context.int(64)), &b"l"[..]),
                 (b'a' | b'A' | b'e' | b'E' | b'f' | b'F' | b'g' | b'G', _) => (context.float(64), &b""[..]),
-                (b'p' | b's', []) => (Some(context.pointer(0)), modifier),
+                (b'p' | b's', []) => (Some(context.pointer(AddressSpace::DEFAULT)), modifier),
                 _ => return Err(refusal("one of this format's conversions")),
             };
             rewritten.extend([&rest[..length], modifier, &[conversion]].concat());
@@ -48,7 +47,7 @@ impl<'c> Site<'_, 'c> {
         let (int, count) = (context.int(32), self.int(values.len() as u32));
         values.insert(0, self.literal(&rewritten));
         let operands =
-            [mangle::Type::pointer(mangle::Type::int(8), space::CONSTANT).into(), mangle::Type::Varargs.into()];
+            [mangle::Type::pointer(mangle::Type::int(8), Spir::CONSTANT.number()).into(), mangle::Type::Varargs.into()];
         let name = symbol(Std::printf.into(), &mangle::Type::int(32), &operands, Default::default());
         let status = self.builder.call(self.module.declare(&name, int.function(&[values[0].ty()], true)), &values);
         // OpenCL specifies 0 for success, but Intel's runtime counts the characters.
@@ -86,7 +85,7 @@ impl<'c> Site<'_, 'c> {
 
     fn literal(&self, text: &[u8]) -> Value<'c> {
         let bytes = self.context().const_bytes(&[text, &[0]].concat());
-        let variable = self.module.add_global("printf.text", bytes.ty(), space::CONSTANT);
+        let variable = self.module.add_global("printf.text", bytes.ty(), Spir::CONSTANT);
         variable.set_initializer(bytes);
         variable.set_linkage(Linkage::Private);
         variable.set_read_only(true);

@@ -1,11 +1,11 @@
 //! Branches, calls and returns.
 
 use common::Result;
-use llvm::{Opcode, Value};
+use llvm::{Nvptx, Opcode, Value};
 use ptx_text::{Class, Operand, Type};
 
 use super::{Site, scopes::Name};
-use crate::{invalid, signature::Passing, space};
+use crate::{invalid, signature::Passing};
 
 impl<'t, 'c> Site<'_, 't, 'c> {
     /// What follows a terminator starts a block, which only a label can make reachable.
@@ -73,7 +73,7 @@ impl<'t, 'c> Site<'_, 't, 'c> {
                     return Err(invalid(format!("{prototype} is no prototype")));
                 };
                 let address = self.read(callee_index, Type::B64)?;
-                (self.cast(Opcode::IntToPtr, address, self.context().pointer(space::GENERIC)), convention)
+                (self.cast(Opcode::IntToPtr, address, self.context().pointer(Nvptx::GENERIC)), convention)
             }
             (_, Some(callee)) if callee.function.calling_convention() == llvm::CallingConvention::C => {
                 (*callee.function, callee.convention.clone())

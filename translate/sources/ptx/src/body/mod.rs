@@ -13,7 +13,7 @@ use common::Result;
 use llvm::{Block, Builder, Function, Type, Value, ValueKind};
 use ptx_text::{Guard, Instruction, Space, Statement, Variable};
 use rustc_hash::FxHashMap;
-
+use scopes::{Name, Scopes};
 pub use site::Site;
 
 use crate::{
@@ -22,7 +22,6 @@ use crate::{
     symbols::Symbols,
     uncovered,
 };
-use scopes::{Name, Scopes};
 
 pub struct Body<'s, 't, 'c> {
     builder: Builder<'c>,

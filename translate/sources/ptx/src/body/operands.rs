@@ -1,11 +1,11 @@
 //! Reads and writes operands, as bits.
 
 use common::Result;
-use llvm::{Opcode, Value};
+use llvm::{AddressSpace, Nvptx, Opcode, Value};
 use ptx_text::{Operand, Type};
 
 use super::{Body, scopes::Name};
-use crate::{instructions::special_register, invalid, space};
+use crate::{instructions::special_register, invalid};
 
 impl<'t, 'c> Body<'_, 't, 'c> {
     pub(super) fn find(&self, name: &'t str) -> Option<Name<'t, 'c>> {
@@ -30,7 +30,7 @@ impl<'t, 'c> Body<'_, 't, 'c> {
     }
 
     fn as_local(&self, address: Value<'c>) -> Value<'c> {
-        self.builder.cast(Opcode::AddrSpaceCast, address, self.builder.context().pointer(space::LOCAL))
+        self.builder.cast(Opcode::AddrSpaceCast, address, self.builder.context().pointer(Nvptx::LOCAL))
     }
 
     pub(super) fn read_predicate(&self, name: &'t str) -> Result<Value<'c>> {
@@ -79,7 +79,7 @@ impl<'t, 'c> Body<'_, 't, 'c> {
     }
 
     /// The pointer for an access of `length` bytes. A variable that is named is addressed in its own space.
-    pub(super) fn pointer(&self, operand: &Operand<'t>, address_space: u32, length: u64) -> Result<Value<'c>> {
+    pub(super) fn pointer(&self, operand: &Operand<'t>, address_space: AddressSpace, length: u64) -> Result<Value<'c>> {
         let (builder, context) = (&self.builder, self.builder.context());
         let Operand::Memory { base, offset } = *operand else { return Err(invalid("expected an address in brackets")) };
         let displacement = context.int(64).const_signed(offset);

@@ -3,7 +3,7 @@
 use std::{cell::Cell, ops::Deref};
 
 use common::Result;
-use llvm::{Builder, IntPredicate, Opcode, Value};
+use llvm::{AddressSpace, Builder, IntPredicate, Opcode, Value};
 use ptx_text::{Class, Instruction, Operand, Type};
 
 use super::Body;
@@ -164,7 +164,7 @@ impl<'b, 't, 'c> Site<'b, 't, 'c> {
         self.assign(&pair[1], second(), false)
     }
 
-    pub fn pointer(&self, index: usize, address_space: u32, length: u64) -> Result<Value<'c>> {
+    pub fn pointer(&self, index: usize, address_space: AddressSpace, length: u64) -> Result<Value<'c>> {
         self.body.pointer(self.operand(index)?, address_space, length)
     }
 

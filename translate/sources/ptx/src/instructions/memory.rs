@@ -1,18 +1,18 @@
 //! Loads, stores, addresses and the stack.
 
 use common::Result;
-use llvm::{Opcode, Ordering, Value};
+use llvm::{AddressSpace, Nvptx, Opcode, Ordering, Value};
 use ptx_text::{Class, Operand, Space, Type};
 
 use super::atomics::{ordering, scope};
-use crate::{body::Site, invalid, space, symbols::address_space};
+use crate::{body::Site, invalid, symbols::address_space};
 
 /// Modifiers that only advise the caches.
 const CACHE_HINTS: &[&str] = &["ca", "cg", "cs", "lu", "cv", "wb", "wt", "nc"];
 
 /// The address space that the instruction states, or else the generic one.
-pub fn stated_space(site: &Site<'_, '_, '_>) -> u32 {
-    site.take(Space::parse).map_or(space::GENERIC, address_space)
+pub fn stated_space(site: &Site<'_, '_, '_>) -> AddressSpace {
+    site.take(Space::parse).map_or(Nvptx::GENERIC, address_space)
 }
 
 /// Takes the advice to the caches, whose policy may be the last operand.
@@ -121,25 +121,25 @@ pub fn store(site: &Site<'_, '_, '_>) -> Result<()> {
     Ok(())
 }
 
-fn as_pointer<'c>(site: &Site<'_, '_, 'c>, address: Value<'c>, address_space: u32) -> Value<'c> {
+fn as_pointer<'c>(site: &Site<'_, '_, 'c>, address: Value<'c>, address_space: AddressSpace) -> Value<'c> {
     site.cast(Opcode::IntToPtr, site.to_width(address, 64, false), site.context().pointer(address_space))
 }
 
-fn address_in<'c>(site: &Site<'_, '_, 'c>, pointer: Value<'c>, address_space: u32, ty: Type) -> Value<'c> {
+fn address_in<'c>(site: &Site<'_, '_, 'c>, pointer: Value<'c>, address_space: AddressSpace, ty: Type) -> Value<'c> {
     let pointer = site.cast(Opcode::AddrSpaceCast, pointer, site.context().pointer(address_space));
     site.cast(Opcode::PtrToInt, pointer, site.llvm_type(ty))
 }
 
 pub fn convert_address(site: &Site<'_, '_, '_>) -> Result<()> {
     let (ty, own) = (site.integer_type()?, address_space(site.require(site.take(Space::parse))?));
-    let (from, to) = if site.has("to") { (space::GENERIC, own) } else { (own, space::GENERIC) };
+    let (from, to) = if site.has("to") { (Nvptx::GENERIC, own) } else { (own, Nvptx::GENERIC) };
     site.set(address_in(site, as_pointer(site, site.read(1, ty)?, from), to, ty))
 }
 
 pub fn test_space(site: &Site<'_, '_, '_>) -> Result<()> {
     let name = site.require(site.one_of(&["global", "local", "const", "shared", "shared::cta"]))?;
     let name = format!("llvm.nvvm.isspacep.{}", name.trim_end_matches("::cta"));
-    site.set(site.intrinsic(&name, &[], &[as_pointer(site, site.read(1, Type::B64)?, space::GENERIC)]))
+    site.set(site.intrinsic(&name, &[], &[as_pointer(site, site.read(1, Type::B64)?, Nvptx::GENERIC)]))
 }
 
 pub fn prefetch(site: &Site<'_, '_, '_>) -> Result<()> {
@@ -158,16 +158,16 @@ pub fn allocate(site: &Site<'_, '_, '_>) -> Result<()> {
     }
     let block = site.mark(site.alloca(site.context().int(8), Some(site.read(1, ty)?)));
     block.set_alignment(alignment);
-    site.set(address_in(site, block, space::LOCAL, ty))
+    site.set(address_in(site, block, Nvptx::LOCAL, ty))
 }
 
 pub fn save_stack(site: &Site<'_, '_, '_>) -> Result<()> {
-    let top = site.intrinsic("llvm.stacksave", &[site.context().pointer(space::GENERIC)], &[]);
-    site.set(address_in(site, top, space::LOCAL, site.integer_type()?))
+    let top = site.intrinsic("llvm.stacksave", &[site.context().pointer(Nvptx::GENERIC)], &[]);
+    site.set(address_in(site, top, Nvptx::LOCAL, site.integer_type()?))
 }
 
 pub fn restore_stack(site: &Site<'_, '_, '_>) -> Result<()> {
-    let top = as_pointer(site, site.read(0, site.integer_type()?)?, space::LOCAL);
-    site.apply("llvm.stackrestore", &[site.cast(Opcode::AddrSpaceCast, top, site.context().pointer(space::GENERIC))]);
+    let top = as_pointer(site, site.read(0, site.integer_type()?)?, Nvptx::LOCAL);
+    site.apply("llvm.stackrestore", &[site.cast(Opcode::AddrSpaceCast, top, site.context().pointer(Nvptx::GENERIC))]);
     Ok(())
 }

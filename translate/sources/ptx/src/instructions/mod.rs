@@ -18,9 +18,9 @@ mod threads;
 
 use common::Result;
 use llvm::Opcode;
+pub use registers::special_register;
 
 use crate::body::Site;
-pub use registers::special_register;
 
 pub type Meaning = fn(&Site<'_, '_, '_>) -> Result<()>;
 

@@ -3,15 +3,11 @@
 //! `ptxas` knows which version each instruction came with, so it is asked. That also proves that it takes the text.
 
 use common::Result;
-use llvm::{Function, Module, Opcode, Place, Value};
+use llvm::{AddressSpace, Function, Module, Nvptx, Opcode, Place, Value};
 use ptx_text::Version;
 
 use super::ptxas::{self, Stage};
-use crate::{
-    Options,
-    lower::{Legal, space},
-    toolkit::Toolkit,
-};
+use crate::{Options, lower::Legal, toolkit::Toolkit};
 
 const DIRECTIVE: &str = "\n.version ";
 /// The bytes that every GPU takes, in any version.
@@ -49,8 +45,8 @@ fn demanded(log: &str) -> Option<Version> {
 /// How far `ptxas` must go to judge a module. Only one that may pass a limit is compiled.
 pub fn stage_for(legal: &Legal<'_>) -> Stage {
     let module = legal.module();
-    let fits = bytes_in(module, space::SHARED) <= STATIC_SHARED
-        && bytes_in(module, space::CONSTANT) <= CONSTANTS
+    let fits = bytes_in(module, Nvptx::SHARED) <= STATIC_SHARED
+        && bytes_in(module, Nvptx::CONSTANT) <= CONSTANTS
         && !module.definitions().flat_map(Function::instructions).any(declares_memory)
         && module.definitions().filter(|at| at.is_kernel()).all(|kernel| {
             let sizes = kernel.parameters().enumerate().map(|(index, parameter)| {
@@ -73,7 +69,7 @@ fn declares_memory(instruction: Value<'_>) -> bool {
 }
 
 /// At most, with any padding. The dynamic block has no size here, but is padded too.
-fn bytes_in(module: &Module<'_>, space: u32) -> u64 {
+fn bytes_in(module: &Module<'_>, space: AddressSpace) -> u64 {
     let sizes = module.globals().filter(|at| at.address_space() == space).map(|variable| {
         let size = if variable.is_declaration() { 0 } else { module.layout().alloc_size(variable.value_type()) };
         size.saturating_add(variable.alignment().max(8).into())

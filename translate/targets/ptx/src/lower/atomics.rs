@@ -4,14 +4,10 @@
 //! passes have left only operations that PTX has, on 32 and 64 bits.
 
 use common::Result;
-use llvm::{Function, IntPredicate, Module, Opcode, Ordering, RmwOp, Type, Value};
+use llvm::{AddressSpace, Function, IntPredicate, Module, Nvptx, Opcode, Ordering, RmwOp, Type, Value};
 use passes::operations::{Emitter, Helpers, atomic_result, pair, width};
 
-use super::{
-    Ptx, flushes_subnormals,
-    intrinsics::assembly,
-    space::{GENERIC, GLOBAL, SHARED},
-};
+use super::{Ptx, flushes_subnormals, intrinsics::assembly};
 
 /// Any other name is taken for the whole system, which is always right.
 const SCOPES: [(&str, &[&str]); 2] = [
@@ -65,7 +61,7 @@ fn access<'c>(e: &Emitter<'_, 'c>, address_index: usize, may_flush: bool) -> Opt
             let operation = if site.is(Opcode::AtomicRmw) { format!("{:?}", site.rmw_op()) } else { String::new() };
             let order = if is_sequential(site) { "sc" } else { order(site) };
             let name = format!("atomic_{}{operation}_{order}_{}", mnemonic(site, ty).0, scope(site));
-            e.helper(&name, result, &[&[in_space(GENERIC)], &operands[..]].concat(), |e, a| {
+            e.helper(&name, result, &[&[in_space(Nvptx::GENERIC)], &operands[..]].concat(), |e, a| {
                 let (own, others) = (e.block().function().append_block(), e.block().function().append_block());
                 e.branch_if(e.intrinsic("llvm.nvvm.isspacep.local", &[], &a[..1]), own, others);
                 e.position_at_end(own);
@@ -83,15 +79,15 @@ fn access<'c>(e: &Emitter<'_, 'c>, address_index: usize, may_flush: bool) -> Opt
 }
 
 /// The space to address, if the memory is surely not the thread's own.
-fn known_space(address: Value<'_>) -> Option<u32> {
+fn known_space(address: Value<'_>) -> Option<AddressSpace> {
     let is_kernel_parameter = |origin: Value<'_>| {
         let kernel = origin.parent_function().filter(|function| function.is_kernel());
         let index = kernel.and_then(|kernel| kernel.parameters().position(|parameter| parameter == origin));
         kernel.zip(index).is_some_and(|(kernel, index)| !kernel.has_attribute(llvm::Place::Parameter(index), "byval"))
     };
     analysis::origins(address).find_map(|origin| match origin.ty().address_space() {
-        space @ Some(GLOBAL | SHARED) => space,
-        _ => is_kernel_parameter(origin).then_some(GENERIC),
+        space @ Some(Nvptx::GLOBAL | Nvptx::SHARED) => space,
+        _ => is_kernel_parameter(origin).then_some(Nvptx::GENERIC),
     })
 }
 
@@ -170,7 +166,7 @@ fn contended_access<'c>(
 ) -> Value<'c> {
     let site = e.site();
     let adds_floats = site.is(Opcode::AtomicRmw) && site.rmw_op() == RmwOp::FAdd && width(ty) == 32;
-    if !adds_floats || may_flush || address.ty().address_space() == Some(SHARED) {
+    if !adds_floats || may_flush || address.ty().address_space() == Some(Nvptx::SHARED) {
         return instruction(e, ty, address, operands);
     }
     let name = format!("exact_add_{:?}_{}", site.ordering(), scope(site));
@@ -188,7 +184,7 @@ fn contended_access<'c>(
 /// Gives the old value.
 fn add_in_loop<'c>(e: &Emitter<'_, 'c>, address: Value<'c>, addend: Value<'c>) -> Value<'c> {
     let (site, word) = (e.site(), e.context().int(32));
-    let address = e.address(e.cast(Opcode::AddrSpaceCast, address, e.context().pointer(GENERIC)));
+    let address = e.address(e.cast(Opcode::AddrSpaceCast, address, e.context().pointer(Nvptx::GENERIC)));
     let (order, scope) = (order(site), scope(site));
     let sum = |old| e.bitcast(e.fadd(e.bitcast(old, addend.ty()), addend), word);
     fence_if_sequential(e);
@@ -218,8 +214,8 @@ fn instruction<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>, address: Value<'c>, operan
     let (site, context) = (e.site(), e.context());
     let (name, operation) = mnemonic(site, ty);
     let space = match address.ty().address_space() {
-        Some(GLOBAL) => ".global",
-        Some(SHARED) => ".shared",
+        Some(Nvptx::GLOBAL) => ".global",
+        Some(Nvptx::SHARED) => ".shared",
         _ => "",
     };
     fence_if_sequential(e);

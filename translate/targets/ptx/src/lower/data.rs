@@ -4,11 +4,9 @@
 //! an odd integer, spells a `half` as a `double`, or drops the offset from an address.
 
 use common::{Error, Result};
-use llvm::{GepFlags, Global, Layout, Module, Opcode, Type, TypeKind, Value, ValueKind};
+use llvm::{GepFlags, Global, Layout, Module, Nvptx, Opcode, Type, TypeKind, Value, ValueKind};
 use passes::edit::{Search, has_parts, is_compiler_data};
 use rustc_hash::FxHashSet;
-
-use super::space::{GENERIC, GLOBAL};
 
 const ADDRESS_SIZE: u64 = 8;
 /// Longer runs of zeros stay unwritten.
@@ -238,13 +236,16 @@ impl<'c> Address<'c> {
     fn cast(self, from: Type<'c>, to: Type<'c>) -> Option<Self> {
         let Some(symbol) = self.symbol else {
             // Only global memory has the same addresses in both views.
-            return [from, to].iter().all(|ty| matches!(ty.address_space(), Some(GENERIC | GLOBAL))).then_some(self);
+            return [from, to]
+                .iter()
+                .all(|ty| matches!(ty.address_space(), Some(Nvptx::GENERIC | Nvptx::GLOBAL)))
+                .then_some(self);
         };
         (symbol.ty() == from).then_some(())?;
         let own = if symbol.is(Opcode::AddrSpaceCast) { symbol.operand(0) } else { symbol };
         let symbol = match to.address_space() {
             _ if own.ty() == to => own,
-            Some(GENERIC) => own.const_cast(Opcode::AddrSpaceCast, to)?,
+            Some(Nvptx::GENERIC) => own.const_cast(Opcode::AddrSpaceCast, to)?,
             _ => return None,
         };
         Some(Self { symbol: Some(symbol), ..self })

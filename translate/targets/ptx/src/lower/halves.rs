@@ -2,10 +2,12 @@
 //! read-only memory. So their bits travel instead.
 
 use common::Result;
-use llvm::{Builder, Function, InlineAssembly, Linkage, MemoryAccess, Module, Opcode, Place, Type, TypeKind, Value};
+use llvm::{
+    Builder, Function, InlineAssembly, Linkage, MemoryAccess, Module, Nvptx, Opcode, Place, Type, TypeKind, Value,
+};
 use passes::edit::{Substitution, after};
 
-use super::{Ptx, Reader, signatures::carry, space::GENERIC};
+use super::{Ptx, Reader, signatures::carry};
 
 pub(super) fn pass_as_bits(module: &Module<'_>, target: &Ptx) -> Result<()> {
     if target.reader != Reader::Typed {
@@ -72,7 +74,7 @@ fn keep_signatures(module: &Module<'_>) {
     if members.is_empty() {
         return;
     }
-    let pointer = module.context().pointer(GENERIC);
+    let pointer = module.context().pointer(Nvptx::GENERIC);
     if let Some(old) = module.global("llvm.used") {
         let generic =
             |at| if Value::ty(at) == pointer { Some(at) } else { at.const_cast(Opcode::AddrSpaceCast, pointer) };
@@ -80,7 +82,7 @@ fn keep_signatures(module: &Module<'_>) {
         old.erase();
     }
     let ty = pointer.array(members.len() as u64);
-    let list = module.add_global("llvm.used", ty, GENERIC);
+    let list = module.add_global("llvm.used", ty, Nvptx::GENERIC);
     list.set_initializer(ty.const_composite(&members));
     list.set_linkage(Linkage::Appending);
     list.set_section("llvm.metadata");

@@ -2,12 +2,9 @@
 //!
 //! An intrinsic's name has the words of its instruction, in another order and without the types that follow from others.
 
-use llvm::{Builder, Opcode, Place, Type, Value};
+use llvm::{Builder, Nvptx, Opcode, Place, Type, Value};
 
-use super::{
-    intrinsics::assembly,
-    space::{GLOBAL, SHARED},
-};
+use super::intrinsics::assembly;
 
 const TYPES: &[&str] =
     &["f16", "f32", "f64", "bf16", "tf32", "s32", "s8", "u8", "s4", "u4", "b1", "b16", "e4m3", "e5m2"];
@@ -107,8 +104,8 @@ fn product(name: &Name<'_>, results: usize, arguments: usize) -> Option<String> 
 
 fn access(name: &Name<'_>, results: usize, call: Value<'_>) -> Option<String> {
     let space = match call.arguments().next()?.ty().address_space()? {
-        GLOBAL => vec!["global"],
-        SHARED => vec!["shared"],
+        Nvptx::GLOBAL => vec!["global"],
+        Nvptx::SHARED => vec!["shared"],
         _ => vec![],
     };
     let operation = name.among(&["wmma", "ldmatrix", "stmatrix", "load", "store", "a", "b", "c", "d"]);

@@ -1,8 +1,7 @@
 //! The data layout, address spaces and shared memory.
 
-use analysis::space as spir;
 use common::{Error, Result};
-use llvm::{Builder, Function, Module, Opcode, Place, Type, TypeKind};
+use llvm::{Builder, Function, Module, Nvptx, Opcode, Place, Spir, Type, TypeKind};
 use passes::{
     Route,
     edit::{at_start, is_compiler_data, retype, set_signature},
@@ -10,11 +9,7 @@ use passes::{
     memory::change_layout,
 };
 
-use super::{
-    Ptx, Reader,
-    short_pointers::ShortPointers,
-    space::{CONSTANT, GENERIC, GLOBAL, SHARED},
-};
+use super::{Ptx, Reader, short_pointers::ShortPointers};
 
 /// From NVIDIA's specification of NVVM IR. libNVVM takes no other spelling.
 pub const LIBNVVM_LAYOUT: &str = "e-p:64:64:64-i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-i128:128:128-f32:32:32-\
@@ -36,7 +31,7 @@ pub(super) fn adopt_layout(module: &Module<'_>, target: &Ptx) -> Result<()> {
             }
         }
     }
-    for variable in module.globals().filter(|at| at.address_space() == SHARED && at.value_type().is_sized()) {
+    for variable in module.globals().filter(|at| at.address_space() == Nvptx::SHARED && at.value_type().is_sized()) {
         variable.set_alignment(variable.alignment().max(layout.alignment(variable.value_type())));
     }
     let short_pointers = ShortPointers::of(module);
@@ -53,18 +48,20 @@ pub(super) fn adopt_layout(module: &Module<'_>, target: &Ptx) -> Result<()> {
 pub(super) fn assign_address_spaces<'c>(module: &Module<'c>, route: &Route) -> Result<()> {
     let (context, is_nvptx) = (module.context(), route.source.is_nvptx);
     let map = |space| match space {
-        spir::CONSTANT => GLOBAL,
+        Spir::CONSTANT => Nvptx::GLOBAL,
         _ if is_nvptx => space,
-        spir::GLOBAL | 5 | 6 => GLOBAL,
-        spir::LOCAL => SHARED,
-        _ => GENERIC,
+        Spir::GLOBAL | Spir::GLOBAL_DEVICE | Spir::GLOBAL_HOST => Nvptx::GLOBAL,
+        Spir::LOCAL => Nvptx::SHARED,
+        _ => Nvptx::GENERIC,
     };
     let replace = |ty: Type<'c>| match ty.address_space() {
         Some(space) => Some(context.pointer(map(space))),
-        None => (ty.kind() == TypeKind::TargetExt && ty.name()? == "spirv.Event").then(|| context.pointer(GENERIC)),
+        None => {
+            (ty.kind() == TypeKind::TargetExt && ty.name()? == "spirv.Event").then(|| context.pointer(Nvptx::GENERIC))
+        }
     };
     retype(module, &replace, |variable| {
-        Some(map(variable.address_space())).filter(|at| *at != GENERIC).unwrap_or(GLOBAL)
+        Some(map(variable.address_space())).filter(|at| *at != Nvptx::GENERIC).unwrap_or(Nvptx::GLOBAL)
     })?;
     admit_bodies(module, route)?;
     if !is_nvptx {
@@ -77,11 +74,11 @@ pub(super) fn assign_address_spaces<'c>(module: &Module<'c>, route: &Route) -> R
 fn offset_local_parameters<'c>(module: &Module<'c>, kernel: Function<'c>) {
     const OPENCL_ALIGNMENT: u32 = 128;
     let (context, old) = (module.context(), kernel.signature().parameters());
-    let is_local = |ty: Type<'c>| ty.address_space() == Some(SHARED);
+    let is_local = |ty: Type<'c>| ty.address_space() == Some(Nvptx::SHARED);
     if !old.iter().copied().any(is_local) {
         return;
     }
-    let block = module.add_global("local_parameters", context.int(8).array(0), SHARED);
+    let block = module.add_global("local_parameters", context.int(8).array(0), Nvptx::SHARED);
     block.set_alignment(OPENCL_ALIGNMENT);
     let mut held = Vec::new();
     for (index, parameter) in kernel.parameters().enumerate().filter(|(_, parameter)| is_local(parameter.ty())) {
@@ -102,12 +99,12 @@ fn offset_local_parameters<'c>(module: &Module<'c>, kernel: Function<'c>) {
 pub(super) fn settle_shared(module: &Module<'_>, _: &Route) -> Result<()> {
     for variable in module.globals().filter(|variable| !is_compiler_data(*variable)) {
         match variable.address_space() {
-            SHARED if variable.is_declaration() => {
+            Nvptx::SHARED if variable.is_declaration() => {
                 variable.set_value_type(module.context().int(8).array(0));
                 variable.set_alignment(variable.alignment().max(DYNAMIC_ALIGNMENT));
             }
-            SHARED => variable.set_initializer(variable.value_type().undef()),
-            GLOBAL | CONSTANT => {}
+            Nvptx::SHARED => variable.set_initializer(variable.value_type().undef()),
+            Nvptx::GLOBAL | Nvptx::CONSTANT => {}
             space => {
                 return Err(Error::unsupported(format!("PTX has no variables in address space {space}"))
                     .with_help("use global, constant or shared memory")

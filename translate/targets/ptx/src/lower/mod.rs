@@ -36,14 +36,6 @@ pub use self::{
 };
 use crate::Options;
 
-/// NVVM's address spaces.
-pub mod space {
-    pub const GENERIC: u32 = 0;
-    pub const GLOBAL: u32 = 1;
-    pub const SHARED: u32 = 3;
-    pub const CONSTANT: u32 = 4;
-}
-
 /// Who reads the legalised module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reader {

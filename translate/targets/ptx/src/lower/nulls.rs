@@ -1,14 +1,12 @@
 //! OpenCL's null pointers. One stays null in any cast, and no object lies there. In PTX neither holds for shared memory.
 
 use common::Result;
-use llvm::{Builder, Function, GepFlags, IntPredicate, Module, Opcode, Type, Value};
+use llvm::{Builder, Function, GepFlags, IntPredicate, Module, Nvptx, Opcode, Type, Value};
 use passes::{
     Route,
     edit::{add_variable, after, at_start, has_parts, is_compiler_data, map_constant, replace_variables, with_parts},
 };
 use rustc_hash::FxHashMap;
-
-use super::space::SHARED;
 
 pub(super) fn keep_null(module: &Module<'_>, route: &Route) -> Result<()> {
     if route.source.is_nvptx {
@@ -38,7 +36,7 @@ fn may_make_null(at: Value<'_>) -> bool {
 }
 
 fn is_shared(ty: Type<'_>) -> bool {
-    ty.scalar().address_space() == Some(SHARED)
+    ty.scalar().address_space() == Some(Nvptx::SHARED)
 }
 
 /// Makes each cast of a null pointer a null pointer, and says whether any points to shared memory.
@@ -81,11 +79,11 @@ fn guard_cast(cast: Value<'_>) {
 fn vacate_address_zero(module: &Module<'_>) -> Result<()> {
     let (context, byte) = (module.context(), module.context().int(8));
     let add = |size: u64, alignment: u32| {
-        let variable = add_variable(module, "not_null", byte.array(size).undef(), SHARED);
+        let variable = add_variable(module, "not_null", byte.array(size).undef(), Nvptx::SHARED);
         variable.set_alignment(alignment);
         variable
     };
-    let shared = module.globals().filter(|at| at.address_space() == SHARED && !is_compiler_data(*at));
+    let shared = module.globals().filter(|at| at.address_space() == Nvptx::SHARED && !is_compiler_data(*at));
     let (dynamic, fixed): (Vec<_>, Vec<_>) = shared.partition(|variable| variable.is_declaration());
     let mut successors = Vec::new();
     for old in fixed {

@@ -2,7 +2,7 @@
 //! in registers, and keep their size wherever it can be seen.
 
 use common::{Error, Result};
-use llvm::{Builder, Function, Module, Opcode, Type, Value};
+use llvm::{AddressSpace, Builder, Function, Module, Nvptx, Opcode, Type, Value};
 use passes::{
     edit::{Search, after},
     operations::locate,
@@ -11,11 +11,11 @@ use passes::{
 const WIDTH: u32 = 32;
 
 /// The address spaces whose pointers are short.
-pub(super) struct ShortPointers(Vec<u32>);
+pub(super) struct ShortPointers(Vec<AddressSpace>);
 
 impl ShortPointers {
     /// Those that may be. A generic or global pointer must reach all memory.
-    pub(super) const ALLOWED: [u32; 3] = [3, 4, 5];
+    pub(super) const ALLOWED: [AddressSpace; 3] = [Nvptx::SHARED, Nvptx::CONSTANT, Nvptx::LOCAL];
 
     /// To be asked before the layout changes.
     pub(super) fn of(module: &Module<'_>) -> Self {

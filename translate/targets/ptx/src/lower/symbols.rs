@@ -1,13 +1,10 @@
 //! What the host and the linker see: names, kernels and their launch bounds.
 
 use common::{Error, Result};
-use llvm::{Builder, CallingConvention, Function, Linkage, Module, Opcode, Place, Value};
+use llvm::{Builder, CallingConvention, Function, Linkage, Module, Nvptx, Opcode, Place, Value};
 use passes::{Route, input::drop_unused};
 
-use super::{
-    short_pointers::ShortPointers,
-    space::{GENERIC, SHARED},
-};
+use super::short_pointers::ShortPointers;
 
 pub(super) fn check(module: &Module<'_>, route: &Route) -> Result<()> {
     let layout = module.layout();
@@ -15,7 +12,9 @@ pub(super) fn check(module: &Module<'_>, route: &Route) -> Result<()> {
         32 => ShortPointers::ALLOWED.contains(&space),
         width => width == 64,
     };
-    if route.source.pointer_width != 64 || ![0, 1, 3, 4, 5].into_iter().all(is_usual) {
+    if route.source.pointer_width != 64
+        || ![Nvptx::GENERIC, Nvptx::GLOBAL, Nvptx::SHARED, Nvptx::CONSTANT, Nvptx::LOCAL].into_iter().all(is_usual)
+    {
         return Err(Error::unsupported("the module has pointers that are not 64 bits wide")
             .with_help("compile for nvptx64 or spir64"));
     }
@@ -29,12 +28,12 @@ pub(super) fn check(module: &Module<'_>, route: &Route) -> Result<()> {
     module.global("llvm.global.annotations").into_iter().for_each(|list| list.erase());
     drop_unused(module);
     define_placeholders(module);
-    if let Some(function) = module.functions().find(|function| function.ty().address_space() != Some(GENERIC)) {
+    if let Some(function) = module.functions().find(|function| function.ty().address_space() != Some(Nvptx::GENERIC)) {
         return Err(Error::unsupported("PTX has no address space of its own for functions")
             .with_help("compile with functions in address space 0")
             .in_function(function.name()));
     }
-    let mut shared = module.globals().filter(|variable| variable.address_space() == SHARED);
+    let mut shared = module.globals().filter(|variable| variable.address_space() == Nvptx::SHARED);
     match shared.find(|variable| variable.initializer().is_some_and(|value| !value.is_undefined())) {
         Some(variable) => Err(Error::unsupported("shared memory cannot have an initial value")
             .with_help("make it undef, and store the value at the start of the kernel")

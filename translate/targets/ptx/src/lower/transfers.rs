@@ -1,10 +1,10 @@
 //! Copying and filling memory, in the forms that the generators get right.
 
 use common::Result;
-use llvm::{Builder, Function, Module, Opcode, Place, Value};
+use llvm::{Builder, Function, Module, Nvptx, Opcode, Place, Value};
 use passes::operations::lower_chosen;
 
-use super::{Ptx, Reader, space::GENERIC};
+use super::{Ptx, Reader};
 
 pub(super) fn lower(module: &Module<'_>, target: &Ptx) -> Result<()> {
     // Going backwards, libNVVM's `memmove` overwrites the last bytes before it has read them. LLVM drops one between
@@ -27,7 +27,7 @@ fn give_one_space(call: Value<'_>) {
     if call.operand(0).ty() == call.operand(1).ty() {
         return;
     }
-    let (builder, generic) = (Builder::before(call), call.context().pointer(GENERIC));
+    let (builder, generic) = (Builder::before(call), call.context().pointer(Nvptx::GENERIC));
     let [target, source] = [0, 1].map(|index| builder.cast(Opcode::AddrSpaceCast, call.operand(index), generic));
     let arguments = [target, source, call.operand(2), call.operand(3)];
     let new = builder.intrinsic("llvm.memmove", &[generic, generic, arguments[2].ty()], &arguments);

@@ -14,7 +14,7 @@ mod types;
 use std::fmt::Write;
 
 use common::Result;
-use llvm::{Function, Global, Linkage, Module, Place};
+use llvm::{Function, Global, Linkage, Module, Nvptx, Place};
 use metadata::Nodes;
 use types::Types;
 
@@ -96,7 +96,7 @@ impl<'c> Printer<'c> {
             linkage => keyword(linkage),
         };
         let mut text = format!("{} = {linkage}", self.symbol(*variable));
-        if variable.address_space() != 0 {
+        if variable.address_space() != Nvptx::GENERIC {
             let _ = write!(text, "addrspace({}) ", variable.address_space());
         }
         text += if variable.is_externally_initialized() { "externally_initialized " } else { "" };

@@ -4,7 +4,7 @@ use std::{cell::RefCell, fmt::Write, rc::Rc};
 
 use analysis::{Pointees, Shape};
 use common::{Error, Result};
-use llvm::{Function, Module, Opcode, Place, Type, TypeKind, Value};
+use llvm::{AddressSpace, Function, Module, Opcode, Place, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
 use super::{Syntax, identifier, is_intrinsic, list};
@@ -81,10 +81,10 @@ impl<'c> Types<'c> {
 
     /// A pointer to `pointee`, in the address space of the pointer type `like`.
     pub fn pointer(&self, pointee: &str, like: Type<'c>) -> Text {
-        self.pointer_in(pointee, like.address_space().unwrap_or(0))
+        self.pointer_in(pointee, like.address_space().unwrap_or_default())
     }
 
-    fn pointer_in(&self, pointee: &str, space: u32) -> Text {
+    fn pointer_in(&self, pointee: &str, space: AddressSpace) -> Text {
         let space = if space == 0 { String::new() } else { format!(" addrspace({space})") };
         if self.pointees.is_some() { format!("{pointee}{space}*") } else { format!("ptr{space}") }.into()
     }

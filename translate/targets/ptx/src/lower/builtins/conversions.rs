@@ -4,6 +4,7 @@ use intrinsics::friendly::{Modifiers, Name};
 use llvm::{
     FloatPredicate::{Oge, Olt, Uno},
     IntPredicate::{Slt, Ugt, Ult},
+    Nvptx,
     Opcode::{self, Add, And, LShr, Or, Shl},
     Type, Value,
 };
@@ -19,7 +20,6 @@ use super::{
     integers::{greater, lesser},
     maths::{intrinsic, resized, widened},
 };
-use crate::lower::space::{GENERIC, GLOBAL, SHARED};
 
 /// The classes of `llvm.is.fpclass` that pass each test.
 const CLASSES: [(Op, u32); 4] = [(Op::IsNan, 0x3), (Op::IsInf, 0x204), (Op::IsFinite, 0x1f8), (Op::IsNormal, 0x108)];
@@ -110,7 +110,7 @@ fn to_bfloat_bits<'c>(e: &Emitter<'_, 'c>, value: Value<'c>) -> Value<'c> {
 
 fn pointer<'c>(e: &Emitter<'_, 'c>, op: Op, arguments: &[Value<'c>]) -> Option<Value<'c>> {
     let ty = e.site().ty();
-    let address = *arguments.first().filter(|address| address.ty().address_space() == Some(GENERIC))?;
+    let address = *arguments.first().filter(|address| address.ty().address_space() == Some(Nvptx::GENERIC))?;
     let is_in = |space| e.intrinsic(&format!("llvm.nvvm.isspacep.{space}"), &[], &[address]);
     if op == Op::GenericPtrMemSemantics {
         fits("np", ty, arguments).then_some(())?;
@@ -119,8 +119,8 @@ fn pointer<'c>(e: &Emitter<'_, 'c>, op: Op, arguments: &[Value<'c>]) -> Option<V
         return Some(e.select(is_in("shared"), flag(MemorySemantics::WORKGROUP_MEMORY), others));
     }
     let space = match ty.address_space()? {
-        GLOBAL => "global",
-        SHARED => "shared",
+        Nvptx::GLOBAL => "global",
+        Nvptx::SHARED => "shared",
         _ => "local",
     };
     let cast = e.cast(Opcode::AddrSpaceCast, address, ty);

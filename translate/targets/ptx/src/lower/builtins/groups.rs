@@ -3,7 +3,7 @@
 use intrinsics::friendly::Name;
 use llvm::{
     IntPredicate::{Eq, Ne, Uge},
-    Linkage,
+    Linkage, Nvptx,
     Opcode::{Add, And, Sub},
     Type, Value,
 };
@@ -27,7 +27,6 @@ use super::{
     word,
     work_items::{WARP, linear, register, thread_index, warp_count, warp_index, warp_size, whole_warp},
 };
-use crate::lower::space::SHARED;
 
 /// The instructions for all of a group and for its active lanes, their shape, how they combine, and their identity.
 struct Operator(
@@ -175,7 +174,7 @@ fn through_slots<'c>(
     const NAME: &str = "expanded.group_slots";
     let long = e.context().int(64);
     let slots = e.module().global(NAME).unwrap_or_else(|| {
-        let slots = e.module().add_global(NAME, long.array(WARP.into()), SHARED);
+        let slots = e.module().add_global(NAME, long.array(WARP.into()), Nvptx::SHARED);
         slots.set_linkage(Linkage::Internal);
         slots.set_initializer(slots.value_type().undef());
         slots.set_alignment(8);

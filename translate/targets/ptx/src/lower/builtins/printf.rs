@@ -1,7 +1,7 @@
 //! `printf`, through CUDA's `vprintf`. That takes at most 32 arguments, in a struct, and knows no vectors, `%hh` or `%F`.
 
 use intrinsics::friendly::Name;
-use llvm::{CallingConvention, FloatPredicate, Linkage, Opcode, Value};
+use llvm::{CallingConvention, FloatPredicate, Linkage, Nvptx, Opcode, Value};
 use passes::{
     edit::at_start,
     operations::{Emitter, width},
@@ -9,7 +9,6 @@ use passes::{
 use spirv::OpenclStd100Op as Std;
 
 use super::library;
-use crate::lower::space::{GENERIC, GLOBAL};
 
 /// How many casts and offsets of nothing may lie between a format and its variable.
 const LONGEST_TRAIL: usize = 8;
@@ -136,7 +135,7 @@ fn parts<'c>(e: &Emitter<'_, 'c>, mut rest: &[u8], mut values: &[Value<'c>]) -> 
 fn field<'c>(e: &Emitter<'_, 'c>, value: Value<'c>, is_signed: bool) -> Option<Value<'c>> {
     let context = e.context();
     match value.ty() {
-        ty if ty.is_pointer() => Some(e.cast(Opcode::AddrSpaceCast, value, context.pointer(GENERIC))),
+        ty if ty.is_pointer() => Some(e.cast(Opcode::AddrSpaceCast, value, context.pointer(Nvptx::GENERIC))),
         ty if ty.is_float() => Some(e.cast(Opcode::FPExt, value, context.float(64)?)),
         ty if ty.is_int() => Some(e.resize(value, context.int(width(ty).max(32)), is_signed)),
         _ => None,
@@ -145,7 +144,7 @@ fn field<'c>(e: &Emitter<'_, 'c>, value: Value<'c>, is_signed: bool) -> Option<V
 
 fn string<'c>(e: &Emitter<'_, 'c>, text: &[u8]) -> Value<'c> {
     let bytes = e.context().const_bytes(&[text, &[0]].concat());
-    let variable = e.module().add_global("format", bytes.ty(), GLOBAL);
+    let variable = e.module().add_global("format", bytes.ty(), Nvptx::GLOBAL);
     variable.set_initializer(bytes);
     variable.set_linkage(Linkage::Private);
     variable.set_read_only(true);
@@ -154,7 +153,7 @@ fn string<'c>(e: &Emitter<'_, 'c>, text: &[u8]) -> Value<'c> {
 
 fn vprintf<'c>(e: &Emitter<'_, 'c>, format: Value<'c>, fields: &[Value<'c>]) -> Value<'c> {
     let context = e.context();
-    let (pointer, mut buffer) = (context.pointer(GENERIC), context.pointer(GENERIC).zero());
+    let (pointer, mut buffer) = (context.pointer(Nvptx::GENERIC), context.pointer(Nvptx::GENERIC).zero());
     if !fields.is_empty() {
         let ty = context.structure(&fields.iter().map(|field| field.ty()).collect::<Vec<_>>(), false);
         buffer = at_start(e.block().function()).alloca(ty, None);

@@ -3,7 +3,7 @@
 use intrinsics::friendly::Name;
 use llvm::{
     IntPredicate::{Ne, Ult},
-    Opcode, Ordering, RmwOp, Type, Value,
+    Nvptx, Opcode, Ordering, RmwOp, Type, Value,
 };
 use passes::operations::{Emitter, width};
 use spirv::{MemorySemantics, Op, Scope};
@@ -12,7 +12,6 @@ use super::{
     core, element, fits,
     work_items::{thread_count, thread_index, whole_warp},
 };
-use crate::lower::space::SHARED;
 
 pub(super) fn lower<'c>(e: &Emitter<'_, 'c>, name: &Name, a: &[Value<'c>]) -> Option<Value<'c>> {
     let (op, ty, int) = (core(name)?, e.site().ty(), e.context().int(32));
@@ -125,7 +124,12 @@ fn copy<'c>(e: &Emitter<'_, 'c>, a: &[Value<'c>]) -> Option<Value<'c>> {
     e.helper(&format!("copy_{}_{alignment}", e.layout().alloc_size(ty)), e.context().void(), &a[1..5], |e, a| {
         let [first, step] = [thread_index(e), thread_count(e)].map(|value| e.cast(Opcode::ZExt, value, a[2].ty()));
         let place = |base: Value<'c>, index| {
-            element(e, ty, base, if base.ty().address_space() == Some(SHARED) { index } else { e.mul(index, a[3]) })
+            element(
+                e,
+                ty,
+                base,
+                if base.ty().address_space() == Some(Nvptx::SHARED) { index } else { e.mul(index, a[3]) },
+            )
         };
         let copy_one = |[index]: [Value<'c>; 1]| {
             e.store(e.load(ty, place(a[1], index), alignment), place(a[0], index), alignment);
