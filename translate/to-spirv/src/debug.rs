@@ -1,59 +1,97 @@
-//! What the writer of debug info needs of this one.
+//! Drives the writer of debug info, and gives it what it needs of this one.
 
 use common::Result;
 use llvm::{Function, Opcode, Value, ValueKind};
 use spirv::{Capability, Op};
+use spirv_builder::{Features, Id, Instructions, Section};
 
-use crate::{instructions::is_variable, output::Id, writer::Writer};
+use crate::{
+    instructions::{FunctionWriter, Values, is_variable},
+    writer::Writer,
+};
 
-impl<'c> Writer<'_, 'c> {
-    pub fn begin_debug_info(&mut self) -> Result<()> {
-        self.debug = ::debug::Writer::new(self.module, self.options, self)?.map(Box::new);
-        Ok(())
+/// Does nothing for a module without debug info.
+pub struct DebugInfo<'c>(Option<debug::Writer<'c>>);
+
+impl<'c> DebugInfo<'c> {
+    /// The module's variables must have been written.
+    pub fn begin(writer: &mut Writer<'_, 'c>) -> Result<Self> {
+        debug::Writer::new(writer.module, writer.options, &mut Host { writer, body: None }).map(Self)
     }
 
-    /// Runs a step if the module has debug info.
-    pub fn with_debug(&mut self, step: impl FnOnce(&mut debug::Writer<'c>, &mut Self) -> Result<()>) -> Result<()> {
-        let Some(mut debug) = self.debug.take() else { return Ok(()) };
-        let result = step(&mut debug, self);
-        self.debug = Some(debug);
-        result
+    pub fn begin_function(&mut self, within: &mut FunctionWriter<'_, '_, 'c>, function: Function<'c>) -> Result<()> {
+        self.0.as_mut().map_or(Ok(()), |debug| debug.begin_function(&mut Host::within(within), function))
+    }
+
+    pub fn begin_block(&mut self) {
+        self.0.iter_mut().for_each(debug::Writer::begin_block);
+    }
+
+    pub fn instruction(
+        &mut self,
+        within: &mut FunctionWriter<'_, '_, 'c>,
+        instruction: Value<'c>,
+        is_hoisted: bool,
+    ) -> Result<()> {
+        self.0.as_mut().map_or(Ok(()), |debug| debug.instruction(&mut Host::within(within), instruction, is_hoisted))
+    }
+
+    /// The version must be final.
+    pub fn finish(self, features: &mut Features) {
+        if self.0.is_some_and(|debug| debug.is_non_semantic()) {
+            features.need_non_semantic_sets();
+        }
     }
 }
 
-impl<'c> debug::Host<'c> for Writer<'_, 'c> {
+struct Host<'a, 'm, 'c> {
+    writer: &'a mut Writer<'m, 'c>,
+    /// `None` outside functions.
+    body: Option<Body<'a, 'c>>,
+}
+
+struct Body<'a, 'c> {
+    values: &'a mut Values<'c>,
+    code: &'a mut Instructions,
+}
+
+impl<'a, 'm, 'c> Host<'a, 'm, 'c> {
+    fn within(function: &'a mut FunctionWriter<'_, 'm, 'c>) -> Self {
+        Self { writer: function.writer, body: Some(Body { values: &mut function.values, code: &mut function.code }) }
+    }
+}
+
+impl<'c> debug::Host<'c> for Host<'_, '_, 'c> {
     fn fresh_id(&mut self) -> Id {
-        self.fresh()
+        self.writer.spirv.fresh()
     }
 
     fn import_set(&mut self, name: &[u8]) -> Id {
-        let id = self.fresh();
-        self.out.instruction_sets.push_text(Op::ExtInstImport, &[id], name);
-        id
+        self.writer.spirv.instruction_set(name)
     }
 
     fn string_id(&mut self, text: &[u8]) -> Id {
-        self.string(text)
+        self.writer.spirv.string(text)
     }
 
     fn void_type(&mut self) -> Result<Id> {
-        self.ty(self.module.context().void())
+        self.writer.ty(self.writer.module.context().void())
     }
 
     fn constant_id(&mut self, constant: Value<'c>) -> Result<Id> {
-        Ok(self.constant(constant)?.id)
+        Ok(self.writer.constant(constant)?.id)
     }
 
     fn function_id(&mut self, function: Function<'c>) -> Result<Id> {
-        Ok(self.signature(function)?.id)
+        Ok(self.writer.signature(function)?.id)
     }
 
     fn written(&mut self, value: Value<'c>) -> Option<Id> {
         if value.kind() != ValueKind::Variable {
-            return self.body.available(value).map(|operand| operand.id);
+            return self.body.as_mut()?.values.available(value).map(|operand| operand.id);
         }
-        let id = self.constants.of_llvm.get(&value)?.id;
-        self.references.note(id);
+        let id = self.writer.constants.id(value)?;
+        self.writer.spirv.references.note(id);
         Some(id)
     }
 
@@ -64,14 +102,17 @@ impl<'c> debug::Host<'c> for Writer<'_, 'c> {
     }
 
     fn allows(&mut self, capability: Capability) -> bool {
-        self.features.try_capability(capability)
+        self.writer.spirv.features.try_capability(capability)
     }
 
     fn declare(&mut self, op: Op, operands: &[u32]) {
-        self.out.debug_info.push(op, operands);
+        self.writer.spirv.section(Section::DebugInfo).push(op, operands);
     }
 
     fn append(&mut self, op: Op, operands: &[u32]) {
-        self.out.code.push(op, operands);
+        match &mut self.body {
+            Some(body) => body.code.push(op, operands),
+            None => self.writer.spirv.section(Section::Definitions).push(op, operands),
+        }
     }
 }

@@ -2,11 +2,17 @@
 
 use common::{Error, Result};
 use llvm::{Opcode, Value};
-use spirv::{Decoration, Op};
+use rustc_hash::FxHashMap;
+use spirv::Op;
+use spirv_builder::Operand;
 use spv::grammar;
 
 use super::Call;
-use crate::writer::{Operand, Writer};
+use crate::{instructions::FunctionWriter, module::literal, writer::Writer};
+
+/// By their `SpecId` and default.
+#[derive(Default)]
+pub struct SpecConstants<'c>(FxHashMap<(u32, Value<'c>), Operand>);
 
 impl<'c> Writer<'_, 'c> {
     /// `__spirv_SpecConstant(id, default)`
@@ -20,36 +26,41 @@ impl<'c> Writer<'_, 'c> {
         };
         let key =
             key.ok_or_else(|| Error::invalid("__spirv_SpecConstant takes a constant id and a constant scalar"))?;
-        if let Some(constant) = self.builtins.spec_constants.get(&key) {
+        if let Some(constant) = self.builtins.spec_constants.0.get(&key) {
             return Ok(*constant);
         }
-        let (op, ty, words) = self.number(key.1, [Op::SpecConstant, Op::SpecConstantFalse, Op::SpecConstantTrue])?;
-        let constant = self.fresh_value(ty);
-        self.out.globals.push_parts(op, &[ty, constant.id], &words);
-        self.decorate(constant.id, Decoration::SpecId, &[key.0]);
-        self.references.mark_special(constant.id);
-        self.builtins.spec_constants.insert(key, constant);
+        let (spec_id, default) = key;
+        let ty = self.ty(default.ty())?;
+        let constant = match default.ty().is_bool() {
+            true if default.is_zero() => self.spirv.spec_constant(Op::SpecConstantFalse, ty, &[], spec_id),
+            true => self.spirv.spec_constant(Op::SpecConstantTrue, ty, &[], spec_id),
+            false => self.spirv.spec_constant(Op::SpecConstant, ty, &literal(default)?, spec_id),
+        };
+        self.builtins.spec_constants.0.insert(key, constant);
         Ok(constant)
     }
+}
 
+impl<'c> FunctionWriter<'_, '_, 'c> {
     /// `__spirv_SpecConstantComposite(members...)`
     pub(super) fn spec_composite(&mut self, call: &Call<'c>) -> Result<Operand> {
         let fits = |(member, index): (&Value<'c>, u64)| call.result.member(index) == Some(member.ty());
         if call.arguments.len() as u64 != call.result.member_count() || !call.arguments.iter().zip(0..).all(fits) {
             return Err(Error::invalid("__spirv_SpecConstantComposite takes the members of its result"));
         }
-        let (ty, mut members, mut is_constant) = (self.ty(call.result)?, Vec::new(), true);
+        let (ty, mut members, mut is_constant) = (self.writer.ty(call.result)?, Vec::new(), true);
         for member in &call.arguments {
-            let member_type = self.ty(member.ty())?;
+            let member_type = self.writer.ty(member.ty())?;
             let id = match member.is_constant() {
-                true => self.constant_as(*member, member_type)?,
+                true => self.writer.constant_as(*member, member_type)?,
                 false => self.id_as(*member, member_type)?,
             };
-            is_constant &= member.is_constant() || member.is(Opcode::Call) && self.references.is_special(id);
+            is_constant &=
+                member.is_constant() || member.is(Opcode::Call) && self.writer.spirv.references.is_special(id);
             members.push(id);
         }
         match is_constant {
-            true => self.declare_composite(ty, &members, true),
+            true => self.writer.spirv.composite(ty, &members, true),
             false => Ok(self.emit(Op::CompositeConstruct, ty, &members)),
         }
     }
@@ -57,9 +68,9 @@ impl<'c> Writer<'_, 'c> {
     /// A constant whose operands are all literals.
     pub(super) fn literal_constant(&mut self, op: Op, value: Value<'c>, call: &Call<'c>) -> Result<Operand> {
         let operands = self.builtin_operands(call, &grammar::instruction(op).operands[2..])?;
-        self.features.need_op(op)?;
+        self.writer.spirv.features.need_op(op)?;
         let name = if op == Op::ConstantSampler { "spirv.Sampler" } else { "spirv.PipeStorage" };
-        let ty = self.ty(value.context().target_type(name, &[], &[]))?;
-        Ok(self.declare_constant(op, ty, &operands))
+        let ty = self.writer.ty(value.context().target_type(name, &[], &[]))?;
+        Ok(self.writer.spirv.declare_constant(op, ty, &operands))
     }
 }

@@ -15,19 +15,25 @@ use intrinsics::{
 };
 use llvm::{Function, Place, Type, Value};
 use rustc_hash::FxHashMap;
-use spirv::{BuiltIn, Decoration, MemoryAccess, Op};
+use spirv::{Decoration, MemoryAccess, Op};
+use spirv_builder::{Operand, Words};
 use spv::grammar::{self, OperandKind};
 
-use crate::{
-    output::Id,
-    writer::{OPENCL_STD, Operand, Words, Writer, not_legal},
-};
+use crate::{instructions::FunctionWriter, writer::not_legal};
 
 #[derive(Default)]
 pub struct Builtins<'c> {
     names: FxHashMap<Function<'c>, Option<Rc<Name>>>,
-    variables: FxHashMap<(BuiltIn, Type<'c>), Id>,
-    spec_constants: FxHashMap<(u32, Value<'c>), Operand>,
+    variables: variables::Variables<'c>,
+    spec_constants: constants::SpecConstants<'c>,
+}
+
+impl<'c> Builtins<'c> {
+    /// The instruction that a function stands for.
+    pub fn name(&mut self, function: Function<'c>) -> Option<Rc<Name>> {
+        let parse = || Name::parse(base_name(&function.name())).map(Rc::new);
+        function.is_declaration().then(|| self.names.entry(function).or_insert_with(parse).clone())?
+    }
 }
 
 /// A call, without the `sret` pointer that may receive its result.
@@ -55,13 +61,7 @@ fn wrapped_number(mut ty: Type<'_>) -> Option<Type<'_>> {
     ty.scalar().width().map(|_| ty)
 }
 
-impl<'c> Writer<'_, 'c> {
-    /// The instruction that a function stands for.
-    pub fn builtin(&mut self, function: Function<'c>) -> Option<Rc<Name>> {
-        let parse = || Name::parse(base_name(&function.name())).map(Rc::new);
-        function.is_declaration().then(|| self.builtins.names.entry(function).or_insert_with(parse).clone())?
-    }
-
+impl<'c> FunctionWriter<'_, '_, 'c> {
     pub fn builtin_call(&mut self, value: Value<'c>, callee: Function<'c>, name: &Name) -> Result<Option<Operand>> {
         let sret = [value, *callee].iter().find_map(|holder| holder.attribute(Place::Parameter(0), "sret")?.ty());
         let hidden = usize::from(sret.is_some());
@@ -70,7 +70,7 @@ impl<'c> Writer<'_, 'c> {
         let call = Call { callee, instruction: name.instruction, arguments, hidden, result };
         let result = match name.instruction {
             Instruction::Variable(variable) => Some(self.read_builtin_variable(variable, &call)?),
-            Instruction::Core(Op::SpecConstant) => Some(self.spec_constant(&call)?),
+            Instruction::Core(Op::SpecConstant) => Some(self.writer.spec_constant(&call)?),
             Instruction::Core(Op::SpecConstantComposite) => Some(self.spec_composite(&call)?),
             Instruction::Core(op @ (Op::ConstantSampler | Op::ConstantPipeStorage)) => {
                 Some(self.literal_constant(op, value, &call)?)
@@ -80,22 +80,22 @@ impl<'c> Writer<'_, 'c> {
         };
         let Some(result) = result else { return Ok(None) };
         if name.modifiers.saturated {
-            self.decorate_once(result.id, Decoration::SaturatedConversion, &[]);
+            self.writer.spirv.decorate_once(result.id, Decoration::SaturatedConversion, &[]);
         }
         if let Some(mode) = name.modifiers.rounding {
             if [Op::FDiv.into(), spirv::OpenclStd100Op::sqrt.into()].contains(&name.instruction) {
                 const ROUNDED_DIVIDE_SQRT: u32 = 6265;
-                self.features.need_unlisted(ROUNDED_DIVIDE_SQRT, "SPV_INTEL_rounded_divide_sqrt", name)?;
+                self.writer.spirv.features.need_unlisted(ROUNDED_DIVIDE_SQRT, "SPV_INTEL_rounded_divide_sqrt", name)?;
             }
-            self.decorate_once(result.id, Decoration::FPRoundingMode, &[mode as u32]);
+            self.writer.spirv.decorate_once(result.id, Decoration::FPRoundingMode, &[mode as u32]);
         }
         if sret.is_none() {
             return Ok(Some(result));
         }
         let address = self.pointer_to(value.operand(0), result.ty)?;
         let alignment = value.attribute(Place::Parameter(0), "align").and_then(|align| align.int()?.try_into().ok());
-        let alignment = alignment.unwrap_or(self.layout.alignment(call.result));
-        self.out.code.push(Op::Store, &[address, result.id, MemoryAccess::ALIGNED.bits(), alignment]);
+        let alignment = alignment.unwrap_or(self.writer.layout.alignment(call.result));
+        self.code.push(Op::Store, &[address, result.id, MemoryAccess::ALIGNED.bits(), alignment]);
         Ok(None)
     }
 
@@ -109,17 +109,17 @@ impl<'c> Writer<'_, 'c> {
         let slots = grammar::instruction(op).operands;
         let has_result = slots.first().is_some_and(|slot| slot.kind == OperandKind::IdResultType);
         let mut operands = self.builtin_operands(call, &slots[if has_result { 2 } else { 0 }..])?;
-        self.need_instruction(op, call)?;
+        requirements::need_instruction(&mut self.writer.spirv.features, op, call)?;
         if !has_result {
-            self.out.code.push(op, &operands);
-            return if call.result.is_void() { Ok(None) } else { self.constant(call.result.poison()).map(Some) };
+            self.code.push(op, &operands);
+            return if call.result.is_void() { Ok(None) } else { self.writer.constant(call.result.poison()).map(Some) };
         }
         if matches!(op, Op::Any | Op::All) && call.arguments[0].ty().scalar().int_width() > Some(1) {
             operands[0] = self.is_not_zero(operands[0], call.arguments[0].ty())?.id;
         }
         // C has no vectors of `bool`, so its headers declare these with integers: -1 in a vector, 1 in a scalar.
         if requirements::gives_bool(op) && call.result.scalar().int_width() > Some(1) {
-            let ty = self.ty(call.result.with_scalar(value.context().bool()))?;
+            let ty = self.writer.ty(call.result.with_scalar(value.context().bool()))?;
             let flag = self.emit(op, ty, &operands).id;
             let set = if call.result.is_vector() { call.result.all_ones() } else { call.result.const_int(1) };
             return self.set_or_zero(flag, set).map(Some);
@@ -130,10 +130,10 @@ impl<'c> Writer<'_, 'c> {
 
     fn extended_instruction(&mut self, number: u32, value: Value<'c>, call: &Call<'c>) -> Result<Operand> {
         let entry = grammar::opencl_std(number).ok_or_else(|| not_legal("this OpenCL.std instruction"))?;
-        let mut operands = Words::from_slice(&[OPENCL_STD, number]);
+        let mut operands = Words::from_slice(&[self.writer.opencl_std, number]);
         operands.extend(self.builtin_operands(call, entry.operands)?);
-        self.need_constant_format(call)?;
-        let ty = self.ty(call.result)?;
+        requirements::need_constant_format(&mut self.writer.spirv.features, call)?;
+        let ty = self.writer.ty(call.result)?;
         let result = self.emit(Op::ExtInst, ty, &operands);
         self.fast_math(value, result.id, Version::V1_6);
         Ok(result)

@@ -4,12 +4,13 @@ use common::{Error, Result, Version};
 use intrinsics::friendly::Instruction;
 use llvm::Value;
 use spirv::{Capability, ImageOperands, Op, OpenclStd100Op as Std};
+use spirv_builder::{Features, Words};
 use spv::grammar::{self, LogicalOperand, OperandKind, OperandQuantifier};
 
 use super::Call;
-use crate::writer::{Words, Writer};
+use crate::instructions::FunctionWriter;
 
-impl<'c> Writer<'_, 'c> {
+impl<'c> FunctionWriter<'_, '_, 'c> {
     pub(super) fn builtin_operands(&mut self, call: &Call<'c>, slots: &[LogicalOperand]) -> Result<Words> {
         let mut pending: smallvec::SmallVec<[_; 8]> = slots.iter().rev().cloned().collect();
         let (mut words, mut index) = (Words::new(), 0);
@@ -35,7 +36,7 @@ impl<'c> Writer<'_, 'c> {
             if grammar::is_id(slot.kind) {
                 words.push(self.builtin_argument(call, index)?);
             } else {
-                let value = self.literal_operand(call, slot.kind, argument, index)?;
+                let value = literal_operand(&mut self.writer.spirv.features, call, slot.kind, argument, index)?;
                 let parts: Vec<_> =
                     if grammar::is_mask(slot.kind) { grammar::bits(value).collect() } else { vec![value] };
                 let parts = parts.into_iter().filter_map(|part| grammar::enumerant(slot.kind, part));
@@ -48,37 +49,37 @@ impl<'c> Writer<'_, 'c> {
         }
         if index < call.arguments.len() { Err(wrong_count("many")) } else { Ok(words) }
     }
+}
 
-    fn literal_operand(
-        &mut self,
-        call: &Call<'c>,
-        kind: OperandKind,
-        argument: Value<'c>,
-        index: usize,
-    ) -> Result<u32> {
-        let value = argument.as_u32().filter(|_| kind != OperandKind::LiteralString).ok_or_else(|| {
-            Error::unsupported(format!("argument {} must be a constant, since SPIR-V has a {kind:?} there", index + 1))
-        })?;
-        match kind {
-            OperandKind::LiteralInteger => Ok(value),
-            OperandKind::ImageOperands => self.image_operands(call, value, index),
-            _ => self.features.need_enumerant(kind, value).map(|()| value),
-        }
+fn literal_operand(
+    features: &mut Features,
+    call: &Call,
+    kind: OperandKind,
+    argument: Value,
+    index: usize,
+) -> Result<u32> {
+    let value = argument.as_u32().filter(|_| kind != OperandKind::LiteralString).ok_or_else(|| {
+        Error::unsupported(format!("argument {} must be a constant, since SPIR-V has a {kind:?} there", index + 1))
+    })?;
+    match kind {
+        OperandKind::LiteralInteger => Ok(value),
+        OperandKind::ImageOperands => image_operands(features, call, value, index),
+        _ => features.need_enumerant(kind, value).map(|()| value),
     }
+}
 
-    fn image_operands(&mut self, call: &Call<'c>, mask: u32, index: usize) -> Result<u32> {
-        let mut mask = ImageOperands::from_bits_retain(mask);
-        // Before version 1.4 the image's own format gives the sign.
-        let signs = ImageOperands::SIGN_EXTEND | ImageOperands::ZERO_EXTEND;
-        if mask.intersects(signs) && !self.features.try_version(Version::V1_4) {
-            mask -= signs;
-        }
-        let is_base_level = call.instruction == Op::ImageSampleExplicitLod.into()
-            && call.arguments.get(index + 1).is_some_and(|level| level.is_zero());
-        if mask.contains(ImageOperands::GRAD) || mask.contains(ImageOperands::LOD) && !is_base_level {
-            self.features.need(Capability::ImageMipmap, "a level of detail")?;
-        }
-        self.features.need_enumerant(OperandKind::ImageOperands, mask.bits())?;
-        Ok(mask.bits())
+fn image_operands(features: &mut Features, call: &Call, mask: u32, index: usize) -> Result<u32> {
+    let mut mask = ImageOperands::from_bits_retain(mask);
+    // Before version 1.4 the image's own format gives the sign.
+    let signs = ImageOperands::SIGN_EXTEND | ImageOperands::ZERO_EXTEND;
+    if mask.intersects(signs) && !features.try_version(Version::V1_4) {
+        mask -= signs;
     }
+    let is_base_level = call.instruction == Op::ImageSampleExplicitLod.into()
+        && call.arguments.get(index + 1).is_some_and(|level| level.is_zero());
+    if mask.contains(ImageOperands::GRAD) || mask.contains(ImageOperands::LOD) && !is_base_level {
+        features.need(Capability::ImageMipmap, "a level of detail")?;
+    }
+    features.need_enumerant(OperandKind::ImageOperands, mask.bits())?;
+    Ok(mask.bits())
 }

@@ -5,12 +5,10 @@ use common::Result;
 use intrinsics::friendly::Instruction::{self, Core};
 use llvm::{Type, Value};
 use spirv::{Op, OpenclStd100Op as Std};
+use spirv_builder::Id;
 
 use super::{Call, requirements::is_atomic};
-use crate::{
-    output::Id,
-    writer::{Writer, not_legal},
-};
+use crate::{instructions::FunctionWriter, writer::not_legal};
 
 /// The pointee that the instruction demands of the operand at `index`, if its other operands decide it.
 fn demanded_pointee<'c>(call: &Call<'c>, index: usize) -> Option<Type<'c>> {
@@ -48,12 +46,12 @@ fn partner(instruction: Instruction, index: usize) -> Option<usize> {
     }
 }
 
-impl<'c> Writer<'_, 'c> {
+impl<'c> FunctionWriter<'_, '_, 'c> {
     pub(super) fn builtin_argument(&mut self, call: &Call<'c>, index: usize) -> Result<Id> {
         let argument = call.arguments[index];
         if let Some(function) = argument.as_function() {
-            let id = self.signature(function)?.id;
-            self.references.note(id);
+            let id = self.writer.signature(function)?.id;
+            self.writer.spirv.references.note(id);
             return Ok(id);
         }
         if !argument.ty().is_pointer() {
@@ -63,7 +61,7 @@ impl<'c> Writer<'_, 'c> {
             return self.load_pipe_storage(argument);
         }
         if let Some(number) = call.by_value(index) {
-            let ty = self.ty(number)?;
+            let ty = self.writer.ty(number)?;
             let address = self.pointer_to(argument, ty)?;
             return Ok(self.emit(Op::Load, ty, &[address]).id);
         }
@@ -72,8 +70,8 @@ impl<'c> Writer<'_, 'c> {
                 self.pointer_to(argument, pointee)
             }
             Some(pointee) => {
-                let class = self.storage_class(argument.ty().address_space().unwrap_or_default())?;
-                let ty = self.typed_pointer(class, pointee);
+                let class = self.writer.storage_class(argument.ty().address_space().unwrap_or_default())?;
+                let ty = self.writer.spirv.typed_pointer(class, pointee);
                 self.id_as(argument, ty)
             }
             None => self.id(argument),
@@ -82,36 +80,36 @@ impl<'c> Writer<'_, 'c> {
 
     /// What the callee's mangled name says of an argument.
     pub(super) fn declared_shape(&self, call: &Call<'c>, index: usize) -> Option<Shape<'c>> {
-        Some(self.pointees.shape(call.callee.parameter(index + call.hidden)?))
+        Some(self.writer.pointees.shape(call.callee.parameter(index + call.hidden)?))
     }
 
     fn wanted_pointee(&mut self, call: &Call<'c>, index: usize) -> Result<Option<Id>> {
         if let Some(pointee) = demanded_pointee(call, index) {
-            return self.ty(pointee).map(Some);
+            return self.writer.ty(pointee).map(Some);
         }
         if let Some(Shape::Pointer { pointee, .. }) = self.declared_shape(call, index) {
-            return self.shape_type(&pointee).map(Some);
+            return self.writer.shape_type(&pointee).map(Some);
         }
         let own = self.operand(call.arguments[index])?.ty;
-        Ok(self.types.pointer(own).and_then(|pointer| pointer.pointee))
+        Ok(self.writer.spirv.pointer(own).and_then(|pointer| pointer.pointee))
     }
 
     pub fn pointer_to(&mut self, pointer: Value<'c>, pointee: Id) -> Result<Id> {
         let address_space = pointer.ty().address_space().ok_or_else(|| not_legal("an address that is no pointer"))?;
-        let class = self.storage_class(address_space)?;
-        let ty = self.pointer_type(class, pointee);
+        let class = self.writer.storage_class(address_space)?;
+        let ty = self.writer.pointer_type(class, pointee);
         self.id_as(pointer, ty)
     }
 
     pub(super) fn builtin_result_type(&mut self, op: Op, value: Value<'c>, call: &Call<'c>) -> Result<Id> {
-        let Some(address_space) = call.result.address_space() else { return self.ty(call.result) };
+        let Some(address_space) = call.result.address_space() else { return self.writer.ty(call.result) };
         let is_cast = matches!(op, Op::GenericCastToPtrExplicit | Op::GenericCastToPtr | Op::PtrCastToGeneric);
         match if is_cast { self.wanted_pointee(call, 0)? } else { None } {
             Some(pointee) => {
-                let class = self.storage_class(address_space)?;
-                Ok(self.typed_pointer(class, pointee))
+                let class = self.writer.storage_class(address_space)?;
+                Ok(self.writer.spirv.typed_pointer(class, pointee))
             }
-            None => self.chosen_type(value),
+            None => self.writer.chosen_type(value),
         }
     }
 }

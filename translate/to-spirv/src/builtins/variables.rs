@@ -2,16 +2,36 @@
 
 use common::{Error, Result};
 use llvm::Type;
+use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Decoration, MemoryAccess, Op, StorageClass};
+use spirv_builder::{Id, Operand, Variable};
 use spv::grammar::OperandKind;
 
 use super::Call;
-use crate::{
-    output::Id,
-    writer::{Operand, Writer},
-};
+use crate::{instructions::FunctionWriter, writer::Writer};
+
+/// By what each is and the type that it is read at.
+#[derive(Default)]
+pub struct Variables<'c>(FxHashMap<(BuiltIn, Type<'c>), Id>);
 
 impl<'c> Writer<'_, 'c> {
+    pub fn builtin_variable(&mut self, builtin: BuiltIn, ty: Type<'c>) -> Result<Id> {
+        if let Some(id) = self.builtins.variables.0.get(&(builtin, ty)) {
+            return Ok(*id);
+        }
+        self.spirv.features.need_enumerant(OperandKind::BuiltIn, builtin as u32)?;
+        let content = self.ty(ty)?;
+        let variable = Variable { content, initializer: None, is_untyped: self.enabled.untyped_pointers };
+        let variable = self.spirv.global_variable(StorageClass::Input, variable)?;
+        self.spirv.name(variable.id, format!("__spirv_BuiltIn{builtin:?}").as_bytes());
+        self.spirv.decorate(variable.id, Decoration::BuiltIn, &[builtin as u32]);
+        self.spirv.decorate(variable.id, Decoration::Constant, &[]);
+        self.builtins.variables.0.insert((builtin, ty), variable.id);
+        Ok(variable.id)
+    }
+}
+
+impl<'c> FunctionWriter<'_, '_, 'c> {
     pub(super) fn read_builtin_variable(&mut self, builtin: BuiltIn, call: &Call<'c>) -> Result<Operand> {
         let is_mask = (BuiltIn::SubgroupEqMask as u32..=BuiltIn::SubgroupLtMask as u32).contains(&(builtin as u32));
         let whole = match call.arguments[..] {
@@ -19,11 +39,12 @@ impl<'c> Writer<'_, 'c> {
             [index] if call.result.is_int() && index.ty().is_int() => call.result.vector(if is_mask { 4 } else { 3 }),
             _ => return Err(Error::invalid("a builtin variable holds integers, and takes at most an index")),
         };
-        let (variable, ty) = (self.builtin_variable(builtin, whole)?, self.ty(whole)?);
-        self.references.note(variable);
-        let value = self.emit(Op::Load, ty, &[variable, MemoryAccess::ALIGNED.bits(), self.layout.alignment(whole)]);
+        let (variable, ty) = (self.writer.builtin_variable(builtin, whole)?, self.writer.ty(whole)?);
+        self.writer.spirv.references.note(variable);
+        let value =
+            self.emit(Op::Load, ty, &[variable, MemoryAccess::ALIGNED.bits(), self.writer.layout.alignment(whole)]);
         let Some(&index) = call.arguments.first() else { return Ok(value) };
-        let lane_type = self.ty(call.result)?;
+        let lane_type = self.writer.ty(call.result)?;
         Ok(match index.as_u64() {
             Some(lane) if lane < whole.member_count() => {
                 self.emit(Op::CompositeExtract, lane_type, &[value.id, lane as u32])
@@ -33,22 +54,5 @@ impl<'c> Writer<'_, 'c> {
                 self.emit(Op::VectorExtractDynamic, lane_type, &[value.id, index])
             }
         })
-    }
-
-    pub fn builtin_variable(&mut self, builtin: BuiltIn, ty: Type<'c>) -> Result<Id> {
-        if let Some(id) = self.builtins.variables.get(&(builtin, ty)) {
-            return Ok(*id);
-        }
-        self.features.need_enumerant(OperandKind::BuiltIn, builtin as u32)?;
-        let content = self.ty(ty)?;
-        let (op, variable, operands) = self.variable_parts(StorageClass::Input, content, None)?;
-        self.out.globals.push_parts(op, &[variable.ty, variable.id], &operands);
-        self.name(variable.id, format!("__spirv_BuiltIn{builtin:?}").as_bytes());
-        self.decorate(variable.id, Decoration::BuiltIn, &[builtin as u32]);
-        self.decorate(variable.id, Decoration::Constant, &[]);
-        self.functions.variables.insert(variable.id, StorageClass::Input);
-        self.references.mark_special(variable.id);
-        self.builtins.variables.insert((builtin, ty), variable.id);
-        Ok(variable.id)
     }
 }

@@ -4,11 +4,9 @@ use common::Result;
 use llvm::{Metadata, Value};
 use mapping::properties::{AUXILIARY_DATA, FUNCTION_DATA, VARIABLE_DATA};
 use spirv::Op;
+use spirv_builder::{Id, Section, Words, is_text};
 
-use crate::{
-    output::{Id, is_text},
-    writer::{Words, Writer},
-};
+use crate::writer::Writer;
 
 impl<'c> Writer<'_, 'c> {
     /// The instructions follow the functions, since they may not refer forwards.
@@ -16,18 +14,18 @@ impl<'c> Writer<'_, 'c> {
         if !self.options.auxiliary_data {
             return Ok(());
         }
-        let (set, void) = (self.fresh(), self.ty(self.module.context().void())?);
-        self.features.imply_extension("SPV_KHR_non_semantic_info");
-        self.out.instruction_sets.push_text(Op::ExtInstImport, &[set], AUXILIARY_DATA.as_bytes());
+        let set = self.spirv.instruction_set(AUXILIARY_DATA.as_bytes());
+        let void = self.ty(self.module.context().void())?;
+        self.spirv.features.imply_extension("SPV_KHR_non_semantic_info");
         let functions = self.module.functions().filter_map(|it| Some((*it, self.functions.id(it)?, FUNCTION_DATA)));
-        let variables =
-            self.module.globals().filter_map(|it| Some((*it, self.constants.of_llvm.get(&*it)?.id, VARIABLE_DATA)));
+        let variables = self.module.globals().filter_map(|it| Some((*it, self.constants.id(*it)?, VARIABLE_DATA)));
         for (symbol, id, numbers) in functions.chain(variables).collect::<Vec<_>>() {
             for (number, entries) in
                 numbers.into_iter().zip([self.metadata_entries(symbol), self.attribute_entries(symbol)])
             {
                 for entry in entries {
-                    self.emit(Op::ExtInst, void, &[&[set, number, id], &entry[..]].concat());
+                    let head = [void, self.spirv.fresh(), set, number, id];
+                    self.spirv.section(Section::Definitions).push_parts(Op::ExtInst, &head, &entry);
                 }
             }
         }
@@ -58,7 +56,7 @@ impl<'c> Writer<'_, 'c> {
         kept.filter_map(|(name, node)| {
             let name = self.text_operand(name);
             let operands = node.operands().map(|part| match part.value() {
-                Some(number) => self.id(number).ok(),
+                Some(number) => self.constant(number).ok().map(|number| number.id),
                 None => self.text_operand(part.bytes()?),
             });
             [name].into_iter().chain(operands).collect()
@@ -67,6 +65,6 @@ impl<'c> Writer<'_, 'c> {
     }
 
     fn text_operand(&mut self, text: &[u8]) -> Option<Id> {
-        is_text(text).then(|| self.string(text))
+        is_text(text).then(|| self.spirv.string(text))
     }
 }

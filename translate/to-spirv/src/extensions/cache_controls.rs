@@ -3,16 +3,15 @@
 use common::{Error, Result};
 use llvm::{Opcode, Value};
 use spirv::Op;
+use spirv_builder::{Operand, Words};
 
-use crate::{
-    module::Stated,
-    writer::{Operand, Words, Writer},
-};
+use crate::{instructions::FunctionWriter, module::Stated};
 
-impl<'c> Writer<'_, 'c> {
+impl<'c> FunctionWriter<'_, '_, 'c> {
     /// A decoration holds for every access through a pointer, so the instruction gets pointers of its own.
     pub(super) fn with_cache_controls(&mut self, instruction: Value<'c>) -> Result<()> {
-        let list = instruction.metadata("spirv.DecorationCacheControlINTEL").filter(|_| self.extensions.cache_controls);
+        let list =
+            instruction.metadata("spirv.DecorationCacheControlINTEL").filter(|_| self.writer.enabled.cache_controls);
         let mut replaced: Vec<(Value<'c>, Option<Operand>)> = Vec::new();
         for node in list.iter().flat_map(|list| list.operands()) {
             let malformed = || Error::invalid("a cache control is not {decoration, level, control, pointer's index}");
@@ -25,16 +24,16 @@ impl<'c> Writer<'_, 'c> {
             let pointer = instruction.operands().nth(index).filter(|it| it.ty().is_pointer()).ok_or_else(malformed)?;
             if replaced.iter().all(|(earlier, _)| *earlier != pointer) {
                 let copy = self.distinct_pointer(pointer)?;
-                replaced.push((pointer, self.body.values.insert(pointer, copy)));
+                replaced.push((pointer, self.values.insert(pointer, copy)));
             }
             let id = self.id(pointer)?;
-            self.stated_decoration(id, *decoration, control)?;
+            self.writer.stated_decoration(id, *decoration, control)?;
         }
         self.instruction(instruction)?;
         for (pointer, original) in replaced {
             match original {
-                Some(original) => self.body.values.insert(pointer, original),
-                None => self.body.values.remove(&pointer),
+                Some(original) => self.values.insert(pointer, original),
+                None => self.values.remove(pointer),
             };
         }
         Ok(())
@@ -43,11 +42,11 @@ impl<'c> Writer<'_, 'c> {
     /// An access chain of no length, which consumers keep as an instruction.
     fn distinct_pointer(&mut self, pointer: Value<'c>) -> Result<Operand> {
         let base = self.operand(pointer)?;
-        let mut operands = Words::from_slice(&[base.id, self.constant_u32(0)?]);
-        if self.types.pointer(base.ty).is_some_and(|pointer| pointer.pointee.is_some()) {
+        let mut operands = Words::from_slice(&[base.id, self.writer.constant_u32(0)?]);
+        if self.writer.spirv.pointer(base.ty).is_some_and(|pointer| pointer.pointee.is_some()) {
             return Ok(self.emit(Op::PtrAccessChain, base.ty, &operands));
         }
-        operands.insert(0, self.ty(pointer.context().int(8))?);
+        operands.insert(0, self.writer.ty(pointer.context().int(8))?);
         Ok(self.emit(Op::UntypedPtrAccessChainKHR, base.ty, &operands))
     }
 }

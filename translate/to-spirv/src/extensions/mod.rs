@@ -12,17 +12,17 @@ mod small_numbers;
 
 use common::{Options, Result};
 use intrinsics::mangle::base_name;
-use llvm::{Function, Metadata, Module, Place, Value};
+use llvm::{Function, Module, Place, Value};
 use mapping::small_numbers::Conversion;
-use rustc_hash::FxHashMap;
+pub use matrices::need_matrix_component;
+use spirv_builder::Operand;
 
-use crate::{
-    output::Id,
-    writer::{Operand, Writer},
-};
+use crate::instructions::FunctionWriter;
 
 /// What the options allow, looked up once so that a module which uses none of it pays nothing.
-pub struct Extensions<'c> {
+#[derive(Clone, Copy)]
+pub struct Enabled {
+    pub untyped_pointers: bool,
     pub fast_math_mode: bool,
     /// Whether vectors of any length belong to `SPV_INTEL_vector_compute`, not to `SPV_EXT_long_vector`.
     pub prefers_vector_any: bool,
@@ -30,17 +30,15 @@ pub struct Extensions<'c> {
     cache_controls: bool,
     max_error: bool,
     has_attributes: bool,
-    alias_declarations: FxHashMap<Metadata<'c>, Id>,
-    assembly: FxHashMap<Value<'c>, Id>,
-    assembly_target: Option<Id>,
 }
 
-impl<'c> Extensions<'c> {
-    pub fn new(module: &Module<'c>, options: &Options) -> Self {
+impl Enabled {
+    pub fn new(module: &Module, options: &Options) -> Self {
         let allows = |name| options.extensions.allows(name);
         let vector_compute = allows("SPV_INTEL_vector_compute");
-        let is_vector_compute = |function: Function<'c>| function.has_attribute(Place::Function, "VCFunction");
+        let is_vector_compute = |function: Function| function.has_attribute(Place::Function, "VCFunction");
         Self {
+            untyped_pointers: allows("SPV_KHR_untyped_pointers"),
             fast_math_mode: allows("SPV_INTEL_fp_fast_math_mode"),
             prefers_vector_any: vector_compute
                 && (!allows("SPV_EXT_long_vector") || module.functions().any(is_vector_compute)),
@@ -48,24 +46,32 @@ impl<'c> Extensions<'c> {
             cache_controls: allows("SPV_INTEL_cache_controls"),
             max_error: allows("SPV_INTEL_fp_max_error"),
             has_attributes: vector_compute || allows("SPV_INTEL_function_pointers"),
-            alias_declarations: FxHashMap::default(),
-            assembly: FxHashMap::default(),
-            assembly_target: None,
         }
     }
 }
 
-impl<'c> Writer<'_, 'c> {
+/// What extensions have declared outside functions.
+#[derive(Default)]
+pub struct Extensions<'c> {
+    aliasing: aliasing::Declarations<'c>,
+    assembly: assembly::Declarations<'c>,
+}
+
+impl<'c> FunctionWriter<'_, '_, 'c> {
     /// Writes an instruction with those of its attachments that an allowed extension carries.
     pub fn annotated_instruction(&mut self, instruction: Value<'c>) -> Result<()> {
-        let Extensions { aliasing, cache_controls, max_error, .. } = self.extensions;
+        let Enabled { aliasing, cache_controls, max_error, .. } = self.writer.enabled;
         if !(aliasing || cache_controls || max_error) || !instruction.has_metadata() {
             return self.instruction(instruction);
         }
-        let first_new = self.next_id();
+        let first_new = self.writer.spirv.next_id();
         self.with_cache_controls(instruction)?;
-        match self.body.values.get(&instruction).map(|result| result.id).filter(|id| *id >= first_new) {
-            Some(id) => self.permitted_error(instruction, id).and_then(|()| self.alias_decorations(instruction, id)),
+        match self.values.get(instruction).map(|result| result.id).filter(|id| *id >= first_new) {
+            Some(id) => {
+                self.writer.permitted_error(instruction, id)?;
+                self.writer.alias_decorations(instruction, id);
+                Ok(())
+            }
             None => Ok(()),
         }
     }

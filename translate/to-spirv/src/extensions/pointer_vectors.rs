@@ -3,15 +3,13 @@
 use common::Result;
 use llvm::{GepFlags, Type, Value};
 use spirv::Op;
+use spirv_builder::{Id, Operand, Words};
 
-use crate::{
-    output::Id,
-    writer::{Operand, Words, Writer},
-};
+use crate::instructions::FunctionWriter;
 
-impl<'c> Writer<'_, 'c> {
+impl<'c> FunctionWriter<'_, '_, 'c> {
     pub fn gather(&mut self, call: Value<'c>) -> Result<Operand> {
-        let (ty, [addresses, alignment]) = (self.ty(call.ty())?, self.lane_addresses(call, 0, call.ty())?);
+        let (ty, [addresses, alignment]) = (self.writer.ty(call.ty())?, self.lane_addresses(call, 0, call.ty())?);
         let arguments: Vec<_> = call.current_arguments().collect();
         let operands = [addresses, alignment, self.id(arguments[1])?, self.id(arguments[2])?];
         Ok(self.emit(Op::MaskedGatherINTEL, ty, &operands))
@@ -21,17 +19,17 @@ impl<'c> Writer<'_, 'c> {
         let [addresses, alignment] = self.lane_addresses(call, 1, call.operand(0).ty())?;
         let arguments: Vec<_> = call.current_arguments().collect();
         let operands = [self.id(arguments[0])?, addresses, alignment, self.id(arguments[2])?];
-        self.out.code.push(Op::MaskedScatterINTEL, &operands);
+        self.code.push(Op::MaskedScatterINTEL, &operands);
         Ok(())
     }
 
     /// An argument as pointers to the lanes of `data`, and their alignment.
     fn lane_addresses(&mut self, call: Value<'c>, index: usize, data: Type<'c>) -> Result<[u32; 2]> {
         let addresses = call.operand(index);
-        let class = self.storage_class(addresses.ty().scalar().address_space().unwrap_or_default())?;
-        let (pointee, mut id) = (self.ty(data.scalar())?, self.id(addresses)?);
-        let pointer = self.pointer_type(class, pointee);
-        if pointer != self.ty(addresses.ty().scalar())? {
+        let class = self.writer.storage_class(addresses.ty().scalar().address_space().unwrap_or_default())?;
+        let (pointee, mut id) = (self.writer.ty(data.scalar())?, self.id(addresses)?);
+        let pointer = self.writer.pointer_type(class, pointee);
+        if pointer != self.writer.ty(addresses.ty().scalar())? {
             id = self.by_lane(addresses.ty(), pointer, |this, lane| this.lane(addresses, lane))?.id;
         }
         Ok([id, call.promised_alignment(index).unwrap_or(1).min(1 << 31) as u32])
@@ -39,10 +37,10 @@ impl<'c> Writer<'_, 'c> {
 
     pub fn cast_lanes(&mut self, cast: Value<'c>) -> Result<Operand> {
         let to = cast.ty().scalar();
-        let pointer = self.ty(to)?;
+        let pointer = self.writer.ty(to)?;
         self.by_lane(cast.ty(), pointer, |this, lane| {
             let mut operand = this.lane(cast.operand(0), lane)?;
-            for (op, ty) in this.address_space_steps(operand.ty, to)? {
+            for (op, ty) in this.writer.address_space_steps(operand.ty, to)? {
                 operand = this.emit(op, ty, &[operand.id]);
             }
             Ok(operand)
@@ -50,12 +48,13 @@ impl<'c> Writer<'_, 'c> {
     }
 
     pub fn offset_lanes(&mut self, gep: Value<'c>) -> Result<Operand> {
-        let class = self.storage_class(gep.ty().scalar().address_space().unwrap_or_default())?;
-        let (source, pointee) = (self.ty(gep.gep_source_type())?, self.ty(gep.gep_result_type())?);
-        let (base_type, ty) = (self.typed_pointer(class, source), self.typed_pointer(class, pointee));
+        let class = self.writer.storage_class(gep.ty().scalar().address_space().unwrap_or_default())?;
+        let (source, pointee) = (self.writer.ty(gep.gep_source_type())?, self.writer.ty(gep.gep_result_type())?);
+        let (base_type, ty) =
+            (self.writer.spirv.typed_pointer(class, source), self.writer.spirv.typed_pointer(class, pointee));
         let op =
             if gep.gep_flags().contains(GepFlags::INBOUNDS) { Op::InBoundsPtrAccessChain } else { Op::PtrAccessChain };
-        let pointer = self.ty(gep.ty().scalar())?;
+        let pointer = self.writer.ty(gep.ty().scalar())?;
         self.by_lane(gep.ty(), pointer, |this, lane| {
             let base = this.lane(gep.operand(0), lane)?;
             let mut operands = Words::from_slice(&[this.retype(base, base_type)?]);
@@ -74,7 +73,7 @@ impl<'c> Writer<'_, 'c> {
         if let Some(member) = value.is_constant().then(|| value.member(lane.into())).flatten() {
             return self.operand(member);
         }
-        let (ty, vector) = (self.ty(value.ty().scalar())?, self.id(value)?);
+        let (ty, vector) = (self.writer.ty(value.ty().scalar())?, self.id(value)?);
         Ok(self.emit(Op::CompositeExtract, ty, &[vector, lane]))
     }
 
@@ -86,8 +85,8 @@ impl<'c> Writer<'_, 'c> {
         mut compute: impl FnMut(&mut Self, u32) -> Result<Operand>,
     ) -> Result<Operand> {
         let lanes = like.lanes().unwrap_or_default();
-        self.ty(like)?;
-        let ty = self.vector_type(pointer, lanes)?;
+        self.writer.ty(like)?;
+        let ty = self.writer.vector_type(pointer, lanes)?;
         let members = (0..lanes).map(|lane| compute(self, lane).and_then(|member| self.retype(member, pointer)));
         let members = members.collect::<Result<Words>>()?;
         Ok(self.emit(Op::CompositeConstruct, ty, &members))

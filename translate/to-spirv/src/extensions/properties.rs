@@ -5,9 +5,13 @@ use common::{Error, Result};
 use llvm::{Attribute, Function, Metadata, Place, Value};
 use mapping::properties::{self, FloatSetting, Holder, Meaning};
 use spirv::{Decoration, ExecutionMode, FunctionParameterAttribute};
+use spirv_builder::Id;
 use spv::grammar::{self, OperandKind};
 
-use crate::{module::Stated, output::Id, writer::Writer};
+use crate::{
+    module::{Mode, Stated},
+    writer::Writer,
+};
 
 /// A meaning with its operands.
 type Property = (Meaning, Vec<u32>);
@@ -60,7 +64,7 @@ impl<'c> Writer<'_, 'c> {
             let operands = if operand_count(meaning) == 0 { Vec::new() } else { vec![value.parse().ok()?] };
             (!name.starts_with(properties::VECTOR_COMPUTE) || self.is_vector_compute()).then_some((meaning, operands))
         };
-        self.extensions.has_attributes.then(attributes).into_iter().flatten().filter_map(property).collect()
+        self.enabled.has_attributes.then(attributes).into_iter().flatten().filter_map(property).collect()
     }
 
     fn is_vector_compute(&self) -> bool {
@@ -74,7 +78,7 @@ impl<'c> Writer<'_, 'c> {
 
     fn try_meaning(&mut self, meaning: Meaning) -> bool {
         let (kind, number) = enumerant(meaning);
-        self.features.need_enumerant(kind, number).is_ok()
+        self.spirv.features.need_enumerant(kind, number).is_ok()
     }
 
     fn decorate_with(&mut self, id: Id, properties: Vec<Property>) {
@@ -82,7 +86,7 @@ impl<'c> Writer<'_, 'c> {
             if let Meaning::Decoration(decoration) = meaning
                 && self.try_meaning(meaning)
             {
-                self.decorate_once(id, decoration, &operands);
+                self.spirv.decorate_once(id, decoration, &operands);
             }
         }
     }
@@ -109,13 +113,13 @@ impl<'c> Writer<'_, 'c> {
         }
         let aligned = FunctionParameterAttribute::RuntimeAlignedALTERA as u32;
         if entry(properties::RUNTIME_ALIGNED) == Some(1)
-            && self.features.need_enumerant(OperandKind::FunctionParameterAttribute, aligned).is_ok()
+            && self.spirv.features.need_enumerant(OperandKind::FunctionParameterAttribute, aligned).is_ok()
         {
-            self.decorate_once(id, Decoration::FuncParamAttr, &[aligned]);
+            self.spirv.decorate_once(id, Decoration::FuncParamAttr, &[aligned]);
         }
     }
 
-    pub fn kernel_properties(&mut self, kernel: Function<'c>) -> Result<Vec<(u32, Vec<Stated<'c>>)>> {
+    pub fn kernel_properties(&mut self, kernel: Function<'c>) -> Result<Vec<Mode<'c>>> {
         let mut modes = self.of_symbol(*kernel);
         modes.retain(|(meaning, _)| matches!(meaning, Meaning::Mode(_)) && self.try_meaning(*meaning));
         for (setting, width) in self.float_settings(kernel)? {
@@ -125,8 +129,10 @@ impl<'c> Writer<'_, 'c> {
                 modes.push((meaning, vec![width]));
             }
         }
-        let stated =
-            |(meaning, operands): Property| (enumerant(meaning).1, operands.into_iter().map(Stated::Number).collect());
+        let stated = |(meaning, operands): Property| Mode {
+            number: enumerant(meaning).1,
+            operands: operands.into_iter().map(Stated::Number).collect(),
+        };
         Ok(modes.into_iter().map(stated).collect())
     }
 

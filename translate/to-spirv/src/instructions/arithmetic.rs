@@ -3,13 +3,12 @@
 use common::{Result, Version};
 use llvm::{FastMath, FloatPredicate, Opcode, Value};
 use spirv::{Capability, Decoration, FPFastMathMode, Op};
+use spirv_builder::{Features, Id, Operand};
 
-use crate::{
-    output::Id,
-    writer::{Operand, Writer, not_legal},
-};
+use super::FunctionWriter;
+use crate::writer::not_legal;
 
-impl<'c> Writer<'_, 'c> {
+impl<'c> FunctionWriter<'_, '_, 'c> {
     pub(super) fn binary(&mut self, instruction: Value<'c>, opcode: Opcode) -> Result<Operand> {
         let scalar = instruction.ty().scalar();
         let table = if scalar.is_bool() { &mapping::LOGICAL } else { &mapping::BINARY };
@@ -18,27 +17,21 @@ impl<'c> Writer<'_, 'c> {
         if scalar.is_float() {
             self.fast_math(instruction, result.id, Version::V1_0);
             let could_fuse = matches!(opcode, Opcode::FMul | Opcode::FAdd | Opcode::FSub);
-            self.body.forbids_contraction |= could_fuse && !instruction.fast_math().contains(FastMath::CONTRACT);
+            self.forbids_contraction |= could_fuse && !instruction.fast_math().contains(FastMath::CONTRACT);
         }
         for (promised, decoration) in
             [(instruction.has_nsw(), Decoration::NoSignedWrap), (instruction.has_nuw(), Decoration::NoUnsignedWrap)]
         {
-            if promised && self.allows_no_wrap() {
-                self.decorate(result.id, decoration, &[]);
+            if promised && allows_no_wrap(&mut self.writer.spirv.features) {
+                self.writer.spirv.decorate(result.id, decoration, &[]);
             }
         }
         Ok(result)
     }
 
-    fn allows_no_wrap(&mut self) -> bool {
-        self.features.version() >= Version::V1_4
-            || self.features.try_extension("SPV_KHR_no_integer_wrap_decoration")
-            || self.features.try_version(Version::V1_4)
-    }
-
     /// An instruction with the same operands and type as LLVM's.
     pub(super) fn operation(&mut self, op: Op, instruction: Value<'c>) -> Result<Operand> {
-        let (ty, first) = (self.ty(instruction.ty())?, self.id(instruction.operand(0))?);
+        let (ty, first) = (self.writer.ty(instruction.ty())?, self.id(instruction.operand(0))?);
         Ok(match instruction.operand_count() {
             1 => self.emit(op, ty, &[first]),
             _ => {
@@ -53,15 +46,17 @@ impl<'c> Writer<'_, 'c> {
         let flags = instruction.fast_math();
         let granted = mapping::FAST_MATH.0.iter().filter(|row| flags.contains(row.0));
         let mode = granted.fold(FPFastMathMode::NONE, |mode, row| mode | row.1);
-        let extended =
-            mapping::FAST_MATH_EXTENDED.0.iter().filter(|row| self.extensions.fast_math_mode && flags.contains(row.0));
+        let extended = mapping::FAST_MATH_EXTENDED
+            .0
+            .iter()
+            .filter(|row| self.writer.enabled.fast_math_mode && flags.contains(row.0));
         let extended: FPFastMathMode = extended.map(|row| row.1).collect();
         let mode = if mode.contains(FPFastMathMode::FAST) { FPFastMathMode::FAST } else { mode | extended };
-        if !mode.is_empty() && self.features.try_version(since) {
+        if !mode.is_empty() && self.writer.spirv.features.try_version(since) {
             if mode.intersects(extended) {
-                self.features.try_capability(Capability::FPFastMathModeINTEL);
+                self.writer.spirv.features.try_capability(Capability::FPFastMathModeINTEL);
             }
-            self.decorate_once(id, Decoration::FPFastMathMode, &[mode.bits()]);
+            self.writer.spirv.decorate_once(id, Decoration::FPFastMathMode, &[mode.bits()]);
         }
     }
 
@@ -78,22 +73,22 @@ impl<'c> Writer<'_, 'c> {
         let Some(address_space) = compared.scalar().address_space() else { return self.operation(op, instruction) };
 
         // As integers, since `OpPtrEqual` needs version 1.4 and has no ordered sibling.
-        let integer = compared.with_scalar(compared.context().int(self.layout.pointer_width(address_space)));
+        let integer = compared.with_scalar(compared.context().int(self.writer.layout.pointer_width(address_space)));
         let [left, right] = [0, 1].map(|index| match instruction.operand(index) {
             null if null.is_zero() && address_space <= 1 => self.id(integer.zero()),
             pointer => {
-                let (ty, pointer) = (self.ty(integer)?, self.id(pointer)?);
+                let (ty, pointer) = (self.writer.ty(integer)?, self.id(pointer)?);
                 Ok(self.emit(Op::ConvertPtrToU, ty, &[pointer]).id)
             }
         });
-        let ty = self.ty(instruction.ty())?;
+        let ty = self.writer.ty(instruction.ty())?;
         Ok(self.emit(op, ty, &[left?, right?]))
     }
 
     pub(super) fn float_comparison(&mut self, instruction: Value<'c>) -> Result<Operand> {
         let predicate = instruction.float_predicate();
         let Some(op) = mapping::FLOAT_COMPARISONS.spirv(predicate) else {
-            return self.constant(instruction.ty().const_int((predicate == FloatPredicate::True).into()));
+            return self.writer.constant(instruction.ty().const_int((predicate == FloatPredicate::True).into()));
         };
         let result = self.operation(op, instruction)?;
         self.fast_math(instruction, result.id, Version::V1_6);
@@ -104,13 +99,19 @@ impl<'c> Writer<'_, 'c> {
         let (test, shape) = (instruction.operand(0), instruction.ty());
         let mut condition = self.id(test)?;
         if shape.is_aggregate() {
-            self.features.need_version(Version::V1_4, "a select of aggregates")?;
+            self.writer.spirv.features.need_version(Version::V1_4, "a select of aggregates")?;
         } else if let (Some(lanes), false) = (shape.lanes(), test.ty().is_vector()) {
-            let ty = self.ty(test.ty().vector(lanes))?;
+            let ty = self.writer.ty(test.ty().vector(lanes))?;
             condition = self.emit(Op::CompositeConstruct, ty, &vec![condition; lanes as usize]).id;
         }
-        let ty = self.chosen_type(instruction)?;
+        let ty = self.writer.chosen_type(instruction)?;
         let (yes, no) = (self.id_as(instruction.operand(1), ty)?, self.id_as(instruction.operand(2), ty)?);
         Ok(self.emit(Op::Select, ty, &[condition, yes, no]))
     }
+}
+
+fn allows_no_wrap(features: &mut Features) -> bool {
+    features.version() >= Version::V1_4
+        || features.try_extension("SPV_KHR_no_integer_wrap_decoration")
+        || features.try_version(Version::V1_4)
 }

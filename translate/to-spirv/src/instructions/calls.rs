@@ -3,10 +3,12 @@
 use common::{Error, Result};
 use llvm::{Assembly, Function, Value};
 use spirv::{Op, StorageClass};
+use spirv_builder::{Operand, Words};
 
-use crate::writer::{Operand, Words, Writer, not_legal};
+use super::FunctionWriter;
+use crate::writer::not_legal;
 
-impl<'c> Writer<'_, 'c> {
+impl<'c> FunctionWriter<'_, '_, 'c> {
     pub(super) fn call(&mut self, call: Value<'c>) -> Result<Option<Operand>> {
         let Some(callee) = call.called_function() else {
             return match Assembly::of(call.callee()) {
@@ -22,23 +24,23 @@ impl<'c> Writer<'_, 'c> {
             Some("llvm.usub.with.overflow") => self.with_carry(call, Op::ISubBorrow),
             Some("llvm.var.annotation" | "llvm.ptr.annotation") => {
                 let pointer = self.operand(call.operand(0))?;
-                self.annotate(pointer.id, call.operand(1), call.arguments().nth(4));
+                self.writer.annotate(pointer.id, call.operand(1), call.arguments().nth(4));
                 Ok(Some(pointer))
             }
             Some("llvm.masked.gather") => self.gather(call).map(Some),
             Some("llvm.masked.scatter") => self.scatter(call).map(|()| None),
             Some("llvm.stacksave") => {
-                self.features.need_op(Op::SaveMemoryINTEL)?;
-                let ty = self.ty(call.ty())?;
+                self.writer.spirv.features.need_op(Op::SaveMemoryINTEL)?;
+                let ty = self.writer.ty(call.ty())?;
                 Ok(Some(self.emit(Op::SaveMemoryINTEL, ty, &[])))
             }
             Some("llvm.stackrestore") => {
-                self.features.need_op(Op::RestoreMemoryINTEL)?;
+                self.writer.spirv.features.need_op(Op::RestoreMemoryINTEL)?;
                 let saved = self.id(call.operand(0))?;
-                self.out.code.push(Op::RestoreMemoryINTEL, &[saved]);
+                self.code.push(Op::RestoreMemoryINTEL, &[saved]);
                 Ok(None)
             }
-            _ => match self.builtin(callee) {
+            _ => match self.writer.builtins.name(callee) {
                 Some(builtin) => self.builtin_call(call, callee, &builtin),
                 None => self.direct_call(call, callee).map(Some),
             },
@@ -54,8 +56,8 @@ impl<'c> Writer<'_, 'c> {
         {
             return Ok(result);
         }
-        let signature = self.signature(callee)?;
-        self.references.note(signature.id);
+        let signature = self.writer.signature(callee)?;
+        self.writer.spirv.references.note(signature.id);
         let mut operands = Words::from_slice(&[signature.id]);
         for (argument, ty) in call.arguments().zip(&signature.parameters) {
             operands.push(self.id_as(argument, *ty)?);
@@ -65,24 +67,25 @@ impl<'c> Writer<'_, 'c> {
 
     fn indirect_call(&mut self, call: Value<'c>) -> Result<Operand> {
         if let Some(function) = call.callee().as_function()
-            && (function.signature().is_variadic() || !self.options.extensions.allows("SPV_INTEL_function_pointers"))
+            && (function.signature().is_variadic()
+                || !self.writer.options.extensions.allows("SPV_INTEL_function_pointers"))
         {
             let (declared, called) = (function.signature(), call.call_signature());
             let cause = format!("the call and the declaration of {} disagree: {called} and {declared}", *function);
             return Err(Error::unsupported(cause).with_help("give the function one prototype, and call it by that"));
         }
-        self.features.need_op(Op::FunctionPointerCallINTEL)?;
-        let (callee, signature) = (call.callee(), self.ty(call.call_signature())?);
+        self.writer.spirv.features.need_op(Op::FunctionPointerCallINTEL)?;
+        let (callee, signature) = (call.callee(), self.writer.ty(call.call_signature())?);
         let class =
-            callee.ty().address_space().map_or(Ok(StorageClass::Function), |space| self.storage_class(space))?;
-        let pointer = self.typed_pointer(class, signature);
+            callee.ty().address_space().map_or(Ok(StorageClass::Function), |space| self.writer.storage_class(space))?;
+        let pointer = self.writer.spirv.typed_pointer(class, signature);
         let mut operands = Words::from_slice(&[self.id_as(callee, pointer)?]);
         for argument in call.arguments() {
-            let ty = self.ty(argument.ty())?;
+            let ty = self.writer.ty(argument.ty())?;
             operands.push(self.id_as(argument, ty)?);
         }
-        self.body.forbids_contraction = true;
-        let ty = self.ty(call.ty())?;
+        self.forbids_contraction = true;
+        let ty = self.writer.ty(call.ty())?;
         Ok(self.emit(Op::FunctionPointerCallINTEL, ty, &operands))
     }
 
@@ -90,7 +93,7 @@ impl<'c> Writer<'_, 'c> {
     fn with_carry(&mut self, call: Value<'c>, op: Op) -> Result<Option<Operand>> {
         let number = call.operand(0).ty();
         let (left, right) = (self.operand(call.operand(0))?, self.id(call.operand(1))?);
-        let both = self.ty(number.context().structure(&[number, number], false))?;
+        let both = self.writer.ty(number.context().structure(&[number, number], false))?;
         let both = self.emit(op, both, &[left.id, right]).id;
         let [value, carry] = [0, 1].map(|index| self.emit(Op::CompositeExtract, left.ty, &[both, index]));
         let flag = self.is_not_zero(carry.id, number)?;

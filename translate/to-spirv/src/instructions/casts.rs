@@ -4,13 +4,12 @@ use common::{Error, Result};
 use llvm::{Opcode, Type, Value};
 use smallvec::SmallVec;
 use spirv::{Op, StorageClass};
+use spirv_builder::{Id, Operand};
 
-use crate::{
-    output::Id,
-    writer::{Operand, Writer, not_legal},
-};
+use super::FunctionWriter;
+use crate::writer::{Writer, not_legal};
 
-impl<'c> Writer<'_, 'c> {
+impl<'c> FunctionWriter<'_, '_, 'c> {
     pub(super) fn cast(&mut self, instruction: Value<'c>, opcode: Opcode) -> Result<Operand> {
         let (source, to) = (instruction.operand(0), instruction.ty());
         match (opcode, source.ty().scalar().is_bool(), to.scalar().is_bool()) {
@@ -18,13 +17,13 @@ impl<'c> Writer<'_, 'c> {
             (Opcode::AddrSpaceCast, ..) if to.is_vector() => self.cast_lanes(instruction),
             (Opcode::AddrSpaceCast, ..) => {
                 let mut operand = self.operand(source)?;
-                for (op, ty) in self.address_space_steps(operand.ty, to)? {
+                for (op, ty) in self.writer.address_space_steps(operand.ty, to)? {
                     operand = self.emit(op, ty, &[operand.id]);
                 }
                 Ok(operand)
             }
             (Opcode::IntToPtr, false, _) => {
-                let (ty, address) = (self.chosen_type(instruction)?, self.id(source)?);
+                let (ty, address) = (self.writer.chosen_type(instruction)?, self.id(source)?);
                 Ok(self.emit(Op::ConvertUToPtr, ty, &[address]))
             }
             (Opcode::ZExt, true, _) => self.widen_bool(source, to.const_int(1)),
@@ -55,14 +54,16 @@ impl<'c> Writer<'_, 'c> {
     }
 
     pub fn is_not_zero(&mut self, value: Id, ty: Type<'c>) -> Result<Operand> {
-        let (flag, zero) = (self.ty(ty.with_scalar(ty.context().bool()))?, self.id(ty.zero())?);
+        let (flag, zero) = (self.writer.ty(ty.with_scalar(ty.context().bool()))?, self.id(ty.zero())?);
         Ok(self.emit(Op::INotEqual, flag, &[value, zero]))
     }
+}
 
+impl<'c> Writer<'_, 'c> {
     /// The casts, with their result types, that take a pointer of the SPIR-V type `from` to another address space.
     pub fn address_space_steps(&mut self, from: Id, to: Type<'c>) -> Result<SmallVec<[(Op, Id); 3]>> {
         use StorageClass::{CrossWorkgroup, DeviceOnlyALTERA, Function, Generic, HostOnlyALTERA, Workgroup};
-        let (Some(pointer), Some(address_space)) = (self.types.pointer(from), to.address_space()) else {
+        let (Some(pointer), Some(address_space)) = (self.spirv.pointer(from), to.address_space()) else {
             // An opaque object has no address space, whatever the pointer that stands for it.
             return if to.is_pointer() { Ok(SmallVec::new()) } else { Err(not_legal("this cast of a vector")) };
         };
@@ -83,7 +84,7 @@ impl<'c> Writer<'_, 'c> {
             steps.push((
                 op,
                 match pointer.pointee {
-                    Some(pointee) => self.typed_pointer(class, pointee),
+                    Some(pointee) => self.spirv.typed_pointer(class, pointee),
                     None => self.pointer_type(class, from),
                 },
             ));

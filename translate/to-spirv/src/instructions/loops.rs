@@ -3,12 +3,13 @@
 use common::Version;
 use llvm::{Block, Function, Metadata, Opcode};
 use mapping::loops::{HINTS, Operand};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Capability, LoopControl, Op};
+use spirv_builder::{Features, Instructions, Words};
 
-use crate::writer::{Words, Writer};
+use super::Labels;
 
-pub struct Merge<'c> {
+struct Merge<'c> {
     /// `None` for a loop that only `OpLoopControlINTEL` can mark.
     exit: Option<Block<'c>>,
     latch: Block<'c>,
@@ -16,18 +17,22 @@ pub struct Merge<'c> {
     control: Words,
 }
 
-impl<'c> Writer<'_, 'c> {
+/// The loops that have hints, by their headers.
+#[derive(Default)]
+pub struct Loops<'c>(FxHashMap<Block<'c>, Merge<'c>>);
+
+impl<'c> Loops<'c> {
     /// A loop that has no exit of its own needs an extension to keep its hints. One whose header ends in a switch
     /// loses them.
-    pub(super) fn plan_loops(&mut self, function: Function<'c>) {
+    pub fn plan(&mut self, function: Function<'c>, labels: &Labels<'c>, features: &mut Features) {
         let mut exits = FxHashSet::default();
         for latch in function.blocks() {
             let Some(hints) = latch.terminator().and_then(|branch| branch.metadata("llvm.loop")) else { continue };
             // Labels ascend, and a header dominates its latch, so it comes no later.
-            let label = |block: &Block<'c>| self.body.labels[block];
+            let label = |block: &Block<'c>| labels[block];
             let header = latch.successors().filter(|target| label(target) <= label(&latch)).max_by_key(label);
             let is_free = |header: &Block<'c>| {
-                !self.body.loops.contains_key(header) && header.terminator().is_some_and(|branch| branch.is(Opcode::Br))
+                !self.0.contains_key(header) && header.terminator().is_some_and(|branch| branch.is(Opcode::Br))
             };
             let Some(header) = header.filter(is_free) else { continue };
             if !HINTS.iter().any(|row| find_hint(hints, row.0).is_some()) {
@@ -36,62 +41,61 @@ impl<'c> Writer<'_, 'c> {
             // A loop that tests neither at its start nor at its end has no one block that it merges to.
             let is_tested = [header, latch].iter().any(|block| block.successors().nth(1).is_some());
             let exit = find_exit(header, latch, &exits);
-            let is_unstructured = (!is_tested || exit.is_none())
-                && self.features.try_capability(Capability::UnstructuredLoopControlsINTEL);
+            let is_unstructured =
+                (!is_tested || exit.is_none()) && features.try_capability(Capability::UnstructuredLoopControlsINTEL);
             if exit.is_none() && !is_unstructured {
                 continue;
             }
             let exit = exit.filter(|_| !is_unstructured);
-            let control = self.loop_control(hints);
+            let control = loop_control(features, hints);
             exits.extend(exit);
-            self.body.loops.insert(header, Merge { exit, latch, control });
+            self.0.insert(header, Merge { exit, latch, control });
         }
     }
 
-    fn loop_control(&mut self, hints: Metadata<'c>) -> Words {
-        let (mut mask, mut numbers) = (LoopControl::NONE, Words::new());
-        for &(name, bit, operand) in HINTS {
-            let Some(hint) = find_hint(hints, name) else { continue };
-            let number = match operand {
-                Operand::None => None,
-                Operand::Zero => Some(0),
-                Operand::Number => hint.operand(1).and_then(Metadata::as_u32),
-            };
-            let conflicts = match bit {
-                LoopControl::DONT_UNROLL => mask.contains(LoopControl::UNROLL),
-                LoopControl::DEPENDENCY_LENGTH => mask.contains(LoopControl::DEPENDENCY_INFINITE),
-                LoopControl::PARTIAL_COUNT => mask.contains(LoopControl::DONT_UNROLL),
-                _ => mask.contains(bit),
-            };
-            // `ivdep` may be limited to some arrays, which it then lists; the control would speak of all.
-            let is_limited = hint.operands().any(Metadata::is_node);
-            if !conflicts && !is_limited && number.is_some() == (operand != Operand::None) && self.try_control(bit) {
-                mask |= bit;
-                numbers.extend(number);
-            }
-        }
-        [mask.bits()].into_iter().chain(numbers).collect()
-    }
-
-    fn try_control(&mut self, bit: LoopControl) -> bool {
-        match bit {
-            LoopControl::UNROLL | LoopControl::DONT_UNROLL => true,
-            LoopControl::DEPENDENCY_INFINITE | LoopControl::DEPENDENCY_LENGTH => {
-                self.features.try_version(Version::V1_1)
-            }
-            LoopControl::PARTIAL_COUNT => self.features.try_version(Version::V1_4),
-            _ => self.features.try_capability(Capability::FPGALoopControlsALTERA),
-        }
-    }
-
-    pub(super) fn loop_merge(&mut self, block: Block<'c>) {
-        match self.body.loops.get(&block) {
+    /// Comes just before the block's terminator.
+    pub fn merge(&self, block: Block<'c>, labels: &Labels<'c>, code: &mut Instructions) {
+        match self.0.get(&block) {
             Some(Merge { exit: Some(exit), latch, control }) => {
-                self.out.code.push_parts(Op::LoopMerge, &[self.body.labels[exit], self.body.labels[latch]], control);
+                code.push_parts(Op::LoopMerge, &[labels[exit], labels[latch]], control);
             }
-            Some(Merge { control, .. }) => self.out.code.push(Op::LoopControlINTEL, control),
+            Some(Merge { control, .. }) => code.push(Op::LoopControlINTEL, control),
             None => {}
         }
+    }
+}
+
+fn loop_control(features: &mut Features, hints: Metadata) -> Words {
+    let (mut mask, mut numbers) = (LoopControl::NONE, Words::new());
+    for &(name, bit, operand) in HINTS {
+        let Some(hint) = find_hint(hints, name) else { continue };
+        let number = match operand {
+            Operand::None => None,
+            Operand::Zero => Some(0),
+            Operand::Number => hint.operand(1).and_then(Metadata::as_u32),
+        };
+        let conflicts = match bit {
+            LoopControl::DONT_UNROLL => mask.contains(LoopControl::UNROLL),
+            LoopControl::DEPENDENCY_LENGTH => mask.contains(LoopControl::DEPENDENCY_INFINITE),
+            LoopControl::PARTIAL_COUNT => mask.contains(LoopControl::DONT_UNROLL),
+            _ => mask.contains(bit),
+        };
+        // `ivdep` may be limited to some arrays, which it then lists; the control would speak of all.
+        let is_limited = hint.operands().any(Metadata::is_node);
+        if !conflicts && !is_limited && number.is_some() == (operand != Operand::None) && try_control(features, bit) {
+            mask |= bit;
+            numbers.extend(number);
+        }
+    }
+    [mask.bits()].into_iter().chain(numbers).collect()
+}
+
+fn try_control(features: &mut Features, bit: LoopControl) -> bool {
+    match bit {
+        LoopControl::UNROLL | LoopControl::DONT_UNROLL => true,
+        LoopControl::DEPENDENCY_INFINITE | LoopControl::DEPENDENCY_LENGTH => features.try_version(Version::V1_1),
+        LoopControl::PARTIAL_COUNT => features.try_version(Version::V1_4),
+        _ => features.try_capability(Capability::FPGALoopControlsALTERA),
     }
 }
 

@@ -3,12 +3,10 @@
 use common::Result;
 use llvm::{GepFlags, Opcode, Ordering, Place, Type, Value};
 use spirv::{Decoration, MemoryAccess, Op, StorageClass};
-use spv::marker;
+use spirv_builder::{Id, Operand, Variable, Words};
 
-use crate::{
-    output::Id,
-    writer::{Operand, Words, Writer, not_legal},
-};
+use super::FunctionWriter;
+use crate::writer::not_legal;
 
 /// Whether this is an `alloca` of one object.
 pub fn is_variable(instruction: Value<'_>) -> bool {
@@ -22,24 +20,24 @@ fn access_operands(is_volatile: bool, alignment: u32, is_nontemporal: bool) -> [
     [mask.bits(), alignment]
 }
 
-impl<'c> Writer<'_, 'c> {
+impl<'c> FunctionWriter<'_, '_, 'c> {
     pub(super) fn alloca(&mut self, alloca: Value<'c>) -> Result<Operand> {
         if alloca.ty().address_space() != Some(0) {
             return Err(not_legal("an alloca outside the private address space"));
         }
-        let content = self.content_type(alloca, alloca.allocated_type())?;
+        let content = self.writer.content_type(alloca, alloca.allocated_type())?;
         let variable = if is_variable(alloca) && alloca.block().function().entry() == Some(alloca.block()) {
-            let (op, variable, operands) = self.variable_parts(StorageClass::Function, content, None)?;
-            self.out.code.push_parts(op, &[variable.ty, variable.id], &operands);
-            variable
+            let variable = Variable { content, initializer: None, is_untyped: self.writer.enabled.untyped_pointers };
+            self.writer.spirv.local_variable(&mut self.code, variable)?
         } else {
-            self.features.need_op(Op::VariableLengthArrayINTEL)?;
-            let (ty, length) = (self.typed_pointer(StorageClass::Function, content), self.id(alloca.operand(0))?);
+            self.writer.spirv.features.need_op(Op::VariableLengthArrayINTEL)?;
+            let (ty, length) =
+                (self.writer.spirv.typed_pointer(StorageClass::Function, content), self.id(alloca.operand(0))?);
             self.emit(Op::VariableLengthArrayINTEL, ty, &[length])
         };
         match alloca.has_metadata() {
-            true => self.decorate_once(variable.id, Decoration::Alignment, &[alloca.alignment()]),
-            false => self.decorate(variable.id, Decoration::Alignment, &[alloca.alignment()]),
+            true => self.writer.spirv.decorate_once(variable.id, Decoration::Alignment, &[alloca.alignment()]),
+            false => self.writer.spirv.decorate(variable.id, Decoration::Alignment, &[alloca.alignment()]),
         }
         Ok(variable)
     }
@@ -48,18 +46,19 @@ impl<'c> Writer<'_, 'c> {
     ///
     /// A pointer in memory keeps the type that its address gives it, if it has one, and otherwise takes `fallback`.
     pub(super) fn address(&mut self, pointer: Value<'c>, content: Type<'c>, fallback: Id) -> Result<(Id, Id)> {
-        let class =
-            self.storage_class(pointer.ty().address_space().ok_or_else(|| not_legal("a vector of addresses"))?)?;
+        let class = self
+            .writer
+            .storage_class(pointer.ty().address_space().ok_or_else(|| not_legal("a vector of addresses"))?)?;
         let mut pointee = fallback;
         if let (Some(wanted), true) =
-            (self.types.pointer(fallback), content.is_pointer() && !self.types.untyped_pointers)
+            (self.writer.spirv.pointer(fallback), content.is_pointer() && !self.writer.enabled.untyped_pointers)
         {
             let address = self.operand(pointer)?;
-            let held = self.types.pointer(address.ty).and_then(|address| address.pointee);
-            let fits = |held: &Id| self.types.pointer(*held).is_some_and(|held| held.class == wanted.class);
+            let held = self.writer.spirv.pointer(address.ty).and_then(|address| address.pointee);
+            let fits = |held: &Id| self.writer.spirv.pointer(*held).is_some_and(|held| held.class == wanted.class);
             pointee = held.filter(fits).unwrap_or(fallback);
         }
-        let ty = self.pointer_type(class, pointee);
+        let ty = self.writer.pointer_type(class, pointee);
         Ok((self.id_as(pointer, ty)?, pointee))
     }
 
@@ -67,12 +66,12 @@ impl<'c> Writer<'_, 'c> {
         let is_nontemporal = access.metadata("nontemporal").is_some();
         let mut operands =
             Words::from_slice(&access_operands(access.is_volatile(), access.alignment(), is_nontemporal));
-        self.alias_operands(access, &mut operands);
+        self.writer.alias_operands(access, &mut operands);
         operands
     }
 
     pub(super) fn load(&mut self, load: Value<'c>) -> Result<Operand> {
-        let chosen = self.chosen_type(load)?;
+        let chosen = self.writer.chosen_type(load)?;
         let (address, ty) = self.address(load.operand(0), load.ty(), chosen)?;
         if load.ordering() != Ordering::NotAtomic {
             return self.atomic_load(load, address, ty);
@@ -91,7 +90,7 @@ impl<'c> Writer<'_, 'c> {
             return self.atomic_store(store, address, value);
         }
         let access = self.access_of(store);
-        self.out.code.push_parts(Op::Store, &[address, value], &access);
+        self.code.push_parts(Op::Store, &[address, value], &access);
         Ok(())
     }
 
@@ -104,37 +103,29 @@ impl<'c> Writer<'_, 'c> {
         }
         let source = gep.gep_source_type();
         // An untyped chain cannot step over pointers, but it can over integers of their size.
-        let stand_in = source.address_space().filter(|_| self.types.untyped_pointers);
-        let source = stand_in.map_or(source, |space| source.context().int(self.layout.pointer_width(space)));
-        let plain = self.ty(source)?;
+        let stand_in = source.address_space().filter(|_| self.writer.enabled.untyped_pointers);
+        let source = stand_in.map_or(source, |space| source.context().int(self.writer.layout.pointer_width(space)));
+        let plain = self.writer.ty(source)?;
         let (base, source_id) = self.address(gep.operand(0), source, plain)?;
-        let pointee = if source.is_pointer() { source_id } else { self.ty(gep.gep_result_type())? };
-        let class = self.storage_class(gep.ty().address_space().ok_or_else(|| not_legal("a vector of addresses"))?)?;
-        let ty = self.pointer_type(class, pointee);
+        let pointee = if source.is_pointer() { source_id } else { self.writer.ty(gep.gep_result_type())? };
+        let class =
+            self.writer.storage_class(gep.ty().address_space().ok_or_else(|| not_legal("a vector of addresses"))?)?;
+        let ty = self.writer.pointer_type(class, pointee);
 
-        let op = match (self.types.untyped_pointers, gep.gep_flags().contains(GepFlags::INBOUNDS)) {
+        let op = match (self.writer.enabled.untyped_pointers, gep.gep_flags().contains(GepFlags::INBOUNDS)) {
             (false, false) => Op::PtrAccessChain,
             (false, true) => Op::InBoundsPtrAccessChain,
             (true, false) => Op::UntypedPtrAccessChainKHR,
             (true, true) => Op::UntypedInBoundsPtrAccessChainKHR,
         };
-        let mut operands: Words = self.types.untyped_pointers.then_some(source_id).into_iter().chain([base]).collect();
+        let mut operands: Words =
+            self.writer.enabled.untyped_pointers.then_some(source_id).into_iter().chain([base]).collect();
         for index in gep.operands().skip(1) {
             operands.push(self.id(index)?);
         }
         let result = self.emit(op, ty, &operands);
-        self.mark_flags(gep, result.id);
+        self.writer.marks.note(gep, result.id);
         Ok(result)
-    }
-
-    /// Carries the flags that the opcode does not imply.
-    pub fn mark_flags(&mut self, gep: Value<'c>, id: Id) {
-        let flags = gep.gep_flags();
-        let nusw = flags.contains(GepFlags::NUSW) && !flags.contains(GepFlags::INBOUNDS);
-        let nuw = flags.contains(GepFlags::NUW);
-        if nusw || nuw {
-            self.marks.push((id, marker::GepFlags { nusw, nuw }));
-        }
     }
 
     /// One set of memory operands serves both addresses, so it has the lesser alignment.
@@ -148,20 +139,22 @@ impl<'c> Writer<'_, 'c> {
         let mut operands = Words::new();
         for pointer in call.arguments().take(2) {
             // Consumers refuse to copy through a pointer to `bool`, `half` or an opaque type; bytes always serve.
-            let bytes = self.ty(pointer.ty())?;
+            let bytes = self.writer.ty(pointer.ty())?;
             operands.push(self.id_as(pointer, bytes)?);
         }
         operands.push(self.id(call.operand(2))?);
         operands.extend(access_operands(!call.operand(3).is_zero(), alignment, false));
-        self.out.code.push(Op::CopyMemorySized, &operands);
+        self.code.push(Op::CopyMemorySized, &operands);
         Ok(())
     }
 
     /// The size 0 means the whole pointee. An untyped pointer has none, so the hint is dropped.
     pub(super) fn lifetime(&mut self, call: Value<'c>, op: Op) -> Result<()> {
-        if let Some(object) = call.current_arguments().find(|at| is_variable(*at) && !self.types.untyped_pointers) {
+        if let Some(object) =
+            call.current_arguments().find(|at| is_variable(*at) && !self.writer.enabled.untyped_pointers)
+        {
             let variable = self.id(object)?;
-            self.out.code.push(op, &[variable, 0]);
+            self.code.push(op, &[variable, 0]);
         }
         Ok(())
     }

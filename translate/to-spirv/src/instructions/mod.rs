@@ -8,68 +8,96 @@ mod composites;
 mod control;
 mod loops;
 mod memory;
+mod phis;
+mod values;
 
+pub use atomics::need_atomic;
 use common::Result;
-use llvm::{Block, Dominators, Function, Opcode, Value};
+use llvm::{Block, Function, Linkage, Opcode, Value};
 pub use memory::is_variable;
 use rustc_hash::FxHashMap;
 use spirv::Op;
+use spirv_builder::{Id, Instructions, Operand, Section};
+pub use values::Values;
 
 use crate::{
-    output::Id,
-    writer::{Operand, Writer, not_legal},
+    debug::DebugInfo,
+    module::Header,
+    writer::{Writer, not_legal},
 };
 
-/// What is known of the function being written.
-#[derive(Default)]
-pub struct Body<'c> {
-    pub values: FxHashMap<Value<'c>, Operand>,
+/// Most functions have fewer words, so their buffer never grows.
+const USUAL_WORDS: usize = 4096;
+
+/// The state that lasts as long as one function.
+pub struct FunctionWriter<'w, 'm, 'c> {
+    pub writer: &'w mut Writer<'m, 'c>,
+    pub code: Instructions,
+    pub values: Values<'c>,
     /// Whether there is a multiplication or an addition that must not be fused with another.
     pub forbids_contraction: bool,
-    /// The members of `{value, flag}` results, which SPIR-V computes apart.
-    pairs: FxHashMap<Value<'c>, [Operand; 2]>,
-    labels: FxHashMap<Block<'c>, Id>,
-    phis: control::Phis<'c>,
-    loops: FxHashMap<Block<'c>, loops::Merge<'c>>,
-    /// The block being written.
-    block: Option<Block<'c>>,
-    /// Made on demand, since only debug records can name a value that does not dominate them.
-    dominators: Option<Dominators<'c>>,
+    labels: Labels<'c>,
+    phis: phis::Phis<'c>,
+    loops: loops::Loops<'c>,
+    pairs: composites::Pairs<'c>,
 }
 
-impl<'c> Body<'c> {
-    /// A value that has been computed on every path to the next instruction.
-    pub fn available(&mut self, value: Value<'c>) -> Option<Operand> {
-        let (operand, block) = (*self.values.get(&value)?, self.block?);
-        if !value.is_instruction() || value.block() == block {
-            return Some(operand);
-        }
-        let dominators = self.dominators.get_or_insert_with(|| Dominators::of(block.function()));
-        dominators.dominates(value.block(), block).then_some(operand)
-    }
+/// They ascend in the order of the blocks.
+type Labels<'c> = FxHashMap<Block<'c>, Id>;
 
-    /// The largest map keeps its room, but not so much that clearing it would cost later functions a huge one's size.
-    pub fn reset(&mut self) {
-        let mut values = std::mem::take(&mut self.values);
-        values.clear();
-        values.shrink_to(512);
-        *self = Self { values, ..Self::default() };
+/// Writes a function that has a body.
+pub fn define<'c>(writer: &mut Writer<'_, 'c>, debug: &mut DebugInfo<'c>, function: Function<'c>) -> Result<()> {
+    let outer = writer.spirv.references.begin();
+    let mut body = FunctionWriter {
+        writer,
+        code: Instructions::with_capacity(USUAL_WORDS),
+        values: Values::new(),
+        forbids_contraction: false,
+        labels: Labels::default(),
+        phis: phis::Phis::of(function),
+        loops: loops::Loops::default(),
+        pairs: composites::Pairs::default(),
+    };
+    debug.begin_function(&mut body, function)?;
+    let Header { id, parameters } = body.writer.header(function, &mut body.code)?;
+    for (parameter, operand) in function.parameters().zip(parameters) {
+        body.values.insert(parameter, operand);
     }
+    body.blocks(debug, function)?;
+
+    let FunctionWriter { mut code, forbids_contraction, .. } = body;
+    code.push(Op::FunctionEnd, &[]);
+    writer.spirv.section(Section::Definitions).append(code);
+    writer.spirv.references.end(outer, id);
+    if forbids_contraction {
+        writer.functions.forbid_contraction(id);
+    }
+    // A kernel is reached as an entry point, and a body that is only offered for inlining belongs to another module.
+    if !function.is_kernel() && function.linkage() != Linkage::AvailableExternally {
+        writer.link(*function, id, false)?;
+    }
+    Ok(())
 }
 
-impl<'c> Writer<'_, 'c> {
-    pub fn blocks(&mut self, function: Function<'c>) -> Result<()> {
+impl<'c> FunctionWriter<'_, '_, 'c> {
+    /// Appends an instruction that has a result.
+    pub fn emit(&mut self, op: Op, ty: Id, operands: &[u32]) -> Operand {
+        let result = self.writer.spirv.fresh_value(ty);
+        self.code.push_value(op, result, operands);
+        result
+    }
+
+    fn blocks(&mut self, debug: &mut DebugInfo<'c>, function: Function<'c>) -> Result<()> {
         for block in function.blocks() {
-            let label = self.fresh();
-            self.body.labels.insert(block, label);
-            self.name(label, block.as_value().name_bytes());
+            let label = self.writer.spirv.fresh();
+            self.labels.insert(block, label);
+            self.writer.spirv.name(label, block.as_value().name_bytes());
         }
-        self.plan_phis(function);
-        self.plan_loops(function);
+        self.loops.plan(function, &self.labels, &mut self.writer.spirv.features);
         for block in function.blocks() {
-            self.out.code.push(Op::Label, &[self.body.labels[&block]]);
-            self.body.block = Some(block);
-            self.debug.iter_mut().for_each(|debug| debug.begin_block());
+            self.code.push(Op::Label, &[self.labels[&block]]);
+            self.values.enter(block);
+            debug.begin_block();
             // Variables open the first block.
             let is_entry = function.entry() == Some(block);
             let is_variable = |instruction: &Value<'c>| is_entry && memory::is_variable(*instruction);
@@ -78,7 +106,7 @@ impl<'c> Writer<'_, 'c> {
             }
             for instruction in block.instructions() {
                 let is_hoisted = is_variable(&instruction);
-                self.with_debug(|debug, host| debug.instruction(host, instruction, is_hoisted))?;
+                debug.instruction(self, instruction, is_hoisted)?;
                 if !is_hoisted {
                     self.annotated_instruction(instruction).map_err(|error| error.at(instruction))?;
                 }
@@ -89,7 +117,7 @@ impl<'c> Writer<'_, 'c> {
 
     pub fn instruction(&mut self, instruction: Value<'c>) -> Result<()> {
         use Opcode::*;
-        let first_new = self.next_id();
+        let first_new = self.writer.spirv.next_id();
         let opcode = instruction.opcode().unwrap_or(UserOp1);
         let result = match opcode {
             Ret | Br | Switch | Unreachable => return self.terminator(instruction, opcode),
@@ -118,11 +146,11 @@ impl<'c> Writer<'_, 'c> {
             }?),
         };
         let Some(result) = result else { return Ok(()) };
-        self.body.values.insert(instruction, result);
+        self.values.insert(instruction, result);
         // An older id stands for another value too. A marked one has the marker as its name.
-        if result.id >= first_new && self.marks.last().is_none_or(|mark| mark.0 != result.id) {
-            self.name(result.id, instruction.name_bytes());
+        if result.id >= first_new && !self.writer.marks.is_latest(result.id) {
+            self.writer.spirv.name(result.id, instruction.name_bytes());
         }
-        self.stated_decorations_of(instruction, result.id)
+        self.writer.stated_decorations_of(instruction, result.id)
     }
 }

@@ -4,13 +4,11 @@ use common::{Result, Version};
 use llvm::{Function, Opcode, Value};
 use mapping::properties::MEMORY_ATTRIBUTES;
 use spirv::Decoration;
+use spirv_builder::{Id, is_text};
 use spv::grammar::{self, OperandKind};
 
 use super::decorations::Stated;
-use crate::{
-    output::{Id, is_text},
-    writer::Writer,
-};
+use crate::writer::Writer;
 
 /// The decorations that the bits of `{params:N}` ask for, lowest first.
 const ACCESS_PARAMETERS: [Decoration; 4] = [
@@ -102,10 +100,10 @@ impl<'c> Writer<'_, 'c> {
     }
 
     fn user_semantic(&mut self, target: Id, text: &str) {
-        if is_text(text.as_bytes()) && self.features.try_version(Version::V1_4) {
+        if is_text(text.as_bytes()) && self.spirv.features.try_version(Version::V1_4) {
             let mut words = Vec::new();
             spv::push_string(&mut words, text.as_bytes());
-            self.decorate_once(target, Decoration::UserSemantic, &words);
+            self.spirv.decorate_once(target, Decoration::UserSemantic, &words);
         }
     }
 
@@ -115,7 +113,7 @@ impl<'c> Writer<'_, 'c> {
             let (Some(target), Some(name)) = (entry.member(0).map(symbol), entry.member(1)) else { continue };
             let id = match target.as_function() {
                 Some(function) if !function.is_declaration() => Some(self.signature(function)?.id),
-                _ => self.constants.of_llvm.get(&target).map(|variable| variable.id),
+                _ => self.constants.id(target),
             };
             id.into_iter().for_each(|id| self.annotate(id, name, entry.member(4)));
         }

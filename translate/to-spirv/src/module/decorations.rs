@@ -4,13 +4,11 @@ use std::borrow::Cow;
 
 use common::{Error, Result, Version};
 use llvm::{Metadata, Type, Value};
-use spirv::{Decoration, Op};
+use spirv::Decoration;
+use spirv_builder::{Id, Words, is_text};
 use spv::grammar::{self, OperandKind, OperandQuantifier};
 
-use crate::{
-    output::{Id, is_text},
-    writer::{Words, Writer},
-};
+use crate::writer::Writer;
 
 /// An operand of a decoration or of an execution mode.
 pub enum Stated<'a> {
@@ -34,26 +32,6 @@ impl<'c> Stated<'c> {
 }
 
 impl<'c> Writer<'_, 'c> {
-    /// For decorations that the input may state as well as imply.
-    pub fn decorate_once(&mut self, target: Id, decoration: Decoration, operands: &[u32]) {
-        self.push_decoration(Op::Decorate, target, decoration, operands);
-    }
-
-    fn push_decoration(&mut self, op: Op, target: Id, decoration: Decoration, operands: &[u32]) {
-        // These may be repeated with other operands. Of the rest, the first stands.
-        use Decoration::*;
-        let repeats =
-            matches!(decoration, FuncParamAttr | UserSemantic | CacheControlLoadINTEL | CacheControlStoreINTEL)
-                || matches!(
-                    decoration,
-                    FunctionRoundingModeINTEL | FunctionDenormModeINTEL | FunctionFloatingPointModeINTEL
-                );
-        let head = [target, decoration as u32];
-        if self.stated_decorations.insert(head.iter().chain(operands.iter().filter(|_| repeats)).copied().collect()) {
-            self.out.decorations.push_parts(op, &head, operands);
-        }
-    }
-
     pub fn stated_decorations_of(&mut self, value: Value<'c>, id: Id) -> Result<()> {
         value.metadata("spirv.Decorations").map_or(Ok(()), |list| self.stated_decorations(list, id))
     }
@@ -83,8 +61,10 @@ impl<'c> Writer<'_, 'c> {
             _ => Version::V1_0,
         };
         // All that need a later version only describe their target.
-        if self.features.try_version(version) {
-            self.push_decoration(if has_ids { Op::DecorateId } else { Op::Decorate }, id, decoration, &words);
+        match self.spirv.features.try_version(version) {
+            true if has_ids => self.spirv.decorate_once_by_id(id, decoration, &words),
+            true => self.spirv.decorate_once(id, decoration, &words),
+            false => {}
         }
         Ok(())
     }
@@ -119,12 +99,12 @@ impl<'c> Writer<'_, 'c> {
                 }
                 (OperandKind::LiteralInteger | OperandKind::LiteralFloat, Stated::Number(value)) => words.push(*value),
                 (kind, Stated::Number(value)) => {
-                    self.features.need_enumerant(kind, *value)?;
+                    self.spirv.features.need_enumerant(kind, *value)?;
                     words.push(*value);
                 }
             }
         }
-        self.features.need_enumerant(kind, number)?;
+        self.spirv.features.need_enumerant(kind, number)?;
         Ok((words.into(), has_ids))
     }
 }

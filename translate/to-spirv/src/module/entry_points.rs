@@ -3,14 +3,12 @@
 use common::{Error, FpContract, Result, Version};
 use llvm::{Function, Metadata, TypeKind};
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv::{ExecutionMode, ExecutionModel, Op, StorageClass};
+use spirv::{ExecutionMode, ExecutionModel};
+use spirv_builder::{Id, is_text};
 use spv::grammar::OperandKind;
 
 use super::{decorations::Stated, variables::symbol_name};
-use crate::{
-    output::{Id, is_text},
-    writer::Writer,
-};
+use crate::writer::Writer;
 
 /// Kernel metadata that is a mode, with the mode's number of operands. Missing ones are 1.
 const MODES: &[(&str, ExecutionMode, usize)] = &[
@@ -19,7 +17,11 @@ const MODES: &[(&str, ExecutionMode, usize)] = &[
     ("intel_reqd_sub_group_size", ExecutionMode::SubgroupSize, 1),
 ];
 
-type Mode<'c> = (u32, Vec<Stated<'c>>);
+/// An execution mode, which the grammar has not yet checked.
+pub struct Mode<'c> {
+    pub number: u32,
+    pub operands: Vec<Stated<'c>>,
+}
 
 impl<'c> Writer<'_, 'c> {
     pub fn entry_points(&mut self) -> Result<()> {
@@ -32,18 +34,15 @@ impl<'c> Writer<'_, 'c> {
         let mut entries = Vec::new();
         for kernel in self.module.definitions().filter(|function| function.is_kernel()) {
             let id = self.signature(kernel)?.id;
-            let used = self.references.reachable(id);
+            let used = self.spirv.references.reachable(id);
             self.execution_modes(kernel, id, &used, stated.get(&kernel).map_or(&[], Vec::as_slice))
                 .map_err(|error| error.in_function(kernel.name()))?;
             self.argument_type_strings(kernel);
             entries.push((id, symbol_name(*kernel)?, used));
         }
         // The version is final only now.
-        let lists_all = self.features.version() >= Version::V1_4;
-        for (id, mut operands, used) in entries {
-            let is_listed = |class: &StorageClass| lists_all || *class == StorageClass::Input;
-            operands.extend(used.iter().filter(|id| self.functions.variables.get(id).is_some_and(is_listed)));
-            self.out.entry_points.push_parts(Op::EntryPoint, &[ExecutionModel::Kernel as u32, id], &operands);
+        for (id, name, used) in entries {
+            self.spirv.entry_point(ExecutionModel::Kernel, id, name, &used);
         }
         Ok(())
     }
@@ -53,39 +52,35 @@ impl<'c> Writer<'_, 'c> {
         for node in stated {
             let mode = node.operand(1).and_then(Metadata::as_u32);
             let mode = mode.ok_or_else(|| Error::invalid("an entry of spirv.ExecutionMode has no mode"))?;
-            modes.push((mode, Stated::list(node.operands().skip(2))?));
+            modes.push(Mode { number: mode, operands: Stated::list(node.operands().skip(2))? });
         }
         for &(kind, mode, count) in MODES {
             let Some(node) = kernel.metadata(kind) else { continue };
             let mut operands = Stated::list(node.operands())?;
             operands.resize_with(count, || Stated::Number(1));
-            modes.push((mode as u32, operands));
+            modes.push(Mode { number: mode as u32, operands });
         }
         if let Some(hint) = kernel.metadata("vec_type_hint").and_then(vector_type_hint) {
-            modes.push((ExecutionMode::VecTypeHint as u32, vec![Stated::Number(hint)]));
+            modes.push(Mode { number: ExecutionMode::VecTypeHint as u32, operands: vec![Stated::Number(hint)] });
         }
         modes.extend(self.kernel_properties(kernel)?);
         // A default for fast-math flags speaks of contraction itself, and may not stand beside the older mode.
-        let has_default = modes.iter().any(|mode| mode.0 == ExecutionMode::FPFastMathDefault as u32);
+        let has_default = modes.iter().any(|mode| mode.number == ExecutionMode::FPFastMathDefault as u32);
         if self.forbids_contraction(used) && !has_default {
-            modes.push((ExecutionMode::ContractionOff as u32, Vec::new()));
+            modes.push(Mode { number: ExecutionMode::ContractionOff as u32, operands: Vec::new() });
         }
 
         let mut seen = FxHashSet::default();
-        for (mode, operands) in modes {
+        for Mode { number: mode, operands } in modes {
             let (words, has_ids) = self.enumerant_operands(OperandKind::ExecutionMode, mode, &operands)?;
             // The modes of floating-point control come once for each width; those of the core, once.
             if !seen.insert((mode, words.first().copied().filter(|_| mode > 1000))) {
                 continue;
             }
-            if has_ids {
-                self.features.need_version(Version::V1_2, "OpExecutionModeId")?;
-            }
             if [ExecutionMode::Initializer as u32, ExecutionMode::Finalizer as u32].contains(&mode) {
-                self.features.need_version(Version::V1_1, "a global constructor or destructor")?;
+                self.spirv.features.need_version(Version::V1_1, "a global constructor or destructor")?;
             }
-            let op = if has_ids { Op::ExecutionModeId } else { Op::ExecutionMode };
-            self.out.execution_modes.push_parts(op, &[id, mode], &words);
+            self.spirv.execution_mode(id, mode, &words, has_ids)?;
         }
         Ok(())
     }
@@ -95,7 +90,7 @@ impl<'c> Writer<'_, 'c> {
         match self.options.fp_contract {
             FpContract::Off => true,
             FpContract::Fast => false,
-            _ => used.iter().any(|id| self.functions.strict.contains(id)),
+            _ => used.iter().any(|id| self.functions.forbids_contraction(*id)),
         }
     }
 
@@ -106,7 +101,7 @@ impl<'c> Writer<'_, 'c> {
             let mut text = [kind.as_bytes(), b".", kernel.name_bytes(), b"."].concat();
             text.extend(node.operands().flat_map(|item| item.bytes().unwrap_or_default().iter().chain(b",")));
             if is_text(&text) {
-                self.string(&text);
+                self.spirv.string(&text);
             }
         }
     }

@@ -4,14 +4,12 @@ use std::rc::Rc;
 
 use analysis::Shape;
 use common::{Error, Result};
-use llvm::{Function, Linkage, MemoryAccess, Place};
+use llvm::{Function, MemoryAccess, Place};
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv::{Capability, FunctionControl, Op, StorageClass};
+use spirv::{Capability, FunctionControl, Op};
+use spirv_builder::{Id, Instructions, Operand, Section, Words};
 
-use crate::{
-    output::{Id, Section},
-    writer::{Words, Writer},
-};
+use crate::writer::Writer;
 
 pub struct Signature {
     pub id: Id,
@@ -20,20 +18,33 @@ pub struct Signature {
     pub parameters: Words,
 }
 
+/// The ids that a function's first instructions define.
+pub struct Header {
+    pub id: Id,
+    pub parameters: Vec<Operand>,
+}
+
 #[derive(Default)]
 pub struct Functions<'c> {
     signatures: FxHashMap<Function<'c>, Rc<Signature>>,
     /// The declarations that are used, in the order of their first use.
     imports: Vec<Function<'c>>,
     /// The functions whose arithmetic must not be fused, or is unknown.
-    pub strict: FxHashSet<Id>,
-    pub variables: FxHashMap<Id, StorageClass>,
+    strict: FxHashSet<Id>,
 }
 
 impl<'c> Functions<'c> {
     /// The id of a function that the module has.
     pub fn id(&self, function: Function<'c>) -> Option<Id> {
         self.signatures.get(&function).map(|signature| signature.id)
+    }
+
+    pub fn forbid_contraction(&mut self, function: Id) {
+        self.strict.insert(function);
+    }
+
+    pub fn forbids_contraction(&self, function: Id) -> bool {
+        self.strict.contains(&function)
     }
 }
 
@@ -49,13 +60,13 @@ impl<'c> Writer<'_, 'c> {
         let result = self.shape_type(&self.pointees.result(function))?;
         let parameters = (0..function.parameters().len()).map(|index| self.parameter_type(function, index));
         let parameters = parameters.collect::<Result<Words>>()?;
-        let ty = self.function_type(result, &parameters)?;
-        let signature = Rc::new(Signature { id: self.fresh(), ty, result, parameters });
-        self.references.mark_special(signature.id);
+        let ty = self.spirv.function_type(result, &parameters)?;
+        let signature = Rc::new(Signature { id: self.spirv.fresh(), ty, result, parameters });
+        self.spirv.references.mark_special(signature.id);
         self.functions.signatures.insert(function, Rc::clone(&signature));
         if function.is_declaration() {
             self.functions.imports.push(function);
-            self.functions.strict.insert(signature.id);
+            self.functions.forbid_contraction(signature.id);
         }
         Ok(signature)
     }
@@ -65,62 +76,45 @@ impl<'c> Writer<'_, 'c> {
         let Some(parameter) = function.parameter(index) else { return self.ty(function.context().void()) };
         let is_sized = || ["byval", "sret"].iter().any(|name| function.has_attribute(Place::Parameter(index), name));
         match self.pointees.shape(parameter) {
-            Shape::Pointer { address_space, pointee } if self.types.untyped_pointers && is_sized() => {
+            Shape::Pointer { address_space, pointee } if self.enabled.untyped_pointers && is_sized() => {
                 let (class, pointee) = (self.storage_class(address_space)?, self.shape_type(&pointee)?);
-                Ok(self.typed_pointer(class, pointee))
+                Ok(self.spirv.typed_pointer(class, pointee))
             }
             shape => self.shape_type(&shape),
         }
     }
 
-    /// Writes a definition.
-    pub fn function(&mut self, function: Function<'c>) -> Result<()> {
-        let outer = self.references.begin();
-        self.with_debug(|debug, host| debug.begin_function(host, function))?;
-        let mut code = std::mem::take(&mut self.out.code);
-        let id = self.header(function, &mut code)?;
-        self.out.code = code;
-        self.blocks(function)?;
-        self.out.code.push(Op::FunctionEnd, &[]);
-        self.references.end(outer, id);
-        self.functions.strict.extend(self.body.forbids_contraction.then_some(id));
-        // A kernel is reached as an entry point, and a body that is only offered for inlining belongs to another module.
-        if !function.is_kernel() && function.linkage() != Linkage::AvailableExternally {
-            self.link(*function, id, false)?;
-        }
-        Ok(())
-    }
-
     /// Writes the declarations that the module uses.
     pub fn imports(&mut self) -> Result<()> {
-        let mut section = Section::default();
+        let mut code = Instructions::default();
         for function in std::mem::take(&mut self.functions.imports) {
-            let id = self.header(function, &mut section).map_err(|error| error.in_function(function.name()))?;
-            section.push(Op::FunctionEnd, &[]);
-            self.link(*function, id, true)?;
+            let header = self.header(function, &mut code).map_err(|error| error.in_function(function.name()))?;
+            code.push(Op::FunctionEnd, &[]);
+            self.link(*function, header.id, true)?;
         }
-        self.out.imports = section;
+        self.spirv.section(Section::Declarations).append(code);
         Ok(())
     }
 
-    fn header(&mut self, function: Function<'c>, section: &mut Section) -> Result<Id> {
-        self.body.reset();
+    /// Writes `OpFunction` and the parameters.
+    pub fn header(&mut self, function: Function<'c>, code: &mut Instructions) -> Result<Header> {
         let signature = self.signature(function)?;
         let control = self.function_control(function);
-        section.push(Op::Function, &[signature.result, signature.id, control.bits(), signature.ty]);
-        self.name(signature.id, function.name_bytes());
+        code.push(Op::Function, &[signature.result, signature.id, control.bits(), signature.ty]);
+        self.spirv.name(signature.id, function.name_bytes());
         self.describe_result(function, signature.id)?;
-        if self.types.holds_half(signature.result) {
-            self.features.need(Capability::Float16, "half")?;
+        if self.spirv.holds_half(signature.result) {
+            self.spirv.features.need(Capability::Float16, "half")?;
         }
+        let mut parameters = Vec::with_capacity(signature.parameters.len());
         for (index, (parameter, ty)) in function.parameters().zip(&signature.parameters).enumerate() {
-            let operand = self.fresh_value(*ty);
-            section.push(Op::FunctionParameter, &[operand.ty, operand.id]);
-            self.name(operand.id, parameter.name_bytes());
+            let operand = self.spirv.fresh_value(*ty);
+            code.push_value(Op::FunctionParameter, operand, &[]);
+            self.spirv.name(operand.id, parameter.name_bytes());
             self.describe_parameter(function, index, operand)?;
-            self.body.values.insert(parameter, operand);
+            parameters.push(operand);
         }
-        Ok(signature.id)
+        Ok(Header { id: signature.id, parameters })
     }
 
     /// `Pure` is never written: some consumers take it to mean that no memory is read.
@@ -130,8 +124,10 @@ impl<'c> Writer<'_, 'c> {
         let mut control = rows.fold(FunctionControl::NONE, |control, row| control | row.1);
         let is_const = function.memory_access() == MemoryAccess::None && has("willreturn") && !has("convergent");
         control.set(FunctionControl::CONST, is_const && !function.is_kernel());
-        control
-            .set(FunctionControl::OPT_NONE_EXT, has("optnone") && self.features.try_capability(Capability::OptNoneEXT));
+        control.set(
+            FunctionControl::OPT_NONE_EXT,
+            has("optnone") && self.spirv.features.try_capability(Capability::OptNoneEXT),
+        );
         control
     }
 }

@@ -4,11 +4,9 @@ use common::{Result, Version};
 use intrinsics::mangle::base_name;
 use llvm::{Function, Opcode, Place, Use, Value};
 use spirv::{Decoration, FunctionParameterAttribute};
+use spirv_builder::{Id, Operand};
 
-use crate::{
-    output::Id,
-    writer::{Operand, Writer},
-};
+use crate::writer::Writer;
 
 impl<'c> Writer<'_, 'c> {
     /// Decorations of a function, which are also those of its result.
@@ -23,16 +21,16 @@ impl<'c> Writer<'_, 'c> {
 
     pub fn describe_parameter(&mut self, function: Function<'c>, index: usize, operand: Operand) -> Result<()> {
         let Some(parameter) = function.parameter(index) else { return Ok(()) };
-        let (id, is_pointer) = (operand.id, self.types.pointer(operand.ty).is_some());
+        let (id, is_pointer) = (operand.id, self.spirv.pointer(operand.ty).is_some());
         for attribute in function.attributes(Place::Parameter(index)) {
             let number = attribute.int().and_then(|number| u32::try_from(number).ok());
             match (&*attribute.name(), number) {
                 _ if parameter.ty().is_pointer() && !is_pointer => {}
                 ("captures", _) if !parameter.captures_nothing() => {}
-                ("align", Some(bytes)) if is_pointer => self.decorate_once(id, Decoration::Alignment, &[bytes]),
+                ("align", Some(bytes)) if is_pointer => self.spirv.decorate_once(id, Decoration::Alignment, &[bytes]),
                 ("dereferenceable", Some(bytes)) => {
-                    if self.stays_within(parameter, bytes) && self.features.try_version(Version::V1_1) {
-                        self.decorate_once(id, Decoration::MaxByteOffset, &[bytes]);
+                    if self.stays_within(parameter, bytes) && self.spirv.features.try_version(Version::V1_1) {
+                        self.spirv.decorate_once(id, Decoration::MaxByteOffset, &[bytes]);
                     }
                 }
                 (name, _) => {
@@ -48,7 +46,7 @@ impl<'c> Writer<'_, 'c> {
         let qualifiers = function.metadata("kernel_arg_type_qual").and_then(|node| node.operand(index)?.text());
         for qualifier in qualifiers.iter().flat_map(|text| text.split_whitespace()).filter(|_| is_pointer) {
             match qualifier {
-                "volatile" => self.decorate_once(id, Decoration::Volatile, &[]),
+                "volatile" => self.spirv.decorate_once(id, Decoration::Volatile, &[]),
                 "restrict" => self.parameter_attribute(id, Some(FunctionParameterAttribute::NoAlias)),
                 _ => {}
             }
@@ -60,7 +58,7 @@ impl<'c> Writer<'_, 'c> {
     fn parameter_attribute(&mut self, id: Id, attribute: Option<FunctionParameterAttribute>) {
         attribute
             .into_iter()
-            .for_each(|attribute| self.decorate_once(id, Decoration::FuncParamAttr, &[attribute as u32]));
+            .for_each(|attribute| self.spirv.decorate_once(id, Decoration::FuncParamAttr, &[attribute as u32]));
     }
 
     /// `dereferenceable` bounds an object from below, and `MaxByteOffset` bounds the offsets from above. The second

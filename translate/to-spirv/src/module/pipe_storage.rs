@@ -4,8 +4,9 @@
 use common::{Error, Result};
 use llvm::{Context, Type, Value};
 use spirv::Op;
+use spirv_builder::Id;
 
-use crate::{output::Id, writer::Writer};
+use crate::{instructions::FunctionWriter, writer::Writer};
 
 pub fn is_pipe_storage(ty: Type<'_>) -> bool {
     ty.is_struct() && ty.name().as_deref() == Some("spirv.ConstantPipeStorage")
@@ -24,11 +25,13 @@ impl<'c> Writer<'_, 'c> {
         let sizes = sizes.filter(|sizes| sizes.len() == 3);
         let sizes =
             sizes.ok_or_else(|| Error::invalid("a pipe's storage needs a packet size, an alignment and a capacity"))?;
-        Ok((ty, Some(self.declare_constant(Op::ConstantPipeStorage, ty, &sizes).id)))
+        Ok((ty, Some(self.spirv.declare_constant(Op::ConstantPipeStorage, ty, &sizes).id)))
     }
+}
 
+impl<'c> FunctionWriter<'_, '_, 'c> {
     pub fn load_pipe_storage(&mut self, address: Value<'c>) -> Result<Id> {
-        let ty = self.pipe_storage_type(address.context())?;
+        let ty = self.writer.pipe_storage_type(address.context())?;
         let address = self.pointer_to(address, ty)?;
         Ok(self.emit(Op::Load, ty, &[address]).id)
     }

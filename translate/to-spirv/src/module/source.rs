@@ -2,8 +2,9 @@
 
 use llvm::Metadata;
 use spirv::{Op, SourceLanguage};
+use spirv_builder::{Section, is_text};
 
-use crate::{output::is_text, writer::Writer};
+use crate::writer::Writer;
 
 impl Writer<'_, '_> {
     pub fn source(&mut self) {
@@ -29,8 +30,10 @@ impl Writer<'_, '_> {
         extensions.sort_unstable();
         extensions.dedup();
         for name in extensions.into_iter().filter(|name| name.starts_with(b"cl_khr") && is_text(name)) {
-            self.out.strings.push_text(Op::SourceExtension, &[], name);
+            self.spirv.section(Section::Strings).push_text(Op::SourceExtension, &[], name);
         }
-        self.out.strings.push(Op::Source, &stated.or(implied).unwrap_or([SourceLanguage::Unknown as u32, 0]));
+        self.spirv
+            .section(Section::Strings)
+            .push(Op::Source, &stated.or(implied).unwrap_or([SourceLanguage::Unknown as u32, 0]));
     }
 }

@@ -1,72 +1,27 @@
-//! Types. Each is declared once, except that named structs keep their identity.
+//! LLVM's types as SPIR-V's.
 
 use analysis::Shape;
-use common::{Error, Options, Result};
+use common::{Error, Result};
 use intrinsics::opaque::Opaque;
 use llvm::{Type, TypeKind};
 use rustc_hash::FxHashMap;
 use spirv::{AccessQualifier, Capability, Decoration, Dim, FPEncoding, Op, StorageClass};
+use spirv_builder::{Id, Section, Words, nested_too_deep};
 use spv::{
     grammar::{self, OperandKind, OperandQuantifier},
-    limits::{DEEPEST_NESTING, MOST_FIELDS, MOST_PARAMETERS},
+    limits::DEEPEST_NESTING,
 };
 
 use crate::{
-    output::{Id, MOST_OPERANDS},
-    writer::{Words, Writer, not_legal, past_limit},
+    extensions::need_matrix_component,
+    writer::{Writer, not_legal},
 };
 
-#[derive(Clone, Copy)]
-pub struct Pointer {
-    pub class: StorageClass,
-    /// `None` for an untyped pointer.
-    pub pointee: Option<Id>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Facts {
-    pointer: Option<Pointer>,
-    holds_half: bool,
-    /// The levels of structs, arrays and vectors, which bounds the indices that lead into the type.
-    nesting: usize,
-}
-
-fn nested_too_deep() -> Error {
-    past_limit(DEEPEST_NESTING, "levels of nested types", "flatten the type")
-}
-
+#[derive(Default)]
 pub struct Types<'c> {
-    pub untyped_pointers: bool,
     of_llvm: FxHashMap<Type<'c>, Id>,
-    declared: FxHashMap<(Op, Words), Id>,
-    /// By storage class and pointee. Every access asks for one.
-    pointers: FxHashMap<(StorageClass, Id), Id>,
-    facts: FxHashMap<Id, Facts>,
-    has_half: bool,
+    /// How many types are waiting for their members.
     depth: usize,
-}
-
-impl Types<'_> {
-    pub fn new(options: &Options) -> Self {
-        Self {
-            untyped_pointers: options.extensions.allows("SPV_KHR_untyped_pointers"),
-            of_llvm: FxHashMap::default(),
-            declared: FxHashMap::default(),
-            pointers: FxHashMap::default(),
-            facts: FxHashMap::default(),
-            has_half: false,
-            depth: 0,
-        }
-    }
-
-    pub fn pointer(&self, ty: Id) -> Option<Pointer> {
-        self.facts.get(&ty)?.pointer
-    }
-
-    /// Whether a value of this type needs `Float16`. A pointer to `half` needs only `Float16Buffer`.
-    pub fn holds_half(&self, ty: Id) -> bool {
-        self.has_half && self.facts.get(&ty).is_some_and(|facts| facts.holds_half)
-    }
 }
 
 impl<'c> Writer<'_, 'c> {
@@ -88,12 +43,12 @@ impl<'c> Writer<'_, 'c> {
     pub fn shape_type(&mut self, shape: &Shape<'c>) -> Result<Id> {
         match shape {
             Shape::Plain(ty) => self.ty(*ty),
-            Shape::Pointer { address_space, .. } if self.types.untyped_pointers => {
+            Shape::Pointer { address_space, .. } if self.enabled.untyped_pointers => {
                 self.ty(self.module.context().pointer(*address_space))
             }
             Shape::Pointer { address_space, pointee } => {
                 let (class, pointee) = (self.storage_class(*address_space)?, self.shape_type(pointee)?);
-                Ok(self.typed_pointer(class, pointee))
+                Ok(self.spirv.typed_pointer(class, pointee))
             }
         }
     }
@@ -106,24 +61,11 @@ impl<'c> Writer<'_, 'c> {
 
     /// A pointer type, which is untyped if pointers may be.
     pub fn pointer_type(&mut self, class: StorageClass, pointee: Id) -> Id {
-        if self.types.untyped_pointers { self.untyped_pointer(class) } else { self.typed_pointer(class, pointee) }
-    }
-
-    pub fn typed_pointer(&mut self, class: StorageClass, pointee: Id) -> Id {
-        if let Some(id) = self.types.pointers.get(&(class, pointee)) {
-            return *id;
+        if self.enabled.untyped_pointers {
+            self.spirv.untyped_pointer(class)
+        } else {
+            self.spirv.typed_pointer(class, pointee)
         }
-        let id = self.declare_type(Op::TypePointer, &[class as u32, pointee]);
-        self.types.pointers.insert((class, pointee), id);
-        self.types.facts.entry(id).or_default().pointer = Some(Pointer { class, pointee: Some(pointee) });
-        id
-    }
-
-    fn untyped_pointer(&mut self, class: StorageClass) -> Id {
-        self.features.try_capability(Capability::UntypedPointersKHR);
-        let id = self.declare_type(Op::TypeUntypedPointerKHR, &[class as u32]);
-        self.types.facts.entry(id).or_default().pointer = Some(Pointer { class, pointee: None });
-        id
     }
 
     pub fn storage_class(&mut self, address_space: u32) -> Result<StorageClass> {
@@ -132,13 +74,13 @@ impl<'c> Writer<'_, 'c> {
                 .with_help("use OpenCL's numbers: private 0, global 1, constant 2, local 3, generic 4")
         })?;
         match class {
-            StorageClass::Generic => self.features.need(Capability::GenericPointer, "a generic pointer")?,
+            StorageClass::Generic => self.spirv.features.need(Capability::GenericPointer, "a generic pointer")?,
             StorageClass::CodeSectionINTEL => {
-                self.features.need(Capability::FunctionPointersINTEL, "a code pointer")?
+                self.spirv.features.need(Capability::FunctionPointersINTEL, "a code pointer")?
             }
             // Both are parts of global memory.
             StorageClass::DeviceOnlyALTERA | StorageClass::HostOnlyALTERA
-                if !self.features.try_capability(Capability::USMStorageClassesALTERA) =>
+                if !self.spirv.features.try_capability(Capability::USMStorageClassesALTERA) =>
             {
                 return Ok(StorageClass::CrossWorkgroup);
             }
@@ -147,153 +89,86 @@ impl<'c> Writer<'_, 'c> {
         Ok(class)
     }
 
-    pub fn declare_type(&mut self, op: Op, operands: &[u32]) -> Id {
-        let key = (op, Words::from_slice(operands));
-        if let Some(id) = self.types.declared.get(&key) {
-            return *id;
-        }
-        let id = self.fresh();
-        self.out.globals.push_parts(op, &[id], operands);
-        self.types.declared.insert(key, id);
-        id
-    }
-
     fn new_type(&mut self, ty: Type<'c>) -> Result<Id> {
         let what = format_args!("the type {ty}");
-        let (capability, op, operands): (_, _, &[u32]) = match (ty.kind(), ty.width().unwrap_or(0)) {
-            (TypeKind::Void, _) => (None, Op::TypeVoid, &[]),
-            (TypeKind::Integer, 1) => (None, Op::TypeBool, &[]),
-            (TypeKind::Integer, 8) => (Some(Capability::Int8), Op::TypeInt, &[8, 0]),
-            (TypeKind::Integer, 16) => (Some(Capability::Int16), Op::TypeInt, &[16, 0]),
-            (TypeKind::Integer, 32) => (None, Op::TypeInt, &[32, 0]),
-            (TypeKind::Integer, 64) => (Some(Capability::Int64), Op::TypeInt, &[64, 0]),
-            (TypeKind::Integer, 4) if self.features.try_capability(Capability::Int4TypeINTEL) => {
-                (None, Op::TypeInt, &[4, 0])
+        match (ty.kind(), ty.width().unwrap_or(0)) {
+            (TypeKind::Void, _) => Ok(self.spirv.declare_type(Op::TypeVoid, &[])),
+            (TypeKind::Integer, 1) => Ok(self.spirv.declare_type(Op::TypeBool, &[])),
+            (TypeKind::Integer, width) => self.spirv.int_type(width, what),
+            (TypeKind::Half, width) => {
+                self.spirv.features.need(Capability::Float16Buffer, what)?;
+                self.spirv.float_type(width, what)
             }
-            (TypeKind::Integer, width) => {
-                (Some(Capability::ArbitraryPrecisionIntegersALTERA), Op::TypeInt, &[width, 0])
+            (TypeKind::BFloat, width) => {
+                self.spirv.features.need(Capability::BFloat16TypeKHR, what)?;
+                Ok(self.spirv.declare_type(Op::TypeFloat, &[width, FPEncoding::BFloat16KHR as u32]))
             }
-            (TypeKind::Half, _) => (Some(Capability::Float16Buffer), Op::TypeFloat, &[16]),
-            (TypeKind::BFloat, _) => {
-                (Some(Capability::BFloat16TypeKHR), Op::TypeFloat, &[16, FPEncoding::BFloat16KHR as u32])
-            }
-            (TypeKind::Float, _) => (None, Op::TypeFloat, &[32]),
-            (TypeKind::Double, _) => (Some(Capability::Float64), Op::TypeFloat, &[64]),
-            (TypeKind::Pointer, _) => return self.byte_pointer(ty),
-            (TypeKind::Vector | TypeKind::Array, _) => return self.sequence(ty),
-            (TypeKind::Struct, _) => return self.structure(ty),
-            (TypeKind::TargetExt, _) => return self.opaque(ty),
+            (TypeKind::Float | TypeKind::Double, width) => self.spirv.float_type(width, what),
+            (TypeKind::Pointer, _) => self.byte_pointer(ty),
+            (TypeKind::Vector | TypeKind::Array, _) => self.sequence(ty),
+            (TypeKind::Struct, _) => self.structure(ty),
+            (TypeKind::TargetExt, _) => self.opaque(ty),
             (TypeKind::Function, _) if !ty.is_variadic() => {
                 let result = self.ty(ty.result())?;
                 let parameters = ty.parameters().into_iter().map(|part| self.ty(part)).collect::<Result<Words>>()?;
-                return self.function_type(result, &parameters);
+                self.spirv.function_type(result, &parameters)
             }
-            _ => return Err(not_legal(what)),
-        };
-        capability.map_or(Ok(()), |capability| self.features.need(capability, what))?;
-        let id = self.declare_type(op, operands);
-        self.note_half(id, ty.kind() == TypeKind::Half);
-        Ok(id)
-    }
-
-    pub fn function_type(&mut self, result: Id, parameters: &[Id]) -> Result<Id> {
-        if parameters.len() > MOST_PARAMETERS {
-            return Err(past_limit(MOST_PARAMETERS, "parameters", "gather them in a struct"));
-        }
-        Ok(self.declare_type(Op::TypeFunction, &[&[result], parameters].concat()))
-    }
-
-    /// Records what a composite type inherits from its members.
-    fn note_members(&mut self, id: Id, members: &[Id]) -> Result<()> {
-        let deepest = members.iter().filter_map(|member| self.types.facts.get(member)).map(|facts| facts.nesting).max();
-        let nesting = deepest.unwrap_or(0) + 1;
-        self.types.facts.entry(id).or_default().nesting = nesting;
-        self.note_half(id, members.iter().any(|member| self.types.holds_half(*member)));
-        if nesting > DEEPEST_NESTING { Err(nested_too_deep()) } else { Ok(()) }
-    }
-
-    fn note_half(&mut self, id: Id, holds_half: bool) {
-        if holds_half {
-            self.types.has_half = true;
-            self.types.facts.entry(id).or_default().holds_half = true;
+            _ => Err(not_legal(what)),
         }
     }
 
     fn byte_pointer(&mut self, ty: Type<'c>) -> Result<Id> {
         let class = self.storage_class(ty.address_space().unwrap_or_default())?;
-        if self.types.untyped_pointers {
-            return Ok(self.untyped_pointer(class));
+        if self.enabled.untyped_pointers {
+            return Ok(self.spirv.untyped_pointer(class));
         }
         let byte = self.ty(ty.context().int(8))?;
-        Ok(self.typed_pointer(class, byte))
+        Ok(self.spirv.typed_pointer(class, byte))
     }
 
     fn sequence(&mut self, ty: Type<'c>) -> Result<Id> {
         let what = format_args!("the type {ty}");
         let (element, length) = (ty.element().unwrap_or(ty), ty.member_count());
         let element_id = self.ty(element)?;
-        let id = if ty.is_vector() {
+        if ty.is_vector() {
             if element.is_pointer() {
-                self.features.need(Capability::MaskedGatherScatterINTEL, what)?;
+                self.spirv.features.need(Capability::MaskedGatherScatterINTEL, what)?;
             }
-            self.vector_type(element_id, length as u32)?
+            self.vector_type(element_id, length as u32)
         } else if length == 0 {
-            return Err(not_legal(what));
+            Err(not_legal(what))
         } else {
             let width = if length > i32::MAX as u64 { 64 } else { 32 };
             let length = self.constant(ty.context().int(width).const_int(length))?;
-            self.declare_type(Op::TypeArray, &[element_id, length.id])
-        };
-        self.note_members(id, &[element_id])?;
-        Ok(id)
+            self.spirv.array_type(element_id, length.id)
+        }
     }
 
     pub fn vector_type(&mut self, element: Id, lanes: u32) -> Result<Id> {
         let what = format_args!("a vector of {lanes} lanes");
         match lanes {
             2..=4 => {}
-            8 | 16 => self.features.need(Capability::Vector16, what)?,
-            _ if self.extensions.prefers_vector_any => self.features.need(Capability::VectorAnyINTEL, what)?,
-            _ => self.features.need(Capability::LongVectorEXT, what)?,
+            8 | 16 => self.spirv.features.need(Capability::Vector16, what)?,
+            _ if self.enabled.prefers_vector_any => self.spirv.features.need(Capability::VectorAnyINTEL, what)?,
+            _ => self.spirv.features.need(Capability::LongVectorEXT, what)?,
         }
-        let id = self.declare_type(Op::TypeVector, &[element, lanes]);
-        self.note_half(id, self.types.holds_half(element));
-        Ok(id)
+        self.spirv.vector_type(element, lanes)
     }
 
     fn structure(&mut self, ty: Type<'c>) -> Result<Id> {
         let fields = ty.fields().map(|field| self.ty(field)).collect::<Result<Words>>()?;
-        let (id, name) = (self.fresh(), ty.name().unwrap_or_default());
+        let name = ty.name().unwrap_or_default();
         if ty.is_opaque_struct() {
-            self.out.globals.push_text(Op::TypeOpaque, &[id], name.as_bytes());
+            let id = self.spirv.fresh();
+            self.spirv.section(Section::Globals).push_text(Op::TypeOpaque, &[id], name.as_bytes());
             return Ok(id);
         }
-        let is_continued = fields.len() >= MOST_OPERANDS && self.options.extensions.allows("SPV_INTEL_long_composites");
-        if fields.len() > MOST_FIELDS && !is_continued {
-            return Err(past_limit(
-                MOST_FIELDS,
-                "members in a struct",
-                "keep it in memory, and access its members there",
-            ));
-        }
-        self.push_composite([Op::TypeStruct, Op::TypeStructContinuedINTEL], &[id], &fields)?;
-        self.name(id, name.as_bytes());
+        let id = self.spirv.struct_type(&fields)?;
+        self.spirv.name(id, name.as_bytes());
         if ty.is_packed() {
-            self.decorate(id, Decoration::CPacked, &[]);
+            self.spirv.decorate(id, Decoration::CPacked, &[]);
         }
-        self.note_members(id, &fields)?;
         Ok(id)
-    }
-
-    /// Declares a struct or a composite constant. Members that do not fit go in instructions of the second kind.
-    pub fn push_composite(&mut self, [op, continued]: [Op; 2], head: &[u32], members: &[Id]) -> Result<()> {
-        let (first, rest) = members.split_at(members.len().min(MOST_OPERANDS - head.len()));
-        self.out.globals.push_parts(op, head, first);
-        for chunk in rest.chunks(MOST_OPERANDS) {
-            self.features.need(Capability::LongCompositesINTEL, format_args!("a composite of {}", members.len()))?;
-            self.out.globals.push(continued, chunk);
-        }
-        Ok(())
     }
 
     /// `target("spirv.Name", types..., integers...)` has the operands of `OpTypeName`, with the types first.
@@ -303,9 +178,9 @@ impl<'c> Writer<'_, 'c> {
         let op = Opaque::parse(&name).filter(|_| name.starts_with("spirv.")).ok_or_else(malformed)?.op;
         let (types, integers) = ty.target_parameters().unwrap_or_default();
         if matches!(op, Op::TypeSampledImage | Op::TypeVmeImageINTEL) {
-            self.features.need_op(op)?;
+            self.spirv.features.need_op(op)?;
             let image = self.ty(ty.context().target_type("spirv.Image", &types, &integers))?;
-            return Ok(self.declare_type(op, &[image]));
+            return Ok(self.spirv.declare_type(op, &[image]));
         }
         if (Op::TypeVoid as u32..=Op::TypeFunction as u32).contains(&(op as u32))
             && !matches!(op, Op::TypeImage | Op::TypeSampler)
@@ -321,7 +196,7 @@ impl<'c> Writer<'_, 'c> {
                 (Some(value), kind) if grammar::is_id(kind) => operands.push(self.constant_u32(value)?),
                 (Some(value), kind) => {
                     if !matches!(kind, OperandKind::LiteralInteger | OperandKind::Dim) {
-                        self.features.need_enumerant(kind, value)?;
+                        self.spirv.features.need_enumerant(kind, value)?;
                     }
                     operands.push(value);
                 }
@@ -330,12 +205,12 @@ impl<'c> Writer<'_, 'c> {
         if integers.next().is_some() {
             return Err(malformed());
         }
-        self.features.need_op(op)?;
-        self.need_matrix_component(ty)?;
+        self.spirv.features.need_op(op)?;
+        need_matrix_component(&mut self.spirv.features, ty)?;
         if op == Op::TypeImage {
             self.need_image(&operands)?;
         }
-        Ok(self.declare_type(op, &operands))
+        Ok(self.spirv.declare_type(op, &operands))
     }
 
     fn need_image(&mut self, operands: &[u32]) -> Result<()> {
@@ -345,6 +220,6 @@ impl<'c> Writer<'_, 'c> {
             (operands[1] == Dim::DimBuffer as u32, Capability::SampledBuffer),
             (operands.get(7) == Some(&(AccessQualifier::ReadWrite as u32)), Capability::ImageReadWrite),
         ];
-        wanted.into_iter().filter(|row| row.0).try_for_each(|row| self.features.need(row.1, "an image"))
+        wanted.into_iter().filter(|row| row.0).try_for_each(|row| self.spirv.features.need(row.1, "an image"))
     }
 }

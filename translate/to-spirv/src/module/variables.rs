@@ -7,31 +7,11 @@ use intrinsics::{
     mangle::base_name,
 };
 use llvm::{Linkage, Value};
-use spirv::{Capability, Decoration, LinkageType, Op, StorageClass};
-use spv::limits::{MOST_GLOBAL_VARIABLES, MOST_LOCAL_VARIABLES};
+use spirv::{Capability, Decoration, LinkageType, StorageClass};
+use spirv_builder::{Id, Operand, Variable, is_text};
 
 use super::pipe_storage::is_pipe_storage;
-use crate::{
-    output::{Id, is_text},
-    writer::{Operand, Words, Writer, not_legal, past_limit},
-};
-
-#[derive(Default)]
-pub struct VariableCounts {
-    global: usize,
-    local: usize,
-}
-
-impl VariableCounts {
-    fn admit(&mut self, class: StorageClass) -> Result<()> {
-        let (count, limit, what) = match class {
-            StorageClass::Function => (&mut self.local, MOST_LOCAL_VARIABLES, "local variables in a module"),
-            _ => (&mut self.global, MOST_GLOBAL_VARIABLES, "global variables in a module"),
-        };
-        *count += 1;
-        if *count > limit { Err(past_limit(limit, what, "gather them in arrays")) } else { Ok(()) }
-    }
-}
+use crate::writer::{Writer, not_legal};
 
 impl<'c> Writer<'_, 'c> {
     /// Declares the module's variables. Those that only describe the module are left to whatever uses them.
@@ -63,21 +43,19 @@ impl<'c> Writer<'_, 'c> {
             let content = self.content_type(value, global.value_type())?;
             (content, initializer.map(|initializer| self.constant_as(initializer, content)).transpose()?)
         };
-        let (op, variable, operands) = self.variable_parts(class, content, initializer)?;
-        self.out.globals.push_parts(op, &[variable.ty, variable.id], &operands);
-        self.functions.variables.insert(variable.id, class);
-        self.references.mark_special(variable.id);
+        let is_untyped = self.enabled.untyped_pointers;
+        let variable = self.spirv.global_variable(class, Variable { content, initializer, is_untyped })?;
 
-        self.name(variable.id, global.name_bytes());
+        self.spirv.name(variable.id, global.name_bytes());
         self.link(value, variable.id, !is_defined || global.is_declaration())?;
         if global.is_read_only() {
-            self.decorate_once(variable.id, Decoration::Constant, &[]);
+            self.spirv.decorate_once(variable.id, Decoration::Constant, &[]);
         }
         if global.is_externally_initialized() {
-            self.decorate_once(variable.id, Decoration::Volatile, &[]);
+            self.spirv.decorate_once(variable.id, Decoration::Volatile, &[]);
         }
         if global.alignment() != 0 {
-            self.decorate_once(variable.id, Decoration::Alignment, &[global.alignment()]);
+            self.spirv.decorate_once(variable.id, Decoration::Alignment, &[global.alignment()]);
         }
         self.stated_decorations_of(value, variable.id)?;
         self.symbol_properties(value, variable.id)?;
@@ -92,48 +70,33 @@ impl<'c> Writer<'_, 'c> {
         }
     }
 
-    /// The opcode, the result and the other operands of a new variable.
-    pub fn variable_parts(
-        &mut self,
-        class: StorageClass,
-        content: Id,
-        initializer: Option<Id>,
-    ) -> Result<(Op, Operand, Words)> {
-        self.variable_counts.admit(class)?;
-        let ty = self.pointer_type(class, content);
-        let (op, content) = match self.types.untyped_pointers {
-            true => (Op::UntypedVariableKHR, Some(content)),
-            false => (Op::Variable, None),
-        };
-        Ok((op, self.fresh_value(ty), [class as u32].into_iter().chain(content).chain(initializer).collect()))
-    }
-
     /// Exports or imports a symbol that is not local. SPIR-V has no weak or common symbols; they are exported.
     pub fn link(&mut self, symbol: Value<'c>, id: Id, is_import: bool) -> Result<()> {
         let name = symbol.name_bytes();
         if !is_import && (symbol.linkage().is_local() || name.is_empty()) {
             return Ok(());
         }
-        self.features.need(Capability::Linkage, "linking")?;
+        self.spirv.features.need(Capability::Linkage, "linking")?;
         let kind = match symbol.linkage() {
             _ if is_import => LinkageType::Import,
-            Linkage::LinkOnceOdr if self.features.try_extension("SPV_KHR_linkonce_odr") => LinkageType::LinkOnceODR,
+            Linkage::LinkOnceOdr if self.spirv.features.try_extension("SPV_KHR_linkonce_odr") => {
+                LinkageType::LinkOnceODR
+            }
             _ => LinkageType::Export,
         };
-        let mut operands = symbol_name(symbol)?;
+        let mut operands = Vec::new();
+        spv::push_string(&mut operands, symbol_name(symbol)?);
         operands.push(kind as u32);
-        self.decorate_once(id, Decoration::LinkageAttributes, &operands);
+        self.spirv.decorate_once(id, Decoration::LinkageAttributes, &operands);
         Ok(())
     }
 }
 
-/// The name by which a symbol is found, as the words of a string.
-pub fn symbol_name(symbol: Value<'_>) -> Result<Vec<u32>> {
+/// The name by which a symbol is found.
+pub fn symbol_name(symbol: Value<'_>) -> Result<&[u8]> {
     if !is_text(symbol.name_bytes()) {
         let cause = format!("the name \"{}\" is not UTF-8, or holds a NUL", symbol.name_bytes().escape_ascii());
         return Err(Error::unsupported(cause).with_help("rename the symbol, or make it internal"));
     }
-    let mut words = Vec::new();
-    spv::push_string(&mut words, symbol.name_bytes());
-    Ok(words)
+    Ok(symbol.name_bytes())
 }

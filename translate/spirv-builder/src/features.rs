@@ -1,15 +1,12 @@
-//! The version, capabilities and extensions that a module needs, within what the options allow.
+//! The version, capabilities and extensions that a module needs, within what its consumer allows.
 
 use std::{collections::BTreeSet, fmt::Display};
 
-use common::{Error, ErrorKind, Extensions, Options, Result, Version};
+use common::{Error, ErrorKind, Extensions, Result, Version};
 use spirv::{Capability, Op};
 use spv::grammar::{self, OperandKind};
 
-use crate::output::Section;
-
-/// Drivers in common use stop at this version, so nothing that is only a hint goes past it unasked.
-const LATEST_FOR_HINTS: Version = Version::V1_4;
+use crate::Instructions;
 
 /// The version from which a capability is in the core. Others that have an extension always need it.
 fn core_since(capability: Capability) -> Option<Version> {
@@ -39,36 +36,34 @@ fn extensions_for(capability: Capability) -> Vec<&'static str> {
     names
 }
 
-pub struct Features<'o> {
-    allowed: &'o Extensions,
-    ceiling: Version,
-    hint_ceiling: Version,
+/// What a module may use.
+#[derive(Clone, Copy)]
+pub struct Allowed<'a> {
+    pub extensions: &'a Extensions,
+    /// The version of a module that needs no later one.
+    pub earliest: Version,
+    pub latest: Version,
+    /// The latest version that is taken for something that may be left out.
+    pub latest_for_hints: Version,
+}
+
+pub struct Features<'a> {
+    allowed: Allowed<'a>,
     version: Version,
     capabilities: BTreeSet<u32>,
     extensions: BTreeSet<&'static str>,
 }
 
-impl<'o> Features<'o> {
-    /// A triple such as `spirv64v1.3` asks for an exact version, unless the options do.
-    pub fn new(options: &'o Options, triple: &str) -> Result<Self> {
-        let architecture = triple.split('-').next().unwrap_or_default();
-        let in_triple = architecture.find("1.").and_then(|start| architecture[start..].parse().ok());
-        let exact = options.exact_version.or(in_triple);
-        if let (Some(exact), Some(ceiling)) = (exact, options.max_version)
-            && exact > ceiling
-        {
-            let cause = format!("SPIR-V {exact} is asked for, but the latest allowed is {ceiling}");
-            return Err(Error::new(ErrorKind::InvalidOption, cause).with_help("raise or leave out --spirv-max-version"));
-        }
-        let stated = exact.or(options.max_version);
-        Ok(Self {
-            allowed: &options.extensions,
-            ceiling: stated.unwrap_or(Version::LATEST),
-            hint_ceiling: stated.unwrap_or(LATEST_FOR_HINTS),
-            version: exact.unwrap_or(Version::V1_0),
-            capabilities: [Capability::Addresses as u32, Capability::Kernel as u32].into(),
-            extensions: BTreeSet::new(),
-        })
+impl<'a> Features<'a> {
+    /// `flavour` has the capabilities that the module declares in any case, `Kernel` or `Shader` among them.
+    pub fn new(allowed: Allowed<'a>, flavour: &[Capability]) -> Self {
+        let capabilities = flavour.iter().map(|capability| *capability as u32).collect();
+        Self { allowed, version: allowed.earliest, capabilities, extensions: BTreeSet::new() }
+    }
+
+    /// Whether an extension may be declared.
+    pub fn allows(&self, extension: &str) -> bool {
+        self.allowed.extensions.allows(extension)
     }
 
     pub fn version(&self) -> Version {
@@ -80,8 +75,8 @@ impl<'o> Features<'o> {
     }
 
     pub fn need_version(&mut self, version: Version, what: impl Display) -> Result<()> {
-        if version > self.ceiling {
-            let cause = format!("{what} needs SPIR-V {version}, but the latest allowed is {}", self.ceiling);
+        if version > self.allowed.latest {
+            let cause = format!("{what} needs SPIR-V {version}, but the latest allowed is {}", self.allowed.latest);
             return Err(Error::new(ErrorKind::NeedsVersion, cause)
                 .with_help(format!("pass --spirv-max-version={version} if the consumer supports it")));
         }
@@ -91,7 +86,7 @@ impl<'o> Features<'o> {
 
     /// Takes a version for something that may be left out, and says whether it could.
     pub fn try_version(&mut self, version: Version) -> bool {
-        let granted = version <= self.hint_ceiling;
+        let granted = version <= self.allowed.latest_for_hints;
         if granted {
             self.version = self.version.max(version);
         }
@@ -100,7 +95,7 @@ impl<'o> Features<'o> {
 
     /// Declares an extension if it is allowed, and says whether it is.
     pub fn try_extension(&mut self, name: &'static str) -> bool {
-        let allowed = self.allowed.allows(name);
+        let allowed = self.allows(name);
         if allowed {
             self.extensions.insert(name);
         }
@@ -157,7 +152,9 @@ impl<'o> Features<'o> {
         if choices.iter().any(|choice| self.has(*choice)) {
             return Ok(());
         }
-        let best = choices.iter().min_by_key(|choice| (**choice == Capability::Shader, core_since(**choice).is_none()));
+        // The module's own flavour is there, so this would be the other.
+        let is_flavour = |choice| matches!(choice, Capability::Kernel | Capability::Shader);
+        let best = choices.iter().min_by_key(|choice| (is_flavour(**choice), core_since(**choice).is_none()));
         best.map_or(Ok(()), |best| self.need(*best, what))
     }
 
@@ -182,14 +179,16 @@ impl<'o> Features<'o> {
         self.need_any(grammar::instruction(op).capabilities, what)
     }
 
+    /// Takes back a capability that another has made redundant.
+    pub fn withdraw(&mut self, capability: Capability) {
+        self.capabilities.remove(&(capability as u32));
+    }
+
     /// The capabilities and extensions.
-    pub fn section(&self) -> Section {
-        let mut section = Section::default();
-        let is_implied = |capability| capability == Capability::Float16Buffer as u32 && self.has(Capability::Float16);
-        for capability in self.capabilities.iter().filter(|capability| !is_implied(**capability)) {
-            section.push(Op::Capability, &[*capability]);
-        }
-        self.extensions.iter().for_each(|name| section.push_text(Op::Extension, &[], name.as_bytes()));
-        section
+    pub(crate) fn instructions(&self) -> Instructions {
+        let mut instructions = Instructions::default();
+        self.capabilities.iter().for_each(|capability| instructions.push(Op::Capability, &[*capability]));
+        self.extensions.iter().for_each(|name| instructions.push_text(Op::Extension, &[], name.as_bytes()));
+        instructions
     }
 }

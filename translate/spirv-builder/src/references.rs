@@ -4,7 +4,7 @@ use std::mem;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::output::Id;
+use crate::Id;
 
 /// Special ids are those that are not plain numbers or composites of them. Only they can lead to a variable.
 #[derive(Default)]
@@ -19,11 +19,13 @@ impl References {
         self.special.insert(id);
     }
 
+    #[inline]
     pub fn is_special(&self, id: Id) -> bool {
         self.special.contains(&id)
     }
 
     /// Records that what is being written uses `id`.
+    #[inline]
     pub fn note(&mut self, id: Id) {
         if self.is_special(id) {
             self.current.push(id);

@@ -1,0 +1,46 @@
+//! What makes a module one of the Kernel flavour, for OpenCL.
+
+use common::{Error, ErrorKind, Options, Result, Version};
+use llvm::Module;
+use spirv::{AddressingModel, Capability, MemoryModel};
+use spirv_builder::{Allowed, Builder, Features};
+
+/// Drivers in common use stop at this version, so nothing that is only a hint goes past it unasked.
+const LATEST_FOR_HINTS: Version = Version::V1_4;
+
+/// An empty module.
+pub fn begin<'o>(module: &Module, options: &'o Options) -> Result<Builder<'o>> {
+    let features = Features::new(allowed(options, &module.triple())?, &[Capability::Addresses, Capability::Kernel]);
+    let is_narrow = module.layout().pointer_width(0) == 32;
+    let addressing = if is_narrow { AddressingModel::Physical32 } else { AddressingModel::Physical64 };
+    Ok(Builder::new(features, addressing, MemoryModel::OpenCL))
+}
+
+/// The words of the whole module.
+pub fn finish(mut spirv: Builder) -> Result<Vec<u32>> {
+    // The one implies the other.
+    if spirv.features.has(Capability::Float16) {
+        spirv.features.withdraw(Capability::Float16Buffer);
+    }
+    spirv.assemble()
+}
+
+/// A triple such as `spirv64v1.3` asks for an exact version, unless the options do.
+fn allowed<'o>(options: &'o Options, triple: &str) -> Result<Allowed<'o>> {
+    let architecture = triple.split('-').next().unwrap_or_default();
+    let in_triple = architecture.find("1.").and_then(|start| architecture[start..].parse().ok());
+    let exact = options.exact_version.or(in_triple);
+    if let (Some(exact), Some(ceiling)) = (exact, options.max_version)
+        && exact > ceiling
+    {
+        let cause = format!("SPIR-V {exact} is asked for, but the latest allowed is {ceiling}");
+        return Err(Error::new(ErrorKind::InvalidOption, cause).with_help("raise or leave out --spirv-max-version"));
+    }
+    let stated = exact.or(options.max_version);
+    Ok(Allowed {
+        extensions: &options.extensions,
+        earliest: exact.unwrap_or(Version::V1_0),
+        latest: stated.unwrap_or(Version::LATEST),
+        latest_for_hints: stated.unwrap_or(LATEST_FOR_HINTS),
+    })
+}
