@@ -2,10 +2,7 @@
 
 use llvm::{Builder, Value};
 
-use crate::{
-    reader::{Entity, Reader},
-    source::Id,
-};
+use crate::{entities::Entity, reader::Reader, source::Id};
 
 impl<'m, 'c> Reader<'m, 'c> {
     pub fn begin_debug_info(&mut self) {
@@ -23,7 +20,7 @@ impl<'m, 'c> Reader<'m, 'c> {
 
     /// Debug info never causes a value to be computed.
     fn existing(&self, id: Id) -> Option<Value<'c>> {
-        match self.peek(id) {
+        match self.entities.peek(id) {
             Entity::Value(typed) => Some(typed.value),
             Entity::Function(function) => Some(*function),
             _ => None,

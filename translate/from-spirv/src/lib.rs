@@ -13,6 +13,7 @@
 mod body;
 mod budget;
 mod debug;
+mod entities;
 mod extensions;
 mod globals;
 mod limits;

@@ -1,85 +1,38 @@
-//! The state of a translation, and what each id stands for.
+//! The state of a translation, and how an id is had as a type or as an operand.
 
 use common::{Error, Options, Result};
-use llvm::{Context, Function, Module, Type, Value};
-use rustc_hash::FxHashSet;
-use spirv::BuiltIn;
+use llvm::{Context, Module, Type, Value};
 
 use crate::{
-    body::{BodyState, Callees},
-    budget::Scales,
+    body::{Body, BuiltinCallees, Callees},
+    entities::{Entities, Entity, Typed},
     extensions::Extensions,
-    globals::{Folding, Ty},
+    globals::{Folding, Kernels, PublicNames, Ty},
     limits,
     source::{Id, Inst, Source},
 };
 
-/// A value with its SPIR-V type, which knows pointees.
-#[derive(Clone, Copy)]
-pub struct Typed<'c> {
-    pub value: Value<'c>,
-    pub ty: Id,
-    pub origin: Origin,
-}
-
-/// What is known of the object that a pointer was derived from.
-#[derive(Clone, Copy)]
-pub struct Origin {
-    /// The most that an access which states no alignment may assume.
-    pub alignment: u32,
-    /// The object is a private copy of a read-only global, so the pointer is private whatever its type says.
-    pub is_copy: bool,
-    /// The type whose size the pointer last stepped by. It stands in for the pointee of an untyped pointer.
-    pub element: Option<Id>,
-}
-
-impl Origin {
-    pub const UNKNOWN: Self = Self { alignment: u32::MAX, is_copy: false, element: None };
-}
-
-impl<'c> Typed<'c> {
-    pub fn new(value: Value<'c>, ty: Id) -> Self {
-        Self { value, ty, origin: Origin::UNKNOWN }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub enum Entity<'c> {
-    Unset,
-    /// A global that is being defined; to meet it again is a cycle.
-    Pending,
-    Type(Ty<'c>),
-    Value(Typed<'c>),
-    /// A constant that LLVM cannot express as one, or a variable that holds a constant sampler. Each function that
-    /// uses it computes it.
-    Deferred,
-    /// A builtin variable that is read through calls.
-    BuiltIn(BuiltIn, Id),
-    Function(Function<'c>),
-    /// The index of a block in the current function.
-    Block(usize),
-}
-
 pub struct Reader<'m, 'c> {
+    // These never change.
     pub source: &'m Source<'m>,
     pub options: &'m Options,
     pub context: &'c Context,
     pub module: &'m Module<'c>,
-    /// The function being translated, once the globals are done.
-    pub body: Option<BodyState<'m, 'c>>,
+
+    // What SPIR-V's ids have become. Each part's fields are private to the module that declares it.
+    pub entities: Entities<'m, 'c>,
     pub folding: Folding,
-    pub extensions: Extensions<'c>,
+    pub public_names: PublicNames,
+    pub kernels: Kernels<'c>,
     pub callees: Callees<'c>,
-    /// The names that linkers and runtimes look for, which no internal symbol may take.
-    pub public_names: FxHashSet<Vec<u8>>,
-    pub kernel_names: FxHashSet<Vec<u8>>,
-    /// Each kernel, with the function that it is or wraps.
-    pub kernels: Vec<(Id, Function<'c>)>,
+    pub builtin_callees: BuiltinCallees<'c>,
+    pub extensions: Extensions<'c>,
     pub debug: Option<Box<debug::Reader<'m, 'c>>>,
-    pub scales: Scales<'c>,
-    entities: Vec<Entity<'c>>,
-    /// By id: what each mention takes from the budget.
-    weights: Vec<u32>,
+    /// The function being read, once the globals are done. It is here, and not in a reader of its own, since constants
+    /// and instructions share their translation, and any operand may have to be computed in the entry block.
+    pub body: Option<Body<'m, 'c>>,
+
+    /// The levels of [`Self::nested`] that are running.
     depth: u64,
 }
 
@@ -90,51 +43,23 @@ impl<'m, 'c> Reader<'m, 'c> {
             options,
             context: module.context(),
             module,
-            body: None,
+            entities: Entities::new(&source.budget),
             folding: Folding::default(),
-            extensions: Extensions::new(source),
+            public_names: PublicNames::default(),
+            kernels: Kernels::default(),
             callees: Callees::default(),
-            public_names: FxHashSet::default(),
-            kernel_names: FxHashSet::default(),
-            kernels: Vec::new(),
+            builtin_callees: BuiltinCallees::default(),
+            extensions: Extensions::new(source),
             debug: None,
-            scales: Scales::default(),
-            entities: Vec::new(),
-            weights: Vec::new(),
+            body: None,
             depth: 0,
         }
-    }
-
-    /// What the id stands for so far.
-    pub fn peek(&self, id: Id) -> Entity<'c> {
-        self.source.budget.charge(self.weight(id));
-        self.entities.get(id as usize).copied().unwrap_or(Entity::Unset)
-    }
-
-    pub fn weight(&self, id: Id) -> u64 {
-        self.weights.get(id as usize).map_or(0, |&weight| weight.into())
-    }
-
-    /// `id` must be the result of an instruction, which [`Source`] has checked against the bound.
-    pub fn set(&mut self, id: Id, entity: Entity<'c>) {
-        if self.entities.len() <= id as usize {
-            self.entities.resize(id as usize + 1, Entity::Unset);
-            self.weights.resize(id as usize + 1, 0);
-        }
-        let weight = match entity {
-            Entity::Type(ty) => self.scales.ty(ty.llvm),
-            Entity::Value(typed) => self.scales.constant(typed.value).saturating_add(self.weight(typed.ty)),
-            Entity::Function(function) => self.scales.constant(*function),
-            _ => 0,
-        };
-        self.source.budget.charge(weight);
-        (self.entities[id as usize], self.weights[id as usize]) = (entity, weight.try_into().unwrap_or(u32::MAX));
     }
 
     /// What the id stands for. Globals are defined on first use, since initialisers may refer forwards.
     pub fn entity(&mut self, id: Id) -> Result<Entity<'c>> {
         self.source.budget.spend(0)?;
-        match self.peek(id) {
+        match self.entities.peek(id) {
             Entity::Unset => {}
             Entity::Pending => return Err(Error::invalid(format!("%{id} is defined in terms of itself"))),
             entity => return Ok(entity),
@@ -142,16 +67,16 @@ impl<'m, 'c> Reader<'m, 'c> {
         let source = self.source;
         let entity = match (source.global(id), source.function(id)) {
             (Some(inst), _) => {
-                self.set(id, Entity::Pending);
+                self.entities.set(id, Entity::Pending);
                 self.nested(inst, |this| this.define_global(inst))?
             }
             (_, Some(function)) => {
-                self.set(id, Entity::Pending);
+                self.entities.set(id, Entity::Pending);
                 Entity::Function(self.nested(function.header, |this| this.declare_function(function))?)
             }
             _ => return Err(Error::invalid(format!("%{id} is used where it is not defined"))),
         };
-        self.set(id, entity);
+        self.entities.set(id, entity);
         Ok(entity)
     }
 

@@ -7,12 +7,14 @@ use intrinsics::{
     friendly::{self, Modifiers},
     mangle,
 };
-use llvm::{Builder, Opcode, Type, Value};
+use llvm::{Builder, Function, Module, Opcode, Type, Value};
+use rustc_hash::FxHashMap;
 use spirv::BuiltIn;
 
 use crate::{
+    entities::{Entity, Origin, Typed},
     globals::GENERIC,
-    reader::{Entity, Origin, Reader, Typed, require},
+    reader::{Reader, require},
     source::Inst,
 };
 
@@ -20,6 +22,21 @@ use crate::{
 fn is_indexed(builtin: BuiltIn) -> bool {
     use BuiltIn::*;
     !matches!(builtin, SubgroupEqMask | SubgroupGeMask | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask)
+}
+
+/// The declarations made so far, by builtin and signature.
+#[derive(Default)]
+pub struct BuiltinCallees<'c>(FxHashMap<(BuiltIn, Type<'c>), Function<'c>>);
+
+impl<'c> BuiltinCallees<'c> {
+    /// The signature's only parameter, if it has one, is the index of a component.
+    fn declare(&mut self, module: &Module<'c>, builtin: BuiltIn, signature: Type<'c>) -> Function<'c> {
+        *self.0.entry((builtin, signature)).or_insert_with(|| {
+            let index = signature.parameters().first().map(|_| mangle::Type::int(32).into());
+            let name = friendly::symbol(builtin.into(), &mangle::Type::Void, index.as_slice(), Modifiers::default());
+            super::calls::declare(module, &name, signature, true)
+        })
+    }
 }
 
 impl<'c> Reader<'_, 'c> {
@@ -35,7 +52,7 @@ impl<'c> Reader<'_, 'c> {
             vector = builder.insert(vector, call, lane);
             steps.extend([call, vector]);
         }
-        self.state().builtin_vectors.insert(vector, (builtin, steps));
+        self.current_body().scaffolding.add_builtin_vector(vector, builtin, steps);
         Ok(vector)
     }
 
@@ -46,10 +63,8 @@ impl<'c> Reader<'_, 'c> {
         vector: Value<'c>,
         lane: Value<'c>,
     ) -> Option<Value<'c>> {
-        let state = self.body.as_mut()?;
-        let (builtin, steps) = state.builtin_vectors.get_mut(&vector)?;
-        state.scaffolding.append(steps);
-        let (builtin, lane) = (*builtin, builder.resize(lane, self.context.int(32), false));
+        let builtin = self.body.as_mut()?.scaffolding.bypass_builtin_vector(vector)?;
+        let lane = builder.resize(lane, self.context.int(32), false);
         Some(self.call_builtin(builder, builtin, vector.ty().scalar(), Some(lane)))
     }
 
@@ -61,13 +76,7 @@ impl<'c> Reader<'_, 'c> {
         lane: Option<Value<'c>>,
     ) -> Value<'c> {
         let signature = ty.function(lane.map(Value::ty).as_slice(), false);
-        let module = self.module;
-        let callee = *self.callees.builtins.entry((builtin, signature)).or_insert_with(|| {
-            let index = lane.map(|_| mangle::Type::int(32).into());
-            let name = friendly::symbol(builtin.into(), &mangle::Type::Void, index.as_slice(), Modifiers::default());
-            super::calls::declare(module, &name, signature, true)
-        });
-        builder.call(callee, lane.as_slice())
+        builder.call(self.builtin_callees.declare(self.module, builtin, signature), lane.as_slice())
     }
 
     /// A private copy of a builtin variable, or of one that holds a constant sampler.

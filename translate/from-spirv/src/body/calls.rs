@@ -10,14 +10,15 @@ use llvm::{
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use spirv::{BuiltIn, Op, OpenclStd100Op as Std};
+use spirv::{Op, OpenclStd100Op as Std};
 use spv::grammar::{self, OperandKind};
 
 use super::{conversions, operators::Class, pointees};
 use crate::{
+    entities::Entity,
     globals::{GENERIC, Shape},
     limits,
-    reader::{Entity, Reader, expect_type, needs, require},
+    reader::{Reader, expect_type, needs, require},
     source::{Id, Inst, InstructionSet, known},
 };
 
@@ -48,7 +49,6 @@ struct Overload {
 pub struct Callees<'c> {
     overloads: FxHashMap<Overload, Function<'c>>,
     passing: FxHashMap<Function<'c>, Vec<(Place, Attribute<'c>)>>,
-    pub(super) builtins: FxHashMap<(BuiltIn, Type<'c>), Function<'c>>,
 }
 
 impl<'m, 'c> Reader<'m, 'c> {
@@ -125,13 +125,13 @@ impl<'m, 'c> Reader<'m, 'c> {
     /// OpenCL C has no sampled images, so `OpImage` gives back the image itself where it can.
     pub(super) fn sampled_image(&mut self, builder: &Builder<'c>, inst: Inst<'m>) -> Result<Value<'c>> {
         let first = self.value(inst.take::<1>()?[0])?;
-        if let (Op::Image, Some(&[image, _])) = (inst.op, self.state().parts.get(&first)) {
+        if let (Op::Image, Some(image)) = (inst.op, self.current_body().scaffolding.member(first, 0)) {
             return Ok(image);
         }
         let call = self.friendly_call(builder, inst)?;
         if inst.op == Op::SampledImage && call.ty().kind() == TypeKind::TargetExt {
             let sampler = self.value(inst.take::<2>()?[1])?;
-            self.state().parts.insert(call, [first, sampler]);
+            self.current_body().scaffolding.add_pair(call, [first, sampler], &[]);
         }
         Ok(call)
     }

@@ -27,9 +27,7 @@ impl<'m, 'c> Reader<'m, 'c> {
         let high = builder.resize(flag, left.ty(), false);
         let half = builder.insert(ty.poison(), low, 0);
         let pair = builder.insert(half, high, 1);
-        let state = self.state();
-        state.parts.insert(pair, [low, high]);
-        state.scaffolding.extend([low, flag, high, half, pair]);
+        self.current_body().scaffolding.add_pair(pair, [low, high], &[low, flag, high, half, pair]);
         Ok(pair)
     }
 }

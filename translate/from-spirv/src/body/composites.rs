@@ -64,7 +64,7 @@ impl<'m, 'c> Reader<'m, 'c> {
         let known: Vec<_> =
             members.iter().map(|&member| if member.is_constant() { member } else { member.ty().poison() }).collect();
         let computed = members.iter().zip(0..).filter(|(member, _)| !member.is_constant());
-        let insertions = computed.clone().count() as u64 * (INSTRUCTION + self.scales.ty(ty));
+        let insertions = computed.clone().count() as u64 * (INSTRUCTION + self.entities.weigh_type(ty));
         self.source.budget.spend(insertions + members.len() as u64 * OPERAND)?;
         Ok(computed.fold(ty.const_composite(&known), |whole, (&member, index)| builder.insert(whole, member, index)))
     }
@@ -74,7 +74,7 @@ impl<'m, 'c> Reader<'m, 'c> {
         let mut value = self.value(composite)?;
         for &index in indices {
             member_type(value.ty(), index)?;
-            let part = self.body.as_ref().and_then(|body| body.parts.get(&value)?.get(index as usize).copied());
+            let part = self.body.as_ref().and_then(|body| body.scaffolding.member(value, index as usize));
             value = match part {
                 Some(part) => part,
                 None => self
@@ -174,7 +174,7 @@ impl<'m, 'c> Reader<'m, 'c> {
         require(matches, "types that match logically")?;
         *count = count.saturating_add(to.member_count());
         limits::LOGICAL_COPY.check(*count)?;
-        self.source.budget.spend(to.member_count() * (INSTRUCTION + self.scales.ty(from)))?;
+        self.source.budget.spend(to.member_count() * (INSTRUCTION + self.entities.weigh_type(from)))?;
         let members = (0..to.member_count() as u32)
             .map(|index| self.convert_members(builder, builder.extract(value, index), member_type(to, index)?, count));
         let members = members.collect::<Result<Vec<_>>>()?;

@@ -7,7 +7,8 @@ use spirv::{Decoration, FPRoundingMode, Op};
 
 use super::operators::Class;
 use crate::{
-    reader::{Reader, Typed, require},
+    entities::Typed,
+    reader::{Reader, require},
     source::{Id, Inst, known},
 };
 

@@ -6,8 +6,9 @@ use smallvec::SmallVec;
 use spirv::{Decoration, MemoryAccess, Op};
 
 use crate::{
+    entities::{Entity, Origin, Typed},
     globals::{Shape, alignment},
-    reader::{Entity, Origin, Reader, Typed, needs, require},
+    reader::{Reader, needs, require},
     source::{Id, Inst},
 };
 
@@ -216,7 +217,7 @@ impl<'m, 'c> Reader<'m, 'c> {
             && variable.operand(0).as_u64() == Some(1)
             && size >= layout.alloc_size(variable.allocated_type());
         let name = if inst.op == Op::LifetimeStart { "llvm.lifetime.start" } else { "llvm.lifetime.end" };
-        let lifetimes = &mut self.state().lifetimes;
+        let lifetimes = &mut self.current_body().lifetimes;
         lifetimes.markers.extend(is_whole.then(|| builder.lifetime(name, variable)));
         lifetimes.is_partial |= !is_whole;
         Ok(())

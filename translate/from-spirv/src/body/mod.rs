@@ -1,60 +1,63 @@
 //! Function bodies.
 
+mod blocks;
 mod builtins;
 mod calls;
 mod carry;
 mod composites;
 mod control;
 mod conversions;
+mod loops;
 mod matrices;
 mod memory;
 mod operators;
+mod phis;
 mod pointees;
+mod scaffolding;
 
-use std::{cmp::Reverse, collections::BinaryHeap};
-
+use blocks::Labelled;
+pub use builtins::BuiltinCallees;
 pub use calls::{Callees, declare};
 use common::{Error, Result};
-use llvm::{Block, Builder, FastMath, Function, Value};
+use llvm::{Builder, FastMath, Function, Value};
 use rustc_hash::FxHashMap;
-use spirv::{BuiltIn, Decoration, FPFastMathMode, Op};
+use spirv::{Decoration, FPFastMathMode, Op};
 
 use crate::{
     budget::INSTRUCTION,
+    entities::{Entity, Origin, Typed},
     globals::is_variable,
-    reader::{Entity, Origin, Reader, Typed, needs, require},
+    reader::{Reader, needs, require},
     source::{self, Id, Inst},
 };
 
-/// One `OpLabel` and its LLVM block. Blocks are never split, so phis can name them.
-struct BlockState<'m, 'c> {
-    llvm: Block<'c>,
-    label: spv::Instruction<'m>,
-    /// The index of one block for each edge into this one.
-    predecessors: Vec<usize>,
-    is_reached: bool,
-}
-
-pub struct BodyState<'m, 'c> {
+/// The state that lasts as long as one function.
+pub struct Body<'m, 'c> {
     function: Function<'c>,
-    blocks: Vec<BlockState<'m, 'c>>,
-    current: usize,
-    /// The blocks that a translated one branches to, first in the module first.
-    reached: BinaryHeap<Reverse<usize>>,
     /// The ids that mean nothing outside this function.
     locals: Vec<Id>,
     /// The deferred constants and the copies of builtin variables that the entry block has computed.
     materialised: FxHashMap<Id, Typed<'c>>,
-    phis: Vec<(Inst<'m>, Value<'c>)>,
-    /// The last `OpLoopMerge` or `OpLoopControlINTEL` of each block, with the block's index.
-    loops: Vec<(Inst<'m>, usize)>,
+    blocks: blocks::Blocks<'m, 'c>,
+    phis: phis::Phis<'m, 'c>,
+    loops: loops::Loops<'m>,
     lifetimes: memory::Lifetimes<'c>,
-    /// The two members of each carry pair, and the image and sampler of each sampled image.
-    parts: FxHashMap<Value<'c>, [Value<'c>; 2]>,
-    /// The loaded builtin vectors, with the instructions that build each.
-    builtin_vectors: FxHashMap<Value<'c>, (BuiltIn, Vec<Value<'c>>)>,
-    /// Instructions to erase if they stay unused. Each comes after those that it uses.
-    scaffolding: Vec<Value<'c>>,
+    scaffolding: scaffolding::Scaffolding<'c>,
+}
+
+impl<'c> Body<'_, 'c> {
+    fn new(function: Function<'c>) -> Self {
+        Self {
+            function,
+            locals: Vec::new(),
+            materialised: FxHashMap::default(),
+            blocks: Default::default(),
+            phis: Default::default(),
+            loops: Default::default(),
+            lifetimes: Default::default(),
+            scaffolding: Default::default(),
+        }
+    }
 }
 
 impl<'m, 'c> Reader<'m, 'c> {
@@ -62,37 +65,24 @@ impl<'m, 'c> Reader<'m, 'c> {
         let function = self.function(source.header.id)?;
         let Some(start) = source.body else { return Ok(()) };
         self.debug.iter_mut().for_each(|debug| debug.begin_function(source.header.id, function));
-        self.body = Some(BodyState {
-            function,
-            blocks: Vec::new(),
-            current: 0,
-            reached: BinaryHeap::new(),
-            locals: Vec::new(),
-            materialised: FxHashMap::default(),
-            phis: Vec::new(),
-            loops: Vec::new(),
-            lifetimes: memory::Lifetimes::default(),
-            parts: FxHashMap::default(),
-            builtin_vectors: FxHashMap::default(),
-            scaffolding: Vec::new(),
-        });
-        self.translate_body(source, start).map_err(|error| match function.name() {
+        self.body = Some(Body::new(function));
+        self.read_body(source, start).map_err(|error| match function.name() {
             name if name.is_empty() => error.in_function(format_args!("%{}", source.header.id)),
             name => error.in_function(name),
         })?;
         for id in self.body.take().map(|body| body.locals).unwrap_or_default() {
-            self.set(id, Entity::Unset);
+            self.entities.set(id, Entity::Unset);
         }
         Ok(())
     }
 
     /// Only what [`Self::define_function`] calls may use this.
-    fn state(&mut self) -> &mut BodyState<'m, 'c> {
-        self.body.as_mut().expect("a function is being translated")
+    fn current_body(&mut self) -> &mut Body<'m, 'c> {
+        self.body.as_mut().expect("a function is being read")
     }
 
-    fn translate_body(&mut self, source: &'m source::Function<'m>, start: usize) -> Result<()> {
-        let (index, function) = (self.source, self.state().function);
+    fn read_body(&mut self, source: &'m source::Function<'m>, start: usize) -> Result<()> {
+        let (index, context, function) = (self.source, self.context, self.current_body().function);
         for (inst, value) in source.parameters.iter().zip(function.parameters()) {
             let origin = Origin { alignment: self.stated_alignment(inst.id)?.unwrap_or(u32::MAX), ..Origin::UNKNOWN };
             let parameter = Entity::Value(Typed { value, ty: inst.ty, origin });
@@ -100,35 +90,27 @@ impl<'m, 'c> Reader<'m, 'c> {
         }
         let instructions = index.module.instructions_from(start).take_while(|raw| raw.opcode != Op::FunctionEnd as u16);
         for label in instructions.filter(|raw| raw.opcode == Op::Label as u16) {
-            let entry = function.entry().filter(|_| self.state().blocks.is_empty());
+            let entry = function.entry().filter(|_| self.current_body().blocks.is_empty());
             let (id, llvm) = (Inst::new(label)?.id, entry.unwrap_or_else(|| function.append_block()));
             index.name(id).into_iter().for_each(|name| llvm.as_value().set_name(name));
-            let block = Entity::Block(self.state().blocks.len());
-            self.bind(id, block).map_err(|error| index.locate(error, label))?;
-            self.state().blocks.push(BlockState { llvm, label, predecessors: Vec::new(), is_reached: false });
+            let block = self.current_body().blocks.add(Labelled { llvm, label });
+            self.bind(id, Entity::Block(block)).map_err(|error| index.locate(error, label))?;
         }
 
-        // A block is translated after one that branches to it, and so after its dominators, even if the module has
-        // them in another order. Blocks that nothing reaches come last.
-        let builder = Builder::new(self.context);
-        for root in 0..self.state().blocks.len() {
-            self.state().reach(root);
-            while let Some(Reverse(block)) = self.state().reached.pop() {
-                self.translate_block(&builder, block)?;
-            }
+        let builder = Builder::new(context);
+        while let Some(block) = self.current_body().blocks.advance() {
+            self.read_block(&builder, block)?;
         }
         self.complete_phis()?;
-        self.attach_loop_hints()?;
-        let state = self.state();
-        state.lifetimes.settle();
-        state.scaffolding.iter().rev().filter(|value| !value.has_uses()).for_each(|value| value.erase());
+        let body = self.current_body();
+        body.loops.attach_hints(index, context, &body.blocks)?;
+        body.lifetimes.settle();
+        body.scaffolding.erase_unused();
         Ok(())
     }
 
-    fn translate_block(&mut self, builder: &Builder<'c>, block: usize) -> Result<()> {
-        let (source, state) = (self.source, self.state());
-        state.current = block;
-        let BlockState { llvm, label, .. } = state.blocks[block];
+    fn read_block(&mut self, builder: &Builder<'c>, Labelled { llvm, label }: Labelled<'m, 'c>) -> Result<()> {
+        let source = self.source;
         builder.position_at_end(llvm);
         self.debug.iter_mut().for_each(|debug| debug.begin_block());
         let mut is_closed = false;
@@ -184,17 +166,12 @@ impl<'m, 'c> Reader<'m, 'c> {
             Op::Variable | Op::UntypedVariableKHR => return self.local_variable(builder, inst).map(Some),
             Op::Undef => return self.constant(builder, inst).map(Some),
             Op::LoopMerge | Op::LoopControlINTEL => {
-                let state = self.state();
-                state.loops.pop_if(|earlier| earlier.1 == state.current);
-                state.loops.push((inst, state.current));
+                let body = self.current_body();
+                body.loops.mark(inst, body.blocks.current());
                 return Ok(None);
             }
             Op::LifetimeStart | Op::LifetimeStop => return self.lifetime(builder, inst).map(|()| None),
-            Op::Phi => {
-                let phi = builder.phi(self.sized(inst.ty)?);
-                self.state().phis.push((inst, phi));
-                phi
-            }
+            Op::Phi => self.phi(builder, inst)?,
             Op::Load => self.load(builder, inst)?,
             Op::Store => self.store(builder, inst)?,
             Op::CopyMemory | Op::CopyMemorySized => self.copy_memory(builder, inst)?,
@@ -212,11 +189,11 @@ impl<'m, 'c> Reader<'m, 'c> {
     }
 
     fn bind(&mut self, id: Id, entity: Entity<'c>) -> Result<()> {
-        if !matches!(self.peek(id), Entity::Unset) {
+        if !matches!(self.entities.peek(id), Entity::Unset) {
             return Err(Error::invalid(format!("%{id} is defined twice")));
         }
-        self.set(id, entity);
-        self.state().locals.push(id);
+        self.entities.set(id, entity);
+        self.current_body().locals.push(id);
         Ok(())
     }
 
@@ -238,14 +215,15 @@ impl<'m, 'c> Reader<'m, 'c> {
 
     /// A builder whose instructions dominate all that are still to come.
     fn entry_builder(&mut self) -> Builder<'c> {
-        let entry = self.state().blocks[0].llvm;
+        let entry = self.current_body().blocks.get(0).llvm;
         entry.terminator().map_or_else(|| Builder::at_end(entry), Builder::before)
     }
 
     /// Computes a deferred constant, or copies a read-only variable, once in the current function.
     pub fn materialise(&mut self, inst: Inst<'m>, entity: Entity<'c>) -> Result<Typed<'c>> {
-        if let Some(&typed) = self.state().materialised.get(&inst.id) {
-            return self.source.budget.spend(self.scales.constant(typed.value) + self.weight(typed.ty)).map(|()| typed);
+        if let Some(&typed) = self.current_body().materialised.get(&inst.id) {
+            let weight = self.entities.weigh_constant(typed.value) + self.entities.weight(typed.ty);
+            return self.source.budget.spend(weight).map(|()| typed);
         }
         self.source.budget.spend(INSTRUCTION * (1 + inst.operands.len() as u64))?;
         let builder = self.entry_builder();
@@ -256,23 +234,15 @@ impl<'m, 'c> Reader<'m, 'c> {
             };
             this.check_result(typed)
         })?;
-        self.source.budget.spend(self.scales.constant(typed.value))?;
-        self.state().materialised.insert(inst.id, typed);
+        self.source.budget.spend(self.entities.weigh_constant(typed.value))?;
+        self.current_body().materialised.insert(inst.id, typed);
         Ok(typed)
     }
 
     fn block_index(&self, id: Id) -> Result<usize> {
-        match self.peek(id) {
+        match self.entities.peek(id) {
             Entity::Block(index) => Ok(index),
             _ => Err(needs(&format!("a label of this function, which %{id} is not"))),
-        }
-    }
-}
-
-impl BodyState<'_, '_> {
-    fn reach(&mut self, block: usize) {
-        if !std::mem::replace(&mut self.blocks[block].is_reached, true) {
-            self.reached.push(Reverse(block));
         }
     }
 }

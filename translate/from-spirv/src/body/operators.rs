@@ -6,8 +6,9 @@ use spirv::Op;
 
 use super::{carry, conversions};
 use crate::{
+    entities::Typed,
     globals::Shape,
-    reader::{Reader, Typed, needs, require},
+    reader::{Reader, needs, require},
     source::{Id, Inst},
 };
 

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use spirv::Op;
 
 use crate::{
-    reader::{Entity, Reader, needs, require},
+    entities::Entity,
+    reader::{Reader, needs, require},
     source::{Id, Inst},
 };
 
@@ -43,7 +44,7 @@ impl Reader<'_, '_> {
     /// Instructions that later versions of the set add are passed over.
     fn attach_entry(&self, inst: Inst, strings: &FxHashMap<Id, String>) -> Result<()> {
         let ([_, number, target], operands) = inst.split()?;
-        let (symbol, [metadata, attribute]) = match self.peek(target) {
+        let (symbol, [metadata, attribute]) = match self.entities.peek(target) {
             Entity::Function(function) if !function.name_bytes().starts_with(b"llvm.") => (*function, FUNCTION_DATA),
             Entity::Value(typed) if typed.value.as_global().is_some() => (typed.value, VARIABLE_DATA),
             _ => return Ok(()),
@@ -52,7 +53,7 @@ impl Reader<'_, '_> {
         let text = |index: usize| operands.get(index).and_then(|id| strings.get(id)).map(String::as_str);
         let name = || text(0).filter(|name| !name.is_empty()).ok_or_else(|| needs("a name"));
         if number == metadata && name()? != "dbg" {
-            let operand = |id: &Id| match self.peek(*id) {
+            let operand = |id: &Id| match self.entities.peek(*id) {
                 Entity::Value(typed) => Some(typed.value.to_metadata()),
                 _ => strings.get(id).map(|text| context.md_string(text)),
             };

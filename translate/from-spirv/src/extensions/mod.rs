@@ -9,8 +9,7 @@ mod properties;
 mod small_numbers;
 
 use common::Result;
-use llvm::{Builder, Metadata, Opcode, Place, Value};
-use rustc_hash::FxHashMap;
+use llvm::{Builder, Opcode, Place, Value};
 use spirv::{Capability, Decoration, Op};
 
 use crate::{
@@ -22,8 +21,7 @@ pub struct Extensions<'c> {
     has_matrices: bool,
     /// Whether the module has floats of 4 or 8 bits, or the integers of `SPV_INTEL_int4`.
     has_small_numbers: bool,
-    /// Domains, scopes and lists of scopes, each with the opcode that declares it.
-    alias_declarations: FxHashMap<Id, (Op, Metadata<'c>)>,
+    aliasing: aliasing::Declarations<'c>,
 }
 
 impl Extensions<'_> {
@@ -31,7 +29,7 @@ impl Extensions<'_> {
         Self {
             has_matrices: source.capabilities.contains(&Capability::CooperativeMatrixKHR),
             has_small_numbers: source.capabilities.contains(&Capability::Int4TypeINTEL),
-            alias_declarations: FxHashMap::default(),
+            aliasing: aliasing::Declarations::default(),
         }
     }
 }

@@ -6,7 +6,9 @@ use mapping::properties::{self, Holder, Meaning};
 use spirv::{Capability, Decoration, ExecutionMode, FunctionParameterAttribute};
 
 use crate::{
-    reader::{Entity, Reader},
+    entities::Entity,
+    globals::Kernel,
+    reader::Reader,
     source::{self, Id},
 };
 
@@ -22,7 +24,7 @@ impl<'m, 'c> Reader<'m, 'c> {
             return Ok(());
         }
         for inst in &source.globals {
-            if let Entity::Value(typed) = self.peek(inst.id)
+            if let Entity::Value(typed) = self.entities.peek(inst.id)
                 && typed.value.as_global().is_some()
             {
                 self.symbol_properties(typed.value, Holder::Variable, &self.properties(inst.id));
@@ -32,7 +34,7 @@ impl<'m, 'c> Reader<'m, 'c> {
             let llvm = self.function(function.header.id)?;
             self.function_properties(llvm, function);
         }
-        for &(id, kernel) in &self.kernels {
+        for &Kernel { id, llvm: kernel } in self.kernels.all() {
             source.function(id).into_iter().for_each(|function| self.function_properties(kernel, function));
         }
         Ok(())

@@ -6,7 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Decoration, Op};
 
 use crate::{
-    reader::{Entity, Reader, Typed, needs, require},
+    entities::{Entity, Typed},
+    reader::{Reader, needs, require},
     source::{Id, Inst, known},
 };
 

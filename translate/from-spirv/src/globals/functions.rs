@@ -6,9 +6,33 @@ use spirv::{FunctionControl, FunctionParameterAttribute as Attribute, StorageCla
 
 use super::Shape;
 use crate::{
-    reader::{Entity, Reader, require},
+    entities::Entity,
+    reader::{Reader, require},
     source::{self, Id, Inst},
 };
+
+#[derive(Clone, Copy)]
+pub struct Kernel<'c> {
+    /// The function that it is or wraps.
+    pub id: Id,
+    pub llvm: Function<'c>,
+}
+
+/// In the order of their declaration.
+#[derive(Default)]
+pub struct Kernels<'c>(Vec<Kernel<'c>>);
+
+impl<'c> Kernels<'c> {
+    /// Makes a kernel of the function.
+    fn add(&mut self, id: Id, llvm: Function<'c>) {
+        llvm.set_calling_convention(CallingConvention::SPIR_KERNEL);
+        self.0.push(Kernel { id, llvm });
+    }
+
+    pub fn all(&self) -> &[Kernel<'c>] {
+        &self.0
+    }
+}
 
 impl<'m, 'c> Reader<'m, 'c> {
     pub fn function(&mut self, id: Id) -> Result<Function<'c>> {
@@ -23,7 +47,7 @@ impl<'m, 'c> Reader<'m, 'c> {
     pub fn declare_function(&mut self, source: &source::Function) -> Result<Function<'c>> {
         let id = source.header.id;
         let names = self.source.entry_points.get(&id).map_or(&[][..], Vec::as_slice);
-        let (name, linkage) = self.symbol(id, source.body.is_some())?;
+        let (name, linkage) = self.public_names.symbol(self.source, id, source.body.is_some())?;
         if let ([name], false) = (names, self.source.called.contains(&id))
             && (linkage == Linkage::Internal || source.body.is_none())
         {
@@ -40,8 +64,7 @@ impl<'m, 'c> Reader<'m, 'c> {
         }
         // Runtimes launch an enqueued function as a kernel, though older producers list no entry point for it.
         if names.is_empty() && self.source.enqueued.contains(&id) && !self.source.called.contains(&id) {
-            function.set_calling_convention(CallingConvention::SPIR_KERNEL);
-            self.kernels.push((id, function));
+            self.kernels.add(id, function);
         }
         for name in names {
             let kernel = self.add_kernel(source, name)?;
@@ -54,8 +77,7 @@ impl<'m, 'c> Reader<'m, 'c> {
 
     fn add_kernel(&mut self, source: &source::Function, name: &[u8]) -> Result<Function<'c>> {
         let kernel = self.add_function(source, name)?;
-        kernel.set_calling_convention(CallingConvention::SPIR_KERNEL);
-        self.kernels.push((source.header.id, kernel));
+        self.kernels.add(source.header.id, kernel);
         Ok(kernel)
     }
 

@@ -8,15 +8,13 @@ mod variables;
 
 use common::Result;
 pub use constants::{Folding, literal};
-
+pub use functions::{Kernel, Kernels};
 use spirv::Op;
+pub use symbols::PublicNames;
 pub use types::{GENERIC, Shape, Ty};
 pub use variables::alignment;
 
-use crate::{
-    reader::{Entity, Reader},
-    source::Inst,
-};
+use crate::{entities::Entity, reader::Reader, source::Inst};
 
 /// The layout of SPIR, after the size of its pointers.
 macro_rules! layout {
@@ -31,7 +29,7 @@ impl<'m, 'c> Reader<'m, 'c> {
         self.module.set_triple(if source.is_32_bit() { "spir-unknown-unknown" } else { "spir64-unknown-unknown" });
         self.module.set_layout(if source.is_32_bit() { layout!("p:32:32-") } else { layout!("") });
         self.check_spec_ids()?;
-        self.reserve_public_names()?;
+        self.public_names = PublicNames::of(source)?;
         for inst in source.globals.iter().chain(source.functions.iter().map(|function| &function.header)) {
             self.entity(inst.id)?;
         }

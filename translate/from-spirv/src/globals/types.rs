@@ -8,8 +8,9 @@ use spirv::{Decoration, FPEncoding, Op, StorageClass};
 use spv::grammar::{self, OperandKind};
 
 use crate::{
+    entities::Entity,
     limits,
-    reader::{Entity, Reader, needs, require},
+    reader::{Reader, needs, require},
     source::{Id, Inst, known},
 };
 

@@ -6,7 +6,8 @@ use llvm::{Linkage, Type};
 use spirv::{BuiltIn, Decoration, LinkageType, Op, StorageClass};
 
 use crate::{
-    reader::{Entity, Origin, Reader, Typed, needs},
+    entities::{Entity, Origin, Typed},
+    reader::{Reader, needs},
     source::{Id, Inst, known},
 };
 
@@ -65,7 +66,7 @@ impl<'m, 'c> Reader<'m, 'c> {
             {
                 return Ok(Entity::Deferred);
             }
-            None => self.symbol(inst.id, !is_imported || variable.initialiser.is_some())?,
+            None => self.public_names.symbol(self.source, inst.id, !is_imported || variable.initialiser.is_some())?,
         };
         // Several ids may import one symbol.
         let imported = self.module.global(&name).filter(|global| {
@@ -117,7 +118,7 @@ impl<'m, 'c> Reader<'m, 'c> {
             ty
         });
         // The C++ library makes one such object for each name, in whichever modules use it.
-        let (name, _) = self.symbol(inst.id, true)?;
+        let (name, _) = self.public_names.symbol(self.source, inst.id, true)?;
         let global = self.module.add_global(&name, ty, 1);
         global.set_linkage(if name.is_empty() { Linkage::Internal } else { Linkage::LinkOnceOdr });
         global.set_initializer(ty.const_composite(&fields));

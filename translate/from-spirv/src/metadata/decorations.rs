@@ -7,7 +7,8 @@ use spirv::Decoration;
 use spv::grammar::{self, OperandKind};
 
 use crate::{
-    reader::{Entity, Reader},
+    entities::Entity,
+    reader::Reader,
     source::{self, Decorated, Decorations, Id},
 };
 
@@ -75,7 +76,7 @@ impl<'c> Reader<'_, 'c> {
         let pointer = context.pointer(0);
         let mut rows = Vec::new();
         for inst in source.globals.iter().chain(source.functions.iter().map(|function| &function.header)) {
-            let symbol = match self.peek(inst.id) {
+            let symbol = match self.entities.peek(inst.id) {
                 Entity::Function(function) => *function,
                 Entity::Value(typed) if typed.value.as_global().is_some() => typed.value,
                 _ => continue,

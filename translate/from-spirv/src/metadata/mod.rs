@@ -8,7 +8,7 @@ use common::Result;
 use llvm::{Linkage, Metadata, Value};
 use spirv::{Capability, SourceLanguage};
 
-use crate::reader::Reader;
+use crate::{globals::Kernel, reader::Reader};
 
 /// The OpenCL extensions and optional features that capabilities stand for.
 const EXTENSIONS: [(Capability, &str); 8] = [
@@ -32,7 +32,7 @@ impl<'c> Reader<'_, 'c> {
                 self.attach_parameter_decorations(llvm, function)?;
             }
         }
-        for (id, kernel) in self.kernels.clone() {
+        for Kernel { id, llvm: kernel } in self.kernels.all().to_vec() {
             let Some(function) = source.function(id) else { continue };
             self.describe_arguments(kernel, function)
                 .and_then(|()| self.attach_parameter_decorations(kernel, function))

@@ -5,7 +5,9 @@ use llvm::{Function, Metadata, Value};
 use spirv::{ExecutionMode, Op};
 
 use crate::{
-    reader::{Entity, Reader, needs, require},
+    entities::Entity,
+    globals::Kernel,
+    reader::{Reader, needs, require},
     source::Inst,
 };
 
@@ -22,7 +24,7 @@ struct ModuleModes<'c> {
 impl<'c> Reader<'_, 'c> {
     pub(super) fn describe_execution_modes(&mut self) -> Result<()> {
         let (source, mut modes) = (self.source, ModuleModes::default());
-        for (id, kernel) in self.kernels.clone() {
+        for Kernel { id, llvm: kernel } in self.kernels.all().to_vec() {
             for &inst in source.execution_modes.get(&id).into_iter().flatten() {
                 self.execution_mode(kernel, inst, &mut modes)
                     .map_err(|error| source.locate(error, inst.raw).in_function(kernel.name()))?;
