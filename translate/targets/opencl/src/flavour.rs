@@ -1,7 +1,7 @@
 //! What makes a module one of the Kernel flavour, for OpenCL.
 
 use common::{Error, ErrorKind, Options, Result, Version};
-use llvm::Module;
+use llvm::{AddressSpace, Module};
 use spirv::{AddressingModel, Capability, MemoryModel};
 use spirv_builder::{Allowed, Builder, Features};
 
@@ -11,7 +11,7 @@ const LATEST_FOR_HINTS: Version = Version::V1_4;
 /// An empty module.
 pub fn begin<'o>(module: &Module, options: &'o Options) -> Result<Builder<'o>> {
     let features = Features::new(allowed(options, &module.triple())?, &[Capability::Addresses, Capability::Kernel]);
-    let is_narrow = module.layout().pointer_width(0) == 32;
+    let is_narrow = module.layout().pointer_width(AddressSpace::DEFAULT) == 32;
     let addressing = if is_narrow { AddressingModel::Physical32 } else { AddressingModel::Physical64 };
     Ok(Builder::new(features, addressing, MemoryModel::OpenCL))
 }

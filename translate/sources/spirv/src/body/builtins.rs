@@ -7,13 +7,12 @@ use intrinsics::{
     friendly::{self, Modifiers},
     mangle,
 };
-use llvm::{Builder, Function, Module, Opcode, Type, Value};
+use llvm::{Builder, Function, Module, Opcode, Spir, Type, Value};
 use rustc_hash::FxHashMap;
 use spirv::BuiltIn;
 
 use crate::{
     entities::{Entity, Origin, Typed},
-    globals::GENERIC,
     reader::{Reader, require},
     source::Inst,
 };
@@ -98,7 +97,7 @@ impl<'c> Reader<'_, 'c> {
     /// A pointer into a copy, in the address space that its type says.
     pub fn publish_copy(&mut self, pointer: Typed<'c>) -> Result<Typed<'c>> {
         let ty = self.sized(pointer.ty)?;
-        if !matches!(ty.address_space(), Some(0 | GENERIC)) {
+        if !matches!(ty.address_space(), Some(Spir::PRIVATE | Spir::GENERIC)) {
             return Err(Error::unsupported(
                 "a builtin or sampler variable is read through calls, but its address escapes",
             )

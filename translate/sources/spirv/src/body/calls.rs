@@ -6,7 +6,7 @@ use intrinsics::{
     mangle,
 };
 use llvm::{
-    Attribute, Builder, CallingConvention, Function, MemoryAccess, Module, Opcode, Place, Type, TypeKind, Value,
+    Attribute, Builder, CallingConvention, Function, MemoryAccess, Module, Opcode, Place, Spir, Type, TypeKind, Value,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -16,7 +16,7 @@ use spv::grammar::{self, OperandKind};
 use super::{conversions, operators::Class, pointees};
 use crate::{
     entities::Entity,
-    globals::{GENERIC, Shape},
+    globals::Shape,
     limits,
     reader::{Reader, expect_type, needs, require},
     source::{Id, Inst, InstructionSet, known},
@@ -235,7 +235,7 @@ impl<'m, 'c> Reader<'m, 'c> {
     fn argument(&mut self, builder: &Builder<'c>, op: Op, id: Id) -> Result<(Parameter, Value<'c>)> {
         match self.entity(id)? {
             Entity::Function(function) => {
-                let space = if op == Op::TaskSequenceCreateALTERA { 0 } else { GENERIC };
+                let space = if op == Op::TaskSequenceCreateALTERA { Spir::PRIVATE } else { Spir::GENERIC };
                 return Ok((
                     Parameter::Function,
                     builder.cast(Opcode::AddrSpaceCast, *function, self.context.pointer(space)),
@@ -281,7 +281,7 @@ impl<'m, 'c> Reader<'m, 'c> {
                 Parameter::Function if overload.instruction == Op::TaskSequenceCreateALTERA.into() => {
                     mangle::Type::pointer(mangle::Type::int(32), 0).into()
                 }
-                Parameter::Function => mangle::Type::pointer(mangle::Type::Void, GENERIC).into(),
+                Parameter::Function => mangle::Type::pointer(mangle::Type::Void, Spir::GENERIC.number()).into(),
                 Parameter::Typed(ty) => bytes(self.mangled(ty)?).into(),
                 Parameter::Untyped(ty, element) => {
                     untyped.push((operands.len(), element.map(|element| self.mangled(element)).transpose()?));

@@ -1,7 +1,7 @@
 //! Local variables, accesses and address arithmetic.
 
 use common::Result;
-use llvm::{Builder, GepFlags, Opcode, Place, Type, Value};
+use llvm::{AddressSpace, Builder, GepFlags, Opcode, Place, Type, Value};
 use smallvec::SmallVec;
 use spirv::{Decoration, MemoryAccess, Op};
 
@@ -143,7 +143,9 @@ impl<'m, 'c> Reader<'m, 'c> {
         } else {
             let pointee = self.pointee(target.ty).or_else(|_| self.pointee(source.ty))?;
             let layout = self.module.layout();
-            self.context.int(layout.pointer_width(0)).const_int(layout.store_size(self.sized(pointee)?))
+            self.context
+                .int(layout.pointer_width(AddressSpace::DEFAULT))
+                .const_int(layout.store_size(self.sized(pointee)?))
         };
         require(size.ty().is_int(), "an integer size")?;
         // One set of memory operands is for both pointers.
@@ -225,7 +227,7 @@ impl<'m, 'c> Reader<'m, 'c> {
 
     /// The instructions of `SPV_INTEL_variable_length_array`.
     pub(super) fn stack(&mut self, builder: &Builder<'c>, inst: Inst) -> Result<Value<'c>> {
-        let private = self.context.pointer(0);
+        let private = self.context.pointer(AddressSpace::DEFAULT);
         if inst.op == Op::SaveMemoryINTEL {
             return Ok(builder.intrinsic("llvm.stacksave", &[private], &[]));
         }

@@ -1,7 +1,7 @@
 //! Arithmetic, logic and comparison: the instructions that compute the same in a function and in a constant.
 
 use common::Result;
-use llvm::{Builder, FloatPredicate, IntPredicate, Opcode, Type, Value};
+use llvm::{AddressSpace, Builder, FloatPredicate, IntPredicate, Opcode, Type, Value};
 use spirv::Op;
 
 use super::{carry, conversions};
@@ -172,7 +172,7 @@ impl<'m, 'c> Reader<'m, 'c> {
             Shape::Pointer(pointee) => layout.alloc_size(self.sized(pointee)?),
             _ => 1,
         };
-        let address = self.context.int(layout.pointer_width(0));
+        let address = self.context.int(layout.pointer_width(AddressSpace::DEFAULT));
         let [left, right] = [left, right].map(|pointer| builder.cast(Opcode::PtrToInt, pointer, address));
         Ok(builder.resize(builder.sdiv(builder.sub(left, right), address.const_int(size)), ty, true))
     }

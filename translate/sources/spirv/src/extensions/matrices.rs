@@ -32,7 +32,8 @@ impl<'c> Reader<'_, 'c> {
         require(space.is_some() && index.value.ty().is_int(), "a pointer and an integer index")?;
 
         let op = if is_untyped { Op::UntypedAccessChainKHR } else { Op::AccessChain };
-        let operands = [mangle::Type::pointer(self.mangled(matrix)?, space.unwrap_or(0)), self.mangled(index.ty)?];
+        let operands =
+            [mangle::Type::pointer(self.mangled(matrix)?, space.unwrap_or_default().number()), self.mangled(index.ty)?];
         let name =
             friendly::symbol(op.into(), &self.mangled(inst.ty)?, &operands.map(Into::into), Modifiers::default());
         let signature = address.ty().function(&[address.ty(), index.value.ty()], false);

@@ -11,7 +11,7 @@ pub use constants::{Folding, literal};
 pub use functions::{Kernel, Kernels};
 use spirv::Op;
 pub use symbols::PublicNames;
-pub use types::{GENERIC, Shape, Ty};
+pub use types::{Shape, Ty};
 pub use variables::alignment;
 
 use crate::{entities::Entity, reader::Reader, source::Inst};

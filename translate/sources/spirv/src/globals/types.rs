@@ -1,9 +1,8 @@
 //! Types.
 
 use common::{BuiltinFormat, Error, Result};
-pub use intrinsics::space::GENERIC;
 use intrinsics::{mangle, opaque::Opaque};
-use llvm::{Type, TypeKind};
+use llvm::{AddressSpace, Spir, Type, TypeKind};
 use spirv::{Decoration, FPEncoding, Op, StorageClass};
 use spv::grammar::{self, OperandKind};
 
@@ -83,7 +82,7 @@ impl<'m, 'c> Reader<'m, 'c> {
                 (result.llvm.function(&parameters, false), Shape::Plain)
             }
             // It stands for the address of the variable that `OpConstantPipeStorage` becomes.
-            Op::TypePipeStorage => (context.pointer(1), Shape::Handle),
+            Op::TypePipeStorage => (context.pointer(Spir::GLOBAL), Shape::Handle),
             op if grammar::instruction(op).opname.starts_with("Type") => {
                 let (element, opaque) = self.handle(inst)?;
                 (context.target_type(&opaque.target_name(), element.as_slice(), &opaque.literals), Shape::Handle)
@@ -107,11 +106,11 @@ impl<'m, 'c> Reader<'m, 'c> {
     }
 
     /// In SPIR's numbering.
-    pub(super) fn address_space(&self, class: u32) -> Result<u32> {
+    pub(super) fn address_space(&self, class: u32) -> Result<AddressSpace> {
         Ok(match known(StorageClass::from_u32, class)? {
-            StorageClass::Private => 0,
-            StorageClass::CodeSectionINTEL if !self.options.code_address_space => 0,
-            StorageClass::Input if !self.keeps_builtin_variables() => 0,
+            StorageClass::Private => Spir::PRIVATE,
+            StorageClass::CodeSectionINTEL if !self.options.code_address_space => AddressSpace::DEFAULT,
+            StorageClass::Input if !self.keeps_builtin_variables() => Spir::PRIVATE,
             class => mapping::ADDRESS_SPACES
                 .llvm(class)
                 .ok_or_else(|| Error::unsupported(format!("kernels have no storage class {class:?}")))?,
@@ -227,7 +226,7 @@ impl<'m, 'c> Reader<'m, 'c> {
             TypeKind::BFloat => Mangled::BFloat,
             TypeKind::Float => Mangled::Float,
             TypeKind::Double => Mangled::Double,
-            TypeKind::Pointer => Mangled::pointer(inner, llvm.address_space().unwrap_or_default()),
+            TypeKind::Pointer => Mangled::pointer(inner, llvm.address_space().unwrap_or_default().number()),
             TypeKind::Vector => Mangled::Vector(llvm.member_count() as u32, inner.into()),
             TypeKind::Array => Mangled::Array(llvm.member_count() as u32, inner.into()),
             TypeKind::Struct => {

@@ -2,7 +2,7 @@
 
 use common::{Error, Result};
 use intrinsics::friendly::{Modifiers, Name};
-use llvm::{Linkage, Type};
+use llvm::{Linkage, Spir, Type};
 use spirv::{BuiltIn, Decoration, LinkageType, Op, StorageClass};
 
 use crate::{
@@ -119,7 +119,7 @@ impl<'m, 'c> Reader<'m, 'c> {
         });
         // The C++ library makes one such object for each name, in whichever modules use it.
         let (name, _) = self.public_names.symbol(self.source, inst.id, true)?;
-        let global = self.module.add_global(&name, ty, 1);
+        let global = self.module.add_global(&name, ty, Spir::GLOBAL);
         global.set_linkage(if name.is_empty() { Linkage::Internal } else { Linkage::LinkOnceOdr });
         global.set_initializer(ty.const_composite(&fields));
         self.check_result(Typed::new(*global, inst.ty))

@@ -1,7 +1,7 @@
 //! The `kernel_arg_*` metadata, from which runtimes answer `clGetKernelArgInfo` and learn how to pass arguments.
 
 use common::Result;
-use llvm::{Function, Metadata, TypeKind};
+use llvm::{AddressSpace, Function, Metadata, Spir, TypeKind};
 use spirv::{Decoration, FunctionParameterAttribute as Attribute, Op};
 
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
 const MOST_INDIRECTIONS: usize = 16;
 
 struct Argument {
-    address_space: u32,
+    address_space: AddressSpace,
     access: &'static str,
     type_name: String,
     qualifiers: String,
@@ -28,7 +28,7 @@ impl<'c> Reader<'_, 'c> {
         let strings = |field: fn(&Argument) -> &str| {
             context.md_node(&arguments.iter().map(|argument| context.md_string(field(argument))).collect::<Vec<_>>())
         };
-        let spaces: Vec<_> = arguments.iter().map(|argument| argument.address_space).collect();
+        let spaces: Vec<_> = arguments.iter().map(|argument| argument.address_space.number()).collect();
         kernel.set_metadata("kernel_arg_addr_space", self.numbers(&spaces));
         kernel.set_metadata("kernel_arg_access_qual", strings(|argument| argument.access));
         let types = strings(|argument| &argument.type_name);
@@ -65,7 +65,11 @@ impl<'c> Reader<'_, 'c> {
             _ => inst.ty,
         };
         Ok(Argument {
-            address_space: if memory_object.is_some() { 1 } else { ty.llvm.address_space().unwrap_or(0) },
+            address_space: if memory_object.is_some() {
+                Spir::GLOBAL
+            } else {
+                ty.llvm.address_space().unwrap_or_default()
+            },
             access: access.unwrap_or(&"none"),
             type_name: self.type_name(named_type, decorations.has_attribute(Attribute::Zext))?,
             qualifiers: qualifiers.join(" "),

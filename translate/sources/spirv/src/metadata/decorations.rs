@@ -1,7 +1,7 @@
 //! Decorations as `!spirv.Decorations`, `!spirv.ParameterDecorations` and `llvm.global.annotations`.
 
 use common::{Result, TargetEnv};
-use llvm::{Function, Linkage, Metadata, Opcode, Value};
+use llvm::{AddressSpace, Function, Linkage, Metadata, Opcode, Value};
 use mapping::properties::MEMORY_ATTRIBUTES;
 use spirv::Decoration;
 use spv::grammar::{self, OperandKind};
@@ -73,7 +73,7 @@ impl<'c> Reader<'_, 'c> {
     /// Lists the annotations of functions and global variables, as clang does for its `annotate` attribute.
     pub(super) fn list_annotations(&mut self) -> Result<()> {
         let (source, context) = (self.source, self.context);
-        let pointer = context.pointer(0);
+        let pointer = context.pointer(AddressSpace::DEFAULT);
         let mut rows = Vec::new();
         for inst in source.globals.iter().chain(source.functions.iter().map(|function| &function.header)) {
             let symbol = match self.entities.peek(inst.id) {
@@ -84,7 +84,7 @@ impl<'c> Reader<'_, 'c> {
             for mut text in annotations(source.decorations(inst.id)).map_err(|error| source.locate(error, inst.raw))? {
                 text.push(0);
                 let text = context.const_bytes(&text);
-                let string = self.module.add_global("", text.ty(), 0);
+                let string = self.module.add_global("", text.ty(), AddressSpace::DEFAULT);
                 string.set_linkage(Linkage::Private);
                 string.set_initializer(text);
                 string.set_read_only(true);

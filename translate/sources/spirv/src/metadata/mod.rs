@@ -5,7 +5,7 @@ mod decorations;
 mod modes;
 
 use common::Result;
-use llvm::{Linkage, Metadata, Value};
+use llvm::{AddressSpace, Linkage, Metadata, Value};
 use spirv::{Capability, SourceLanguage};
 
 use crate::{globals::Kernel, reader::Reader};
@@ -85,7 +85,7 @@ impl<'c> Reader<'_, 'c> {
             rows.first().filter(|_| self.module.global(name).is_none())?.iter().map(|field| field.ty()).collect();
         let row_type = self.context.structure(&fields, false);
         let rows: Vec<_> = rows.iter().map(|row| row_type.const_composite(row)).collect();
-        let list = self.module.add_global(name, row_type.array(rows.len() as u64), 0);
+        let list = self.module.add_global(name, row_type.array(rows.len() as u64), AddressSpace::DEFAULT);
         list.set_linkage(Linkage::Appending);
         list.set_initializer(list.value_type().const_composite(&rows));
         Some(list)

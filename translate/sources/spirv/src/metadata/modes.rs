@@ -1,7 +1,7 @@
 //! Execution modes.
 
 use common::Result;
-use llvm::{Function, Metadata, Value};
+use llvm::{AddressSpace, Function, Metadata, Value};
 use spirv::{ExecutionMode, Op};
 
 use crate::{
@@ -56,7 +56,7 @@ impl<'c> Reader<'_, 'c> {
             kernel.set_metadata(name, context.md_node(&operands));
             Ok(())
         };
-        let list_row = || vec![context.const_i32(65535), *kernel, context.pointer(0).zero()];
+        let list_row = || vec![context.const_i32(65535), *kernel, context.pointer(AddressSpace::DEFAULT).zero()];
         let mode = ExecutionMode::from_u32(number);
         match mode {
             Some(ExecutionMode::LocalSize | ExecutionMode::LocalSizeId) => attach("reqd_work_group_size", 3)?,

@@ -2,7 +2,6 @@
 
 use common::Result;
 use rustc_hash::FxHashMap;
-
 use spirv::{Decoration, FunctionParameterAttribute, LinkageType, Op};
 
 use super::{Id, Inst, known};

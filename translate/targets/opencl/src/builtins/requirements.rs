@@ -2,6 +2,7 @@
 
 use common::{Error, Result, Version};
 use intrinsics::friendly::Instruction;
+use llvm::Spir;
 use spirv::{Capability, GroupOperation, Op, OpenclStd100Op as Std};
 use spirv_builder::Features;
 use spv::grammar::{self, OperandKind};
@@ -80,7 +81,7 @@ pub fn need_instruction(features: &mut Features, op: Op, call: &Call) -> Result<
 pub fn need_constant_format(features: &mut Features, call: &Call) -> Result<()> {
     const RELAXED: &str = "SPV_EXT_relaxed_printf_string_address_space";
     let is_printf = call.instruction == Instruction::Std(Std::printf);
-    if is_printf && call.arguments[0].ty().address_space() != Some(2) && !features.try_extension(RELAXED) {
+    if is_printf && call.arguments[0].ty().address_space() != Some(Spir::CONSTANT) && !features.try_extension(RELAXED) {
         return Err(Error::needs_extension("a printf format outside the constant address space", RELAXED));
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! Operators, comparisons and `select`.
 
 use common::{Result, Version};
-use llvm::{FastMath, FloatPredicate, Opcode, Value};
+use llvm::{FastMath, FloatPredicate, Opcode, Spir, Value};
 use spirv::{Capability, Decoration, FPFastMathMode, Op};
 use spirv_builder::{Features, Id, Operand};
 
@@ -75,7 +75,7 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
         // As integers, since `OpPtrEqual` needs version 1.4 and has no ordered sibling.
         let integer = compared.with_scalar(compared.context().int(self.writer.layout.pointer_width(address_space)));
         let [left, right] = [0, 1].map(|index| match instruction.operand(index) {
-            null if null.is_zero() && address_space <= 1 => self.id(integer.zero()),
+            null if null.is_zero() && matches!(address_space, Spir::PRIVATE | Spir::GLOBAL) => self.id(integer.zero()),
             pointer => {
                 let (ty, pointer) = (self.writer.ty(integer)?, self.id(pointer)?);
                 Ok(self.emit(Op::ConvertPtrToU, ty, &[pointer]).id)

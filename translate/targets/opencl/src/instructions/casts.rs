@@ -1,7 +1,7 @@
 //! Casts.
 
 use common::{Error, Result};
-use llvm::{Opcode, Type, Value};
+use llvm::{Opcode, Spir, Type, Value};
 use smallvec::SmallVec;
 use spirv::{Op, StorageClass};
 use spirv_builder::{Id, Operand};
@@ -74,7 +74,9 @@ impl<'c> Writer<'_, 'c> {
                 (CrossWorkgroup, DeviceOnlyALTERA | HostOnlyALTERA) => (Op::CrossWorkgroupCastToPtrALTERA, goal),
                 (Generic, DeviceOnlyALTERA | HostOnlyALTERA) => (Op::GenericCastToPtr, CrossWorkgroup),
                 (Generic, Function | Workgroup | CrossWorkgroup) => (Op::GenericCastToPtr, goal),
-                (Function | Workgroup | CrossWorkgroup, _) => (Op::PtrCastToGeneric, self.storage_class(4)?),
+                (Function | Workgroup | CrossWorkgroup, _) => {
+                    (Op::PtrCastToGeneric, self.storage_class(Spir::GENERIC)?)
+                }
                 _ => {
                     let cause = format!("SPIR-V has no cast from the {:?} storage class to {goal:?}", pointer.class);
                     return Err(Error::unsupported(cause).with_help("keep the object in the global address space"));

@@ -1,7 +1,7 @@
 //! Variables, addresses, loads, stores and copies.
 
 use common::Result;
-use llvm::{GepFlags, Opcode, Ordering, Place, Type, Value};
+use llvm::{AddressSpace, GepFlags, Opcode, Ordering, Place, Type, Value};
 use spirv::{Decoration, MemoryAccess, Op, StorageClass};
 use spirv_builder::{Id, Operand, Variable, Words};
 
@@ -22,7 +22,7 @@ fn access_operands(is_volatile: bool, alignment: u32, is_nontemporal: bool) -> [
 
 impl<'c> FunctionWriter<'_, '_, 'c> {
     pub(super) fn alloca(&mut self, alloca: Value<'c>) -> Result<Operand> {
-        if alloca.ty().address_space() != Some(0) {
+        if alloca.ty().address_space() != Some(AddressSpace::DEFAULT) {
             return Err(not_legal("an alloca outside the private address space"));
         }
         let content = self.writer.content_type(alloca, alloca.allocated_type())?;

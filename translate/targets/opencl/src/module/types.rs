@@ -3,7 +3,7 @@
 use analysis::Shape;
 use common::{Error, Result};
 use intrinsics::opaque::Opaque;
-use llvm::{Type, TypeKind};
+use llvm::{AddressSpace, Type, TypeKind};
 use rustc_hash::FxHashMap;
 use spirv::{AccessQualifier, Capability, Decoration, Dim, FPEncoding, Op, StorageClass};
 use spirv_builder::{Id, Section, Words, nested_too_deep};
@@ -68,7 +68,7 @@ impl<'c> Writer<'_, 'c> {
         }
     }
 
-    pub fn storage_class(&mut self, address_space: u32) -> Result<StorageClass> {
+    pub fn storage_class(&mut self, address_space: AddressSpace) -> Result<StorageClass> {
         let class = mapping::ADDRESS_SPACES.spirv(address_space).ok_or_else(|| {
             Error::unsupported(format!("address space {address_space} has no storage class"))
                 .with_help("use OpenCL's numbers: private 0, global 1, constant 2, local 3, generic 4")

@@ -85,7 +85,7 @@ impl<'c> Types<'c> {
     }
 
     fn pointer_in(&self, pointee: &str, space: AddressSpace) -> Text {
-        let space = if space == 0 { String::new() } else { format!(" addrspace({space})") };
+        let space = if space == AddressSpace::DEFAULT { String::new() } else { format!(" addrspace({space})") };
         if self.pointees.is_some() { format!("{pointee}{space}*") } else { format!("ptr{space}") }.into()
     }
 
