@@ -1,4 +1,4 @@
-//! SPIR's numbers for OpenCL's address spaces.
+//! SPIR's numbers for OpenCL's address spaces, as [`crate::mangle`] takes them.
 
 pub const PRIVATE: u32 = 0;
 pub const GLOBAL: u32 = 1;

@@ -10,7 +10,6 @@ mod buffer;
 pub mod cuda;
 mod error;
 mod launch;
-#[cfg(feature = "opencl")]
 pub mod opencl;
 mod version;
 

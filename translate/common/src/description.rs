@@ -3,8 +3,7 @@
 use crate::Error;
 
 bitflags::bitflags! {
-    /// What a target takes as it is. The passes rewrite or refuse what is left out, so a target also leaves out
-    /// what its drivers get wrong.
+    /// What a target takes as it is. The passes rewrite or refuse what is left out.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Features: u32 {
         /// Integers of other widths than 8, 16, 32 and 64 bits.
@@ -57,6 +56,25 @@ bitflags::bitflags! {
     }
 }
 
+bitflags::bitflags! {
+    /// Valid input that a target's drivers get wrong, and that a shared pass avoids at some cost.
+    ///
+    /// A fault whose cure is a whole pass has no flag: a target without the fault leaves that pass out.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Faults: u32 {
+        /// `frem`. It becomes the maths library's `fmod`, if there is that library.
+        const FREM = 1 << 0;
+        /// Conversions of vectors of `half`. They are done lane by lane.
+        const HALF_VECTOR_CASTS = 1 << 1;
+        /// A saturating conversion of a NaN, which should give 0. The NaN is replaced first.
+        const SATURATED_NAN = 1 << 2;
+        /// Initialisers that hold the address of a writable variable. They are stored again at run time.
+        const MOVED_VARIABLES = 1 << 3;
+        /// A writable variable that is less aligned than its vectors. It is aligned for them.
+        const UNDERALIGNED_VECTORS = 1 << 4;
+    }
+}
+
 /// A target, as the options of one translation leave it.
 #[derive(Clone, Debug)]
 pub struct Description {
@@ -64,6 +82,8 @@ pub struct Description {
     pub name: &'static str,
     /// What it takes as it is.
     pub features: Features,
+    /// What its drivers get wrong.
+    pub faults: Faults,
     /// The bytes of private memory for each cycle of recursive functions, and for a function's run-time `alloca`s.
     pub stack_size: u32,
     /// Name prefixes of intrinsics that become imports if they have no translation.
@@ -77,6 +97,8 @@ pub struct Description {
 pub enum Need<'a> {
     /// [`Features::INLINE_ASSEMBLY`].
     InlineAssembly,
+    /// The same, for PTX.
+    InlinePtx,
     /// [`Features::MATHS_LIBRARY`].
     MathsLibrary,
     /// [`Features::FUNCTION_POINTERS`], for the action with these words.
@@ -88,15 +110,20 @@ pub enum Need<'a> {
 }
 
 impl Description {
-    /// A target that has no options to advise.
+    /// A target that has no faults, and no options to advise.
     pub fn new(name: &'static str, features: Features) -> Self {
         let stack_size = crate::options::DEFAULT_STACK_SIZE;
-        Self { name, features, stack_size, imported_intrinsics: Vec::new(), advise: |_, error| error }
+        Self { name, features, faults: Faults::empty(), stack_size, imported_intrinsics: Vec::new(), advise: |_, error| error }
     }
 
     /// Whether it has all of these.
     pub fn has(&self, features: Features) -> bool {
         self.features.contains(features)
+    }
+
+    /// Whether its drivers have this fault.
+    pub fn avoids(&self, fault: Faults) -> bool {
+        self.faults.contains(fault)
     }
 
     /// Whether the intrinsic of this name may become an import.

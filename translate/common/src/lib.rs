@@ -8,7 +8,7 @@ mod extensions;
 mod options;
 mod version;
 
-pub use description::{Description, Features, Need};
+pub use description::{Description, Faults, Features, Need};
 pub use error::{Culprit, Error, ErrorKind, Location, Result};
 pub use extensions::Extensions;
 pub use options::{BuiltinFormat, CarryForm, DebugSet, FpContract, Options, SpecConstant, TargetEnv};

@@ -148,7 +148,7 @@ impl<'a> Features<'a> {
     }
 
     /// Declares one of the capabilities that enable something: one that is there, or else one of the core.
-    pub fn need_any(&mut self, choices: &[Capability], what: impl Display) -> Result<()> {
+    pub(crate) fn need_any(&mut self, choices: &[Capability], what: impl Display) -> Result<()> {
         if choices.iter().any(|choice| self.has(*choice)) {
             return Ok(());
         }

@@ -116,6 +116,6 @@ impl<'a> Builder<'a> {
 }
 
 /// The error for more of something than one of SPIR-V's universal limits allows.
-pub fn past_limit(limit: usize, what: &str, help: &str) -> Error {
+fn past_limit(limit: usize, what: &str, help: &str) -> Error {
     Error::new(ErrorKind::Limit, format!("SPIR-V allows at most {limit} {what}")).with_help(help)
 }

@@ -24,10 +24,16 @@ pub use nvrtc::compile;
 
 use crate::{Error, Result};
 
-/// The driver names the error, since it may be newer than cudarc's list.
+/// The toolkit's `stubs/libcuda.so` gives this for every call, even the one that would name it.
+const STUB: CUresult = CUresult::CUDA_ERROR_STUB_LIBRARY;
+
 fn check(function: &'static str, status: CUresult) -> Result<()> {
     status.result().map_err(|error| {
-        let name = error.error_name().unwrap_or_default().to_string_lossy().into_owned();
+        let name = match error.error_name() {
+            _ if status == STUB => format!("{STUB:?} (take the toolkit's `stubs` folder off LD_LIBRARY_PATH)"),
+            Ok(name) => name.to_string_lossy().into_owned(),
+            Err(_) => format!("CUDA_ERROR_{}", status as u32),
+        };
         Error::Cuda { function, code: status as u32, name }
     })
 }

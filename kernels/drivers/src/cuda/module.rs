@@ -119,7 +119,10 @@ impl Function {
 
 impl Kernel for Function {
     unsafe fn launch(&self, NdRange { global, local }: NdRange, arguments: &[Argument]) -> Result<()> {
-        assert!(global.len() <= 3 && local.len() == global.len());
+        let divides = |(global, local): (&usize, &usize)| *local != 0 && global.is_multiple_of(*local);
+        if global.len() > 3 || local.len() != global.len() || !global.iter().zip(local).all(divides) {
+            return Err(Error::Invalid(format!("CUDA cannot divide {global:?} threads into blocks of {local:?}")));
+        }
         let (mut grid, mut block) = ([1; 3], [1; 3]);
         for (axis, (global, local)) in global.iter().zip(local).enumerate() {
             (grid[axis], block[axis]) = (narrow(global / local)?, narrow(*local)?);

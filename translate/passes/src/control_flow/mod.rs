@@ -6,8 +6,9 @@ mod traps;
 
 use common::Result;
 use llvm::Module;
-pub use order::order_function;
-pub use traps::{return_from_traps, trap_block};
+pub(crate) use order::order_function;
+pub use traps::return_from_traps;
+pub(crate) use traps::trap_block;
 
 use crate::Route;
 

@@ -16,7 +16,7 @@ pub fn wrap_kernel_values(module: &Module<'_>, _: &Route) -> Result<()> {
         for (index, parameter) in kernel.parameters().enumerate() {
             let Some(ty) = passed_by_value(kernel, index) else { continue };
             if parameter.ty().address_space() != Some(Spir::PRIVATE) {
-                return Err(Error::unsupported("OpenCL passes a kernel's byval arguments in private memory only")
+                return Err(Error::unsupported("a driver passes a kernel's byval arguments in private memory only")
                     .with_help("put the parameter in address space 0, or drop byval and pass a buffer")
                     .in_function(kernel.name())
                     .at(parameter));

@@ -1,10 +1,10 @@
 //! Addresses in initialisers that are stored once more, by the first work-item that runs.
 //!
-//! - A SPIR-V constant can name only earlier variables, so an address that closes a cycle is left out.
+//! - An initialiser can name only earlier variables, so an address that closes a cycle is left out.
 //! - PoCL moves writable variables when it loads a module, and spoils each initialiser that names one, unless it is just
 //!   that address in another writable variable. Such initialisers stay, and are redone if a probe shows the fault.
 
-use common::{Error, Result};
+use common::{Faults, Error, Result};
 use llvm::{AddressSpace, Builder, Function, Global, IntPredicate, Layout, Module, Spir, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -21,16 +21,9 @@ struct Patch<'c> {
 }
 
 pub fn patch_initializers(module: &Module<'_>, route: &Route) -> Result<()> {
-    patch(module, route, true)
-}
-
-/// For PTX, whose initialisers cannot form a cycle either.
-pub fn patch_cycles(module: &Module<'_>, route: &Route) -> Result<()> {
-    patch(module, route, false)
-}
-
-fn patch(module: &Module<'_>, route: &Route, may_be_moved: bool) -> Result<()> {
-    align_vectors(module);
+    if route.target.avoids(Faults::UNDERALIGNED_VECTORS) {
+        align_vectors(module);
+    }
     let mut edges = references(module);
     let has_cycles = !analysis::cycles(edges.iter().copied()).is_empty();
     if has_cycles {
@@ -51,7 +44,7 @@ fn patch(module: &Module<'_>, route: &Route, may_be_moved: bool) -> Result<()> {
         }
     }
     let has_cycles = !finder.patches.is_empty();
-    if may_be_moved && !edges.is_empty() && module.definitions().any(Function::is_kernel) {
+    if route.target.avoids(Faults::MOVED_VARIABLES) && !edges.is_empty() && module.definitions().any(Function::is_kernel) {
         let moved = moved_variables(module, &edges, &finder.patches);
         for variable in module.globals().filter(|variable| moved.contains(variable)) {
             let is_corrected = !variable.is_read_only() && variable.value_type().member_count() == 0;

@@ -1,4 +1,4 @@
-//! Gives a module SPIR's data layout while every size and offset stays, and removes arrays of no elements.
+//! Gives a module a target's data layout while every size and offset stays, and removes arrays of no elements.
 
 use common::Result;
 use llvm::{AddressSpace, Attribute, Builder, Function, Module, Opcode, Place, Type, Value};
@@ -10,14 +10,7 @@ use crate::{
     edit::{is_compiler_data, map_constant, retype, split_access, with_parts},
 };
 
-const SPIR: &str = "e-p:32:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1";
-const SPIR64: &str = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1";
-
-pub fn adopt_layout(module: &Module<'_>, route: &Route) -> Result<()> {
-    change_layout(module, route, if route.source.pointer_width == 32 { SPIR } else { SPIR64 })
-}
-
-/// The same for any layout whose pointers are as wide as the module's target has them.
+/// The layout's pointers must be as wide as the source has them.
 pub fn change_layout(module: &Module<'_>, route: &Route, layout: &'static str) -> Result<()> {
     let width = route.source.pointer_width;
     module.change_layout(layout, |former| {

@@ -10,13 +10,15 @@ mod shared_tables;
 mod stand_in;
 mod variable_count;
 
-pub use allocas::{bound_allocas, hoist_allocas};
+pub use allocas::bound_allocas;
+pub(crate) use allocas::hoist_allocas;
 use common::Result;
-pub use initializers::{patch_cycles, patch_initializers};
-pub use layout::{adopt_layout, change_layout};
+pub use initializers::{patch_initializers};
+pub use layout::{change_layout};
 use llvm::{Module, Opcode};
 pub use local_variables::pass_local_variables;
-pub use long_constants::{is_long, split_long_constants, splits_long};
+pub use long_constants::split_long_constants;
+pub(crate) use long_constants::{is_long, splits_long};
 pub use shared_tables::fill_shared_address_tables;
 pub use variable_count::limit_variables;
 

@@ -1,6 +1,7 @@
 //! Conversions that saturate or that round in a given direction.
 
 use common::{Error, Result};
+use common::Faults;
 use intrinsics::friendly::Modifiers;
 use llvm::{
     FloatPredicate::{Oge, Ogt, Ole, Olt, Uno},
@@ -72,9 +73,10 @@ pub fn to_int_saturating<'c>(e: &Emitter<'_, 'c>, sign: Sign, mut value: Value<'
     if has_short_floats(value.ty()) {
         value = e.cast(Opcode::FPExt, value, e.singles(ty));
     }
-    // SPIR-V promises 0 for a NaN, but Intel's driver gives all ones.
-    value = e.select(e.fcmp(Uno, value, value), value.ty().zero(), value);
     let bits = width(ty);
+    if bits > 64 || e.target().avoids(Faults::SATURATED_NAN) {
+        value = e.select(e.fcmp(Uno, value, value), value.ty().zero(), value);
+    }
     if bits <= 64 {
         let (op, saturated) =
             (sign.choose(Op::ConvertFToS, Op::ConvertFToU), Modifiers { saturated: true, rounding: None });

@@ -1,6 +1,6 @@
-//! One walk finds the instructions that the writer or a driver does not take as they are.
+//! One walk finds the instructions that the emitter or a driver does not take as they are.
 
-use common::{Features, Result};
+use common::{Faults, Features, Result};
 use llvm::{AddressSpace, Function, Module, Opcode::*, Ordering, Spir, Value};
 use spirv::OpenclStd100Op as Std;
 
@@ -15,10 +15,8 @@ use crate::Route;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Work {
     Atomic,
-    /// Intel's driver cannot link `OpFRem`.
     Remainder,
     Bfloat,
-    /// PoCL reads a conversion of vectors as a library call, and has none for `half`.
     HalfVectorCast,
 }
 
@@ -30,6 +28,7 @@ struct Survey<'c> {
 }
 
 fn work_on(instruction: Value<'_>, route: &Route) -> Result<Option<Work>> {
+    let target = &route.target;
     Ok(match instruction.opcode() {
         Some(AtomicRmw | CmpXchg) => Some(Work::Atomic),
         Some(Load | Store) => (instruction.ordering() != Ordering::NotAtomic).then_some(Work::Atomic),
@@ -40,9 +39,9 @@ fn work_on(instruction: Value<'_>, route: &Route) -> Result<Option<Work>> {
             let types = [instruction.ty(), instruction.operand(0).ty()];
             types.into_iter().try_for_each(require_known_type)?;
             match types.into_iter().find(|ty| has_short_floats(*ty)) {
-                _ if opcode == FRem && route.target.has(Features::MATHS_LIBRARY) => Some(Work::Remainder),
+                _ if opcode == FRem && target.avoids(Faults::FREM) && target.has(Features::MATHS_LIBRARY) => Some(Work::Remainder),
                 Some(short) if has_bfloats(short) => Some(Work::Bfloat),
-                Some(short) if short.is_vector() && opcode.is_cast() => Some(Work::HalfVectorCast),
+                Some(short) if short.is_vector() && opcode.is_cast() && target.avoids(Faults::HALF_VECTOR_CASTS) => Some(Work::HalfVectorCast),
                 _ => None,
             }
         }
@@ -60,7 +59,7 @@ fn survey<'c>(module: &Module<'c>, route: &Route) -> Result<Survey<'c>> {
     Ok(found)
 }
 
-/// Replaces `freeze`, `frem`, arithmetic on `bfloat`, and the atomic operations that SPIR-V or OpenCL lacks.
+/// Replaces `freeze`, `frem`, arithmetic on `bfloat`, and the atomic operations that the target lacks.
 pub fn lower_instructions(module: &Module<'_>, route: &Route) -> Result<()> {
     lower_all_but_freeze(module, route, Some(Spir::PRIVATE)).map(|freezes| freeze::remove_all(&freezes))
 }

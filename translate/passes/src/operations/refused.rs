@@ -13,7 +13,7 @@ const MATRIX: Rule = Rule::Refused("opt -passes=lower-matrix-intrinsics must rem
 const LINK_TIME: Rule = Rule::Refused("link-time optimisation must remove it first");
 const BACK_END: Rule = Rule::Refused("it is private to other targets' code generators");
 const LOGICAL: Rule = Rule::Refused("it is for targets whose pointers have no addresses");
-const SMALL_FLOATS: Rule = Rule::Refused("OpenCL has no floating-point formats below 16 bits");
+const SMALL_FLOATS: Rule = Rule::Refused("a device has no floating-point formats below 16 bits");
 
 pub const ROWS: &[Row] = &[
     ("structured.*", LOGICAL),

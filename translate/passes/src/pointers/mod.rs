@@ -16,7 +16,7 @@ use crate::{
 pub fn through_generic<'c>(module: &Module<'c>, spaces: &[(AddressSpace, AddressSpace)], route: &Route) -> Result<()> {
     let map = |space| spaces.iter().find(|row| row.0 == space).map_or(space, |row| row.1);
     if let Some(variable) = module.globals().find(|variable| variable.address_space() > Spir::GLOBAL_DEVICE) {
-        return Err(Error::unsupported(format!("OpenCL has no address space like {}", variable.address_space()))
+        return Err(Error::unsupported(format!("{} has no address space like {}", route.target.name, variable.address_space()))
             .with_help("use global or shared memory")
             .at(*variable));
     }

@@ -2,7 +2,7 @@
 //! `local` parameter, which is added to each function that needs it.
 
 use common::{Error, Result};
-use llvm::{Module, Spir, Value};
+use llvm::{Module, Nvptx, Value};
 use passes::{
     Route,
     edit::{allow_any_access, append_parameter},
@@ -13,7 +13,7 @@ pub fn pass_dynamic_shared_memory(module: &Module<'_>, route: &Route) -> Result<
         return Ok(());
     }
     let arrays: Vec<_> =
-        module.globals().filter(|at| at.address_space() == Spir::LOCAL && at.is_declaration()).collect();
+        module.globals().filter(|at| at.address_space() == Nvptx::SHARED && at.is_declaration()).collect();
     arrays.iter().for_each(|array| array.remove_dead_constant_users());
     let users = arrays.iter().flat_map(|array| array.users()).filter_map(Value::parent_function);
     let mut functions = Vec::new();
@@ -23,7 +23,7 @@ pub fn pass_dynamic_shared_memory(module: &Module<'_>, route: &Route) -> Result<
                 .with_help("pass the array's address to it")
                 .in_function(function.name()));
         }
-        functions.push(append_parameter(module, function, module.context().pointer(Spir::LOCAL)));
+        functions.push(append_parameter(module, function, module.context().pointer(Nvptx::SHARED)));
     }
 
     let calls = functions

@@ -18,7 +18,7 @@ pub fn optimize(module: &Module<'_>, passes: &str) -> Result<()> {
     module.optimize(PROCESSOR, passes).map_err(failed)
 }
 
-pub fn is_kernel(function: Function<'_>) -> bool {
+pub fn is_ptx_kernel(function: Function<'_>) -> bool {
     function.calling_convention() == CallingConvention::PTX_KERNEL
 }
 

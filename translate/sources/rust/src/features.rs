@@ -11,7 +11,7 @@ use llvm::{Function, Module, Value};
 use passes::Route;
 use rustc_hash::FxHashSet;
 
-use super::{barriers, is_kernel};
+use super::{barriers, is_ptx_kernel};
 
 /// A kind of record that kernels leave for the host.
 struct Report {
@@ -35,7 +35,7 @@ pub fn is_collector(kernel: &Entry) -> bool {
 }
 
 fn kernels_reaching<'c>(callees: impl IntoIterator<Item = Function<'c>>) -> Vec<Function<'c>> {
-    with_callers(callees, |_| true).into_iter().filter(|function| is_kernel(*function)).collect()
+    with_callers(callees, |_| true).into_iter().filter(|function| is_ptx_kernel(*function)).collect()
 }
 
 pub fn drop_idle_collectors(module: &Module<'_>, _: &Route) -> Result<()> {

@@ -17,7 +17,7 @@ mod stack;
 use std::collections::BTreeSet;
 
 use common::{Description, Features, Result};
-use edit::{add_attribute, always_inline, is_kernel, optimize, parse, rust_name};
+use edit::{add_attribute, always_inline, is_ptx_kernel, optimize, parse, rust_name};
 use kernels_device::warp;
 use kernels_host::bundle::Entry;
 use llvm::{Context, Linkage, Module, Value};
@@ -62,13 +62,13 @@ const STOP_AT_PANICS: Passes<Rust> = &[
     ("collectors", Shared(features::drop_idle_collectors)),
 ];
 
-const FOR_OPENCL: Passes<Rust> = &[("inlining", Shared(ask_for_inlining))];
+const ASK_FOR_INLINING: Passes<Rust> = &[("inlining", Shared(ask_for_inlining))];
 
 const FINISH: Passes<Rust> = &[("verify", Shared(passes::verify)), ("clean-up", Shared(clean_up))];
 
 /// The names that [`compile`] can print after, in the order in which they run.
 pub fn pass_names() -> impl Iterator<Item = &'static str> {
-    let lists = [OPTIMISE, RECURSE_BY_LOOPS, RECURSE_BY_CALLS, STOP_AT_PANICS, FOR_OPENCL, FINISH];
+    let lists = [OPTIMISE, RECURSE_BY_LOOPS, RECURSE_BY_CALLS, STOP_AT_PANICS, ASK_FOR_INLINING, FINISH];
     let mut seen = BTreeSet::new();
     lists.into_iter().flat_map(passes::names).filter(move |name| seen.insert(*name))
 }
@@ -140,7 +140,7 @@ fn run(module: &Module<'_>, rust: &Rust, watch: Watch<'_>) -> Result<Compiled> {
         features::record(copy, &mut kernels);
         with_real_calls = Some(RealCalls { bitcode: copy.to_bitcode(), stack_margin });
     }
-    run(&[STOP_AT_PANICS, FOR_OPENCL, FINISH], module)?;
+    run(&[STOP_AT_PANICS, ASK_FOR_INLINING, FINISH], module)?;
     features::record(module, &mut kernels);
     Ok(Compiled { bitcode: module.to_bitcode(), with_real_calls, kernels, warnings })
 }
@@ -159,12 +159,12 @@ fn ask_for_inlining(module: &Module<'_>, _: &Route) -> Result<()> {
     let variables = module.globals().filter(|variable| !variable.is_read_only());
     let seeds = registers.map(|function| *function).chain(variables.map(|variable| *variable)).collect();
     let functions = analysis::with_users(seeds).into_iter().filter_map(Value::as_function);
-    functions.filter(|function| !function.is_declaration() && !is_kernel(*function)).for_each(always_inline);
+    functions.filter(|function| !function.is_declaration() && !is_ptx_kernel(*function)).for_each(always_inline);
     Ok(())
 }
 
 fn clean_up(module: &Module<'_>, _: &Route) -> Result<()> {
-    for function in module.definitions().filter(|function| !is_kernel(*function)) {
+    for function in module.definitions().filter(|function| !is_ptx_kernel(*function)) {
         function.set_linkage(Linkage::Internal);
     }
     optimize(module, "function(dce),globaldce")

@@ -6,7 +6,7 @@ use llvm::{Block, Builder, Function, Module, Opcode, Value};
 use passes::{Route, control_flow};
 use rustc_hash::FxHashSet;
 
-use super::{barriers, is_kernel, optimize};
+use super::{barriers, is_ptx_kernel, optimize};
 
 pub fn move_barriers_to_kernels(module: &Module<'_>, _: &Route) -> Result<()> {
     if barriers::inline_into_kernels(module) {
@@ -32,7 +32,7 @@ pub fn stop_threads(module: &Module<'_>, route: &Route) -> Result<()> {
     calls("__kernels_stop").for_each(|stop| stop.retarget(module.intrinsic("llvm.trap", &[])));
 
     // The returns that are there now are those of threads that finish.
-    let kernels: Vec<_> = module.definitions().filter(|function| is_kernel(*function)).collect();
+    let kernels: Vec<_> = module.definitions().filter(|function| is_ptx_kernel(*function)).collect();
     let terminators = kernels.iter().flat_map(|kernel| kernel.blocks()).filter_map(|block| block.terminator());
     let finishes: FxHashSet<_> = terminators.filter(|terminator| terminator.is(Opcode::Ret)).collect();
     control_flow::return_from_traps(module, route)?;
@@ -47,7 +47,7 @@ pub fn stop_threads(module: &Module<'_>, route: &Route) -> Result<()> {
 pub fn merge_records(module: &Module<'_>, _: &Route) -> Result<()> {
     let Some(record) = module.function("__kernels_record") else { return Ok(()) };
     let is_stop = |at: &Value<'_>| at.called_function().is_some_and(|callee| callee.name() == "__kernels_stop");
-    for function in module.definitions().filter(|function| !is_kernel(*function)) {
+    for function in module.definitions().filter(|function| !is_ptx_kernel(*function)) {
         let records = function.instructions().filter(|at| at.called_function() == Some(record));
         let sites: Vec<_> = records.filter_map(|call| Some((call, call.next().filter(is_stop)?))).collect();
         let [(_, stop), _, ..] = sites[..] else { continue };

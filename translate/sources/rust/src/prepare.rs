@@ -2,10 +2,10 @@
 
 use analysis::closure;
 use common::{Error, Result};
-use llvm::{Builder, Function, Global, Linkage, Module, Opcode, Place, Spir};
+use llvm::{Builder, Function, Global, Linkage, Module, Opcode, Place, Nvptx};
 use passes::Route;
 
-use super::{add_attribute, always_inline, barriers, is_kernel, parse, rust_name, stack};
+use super::{add_attribute, always_inline, barriers, is_ptx_kernel, parse, rust_name, stack};
 
 /// Later steps look for these, so the optimiser must leave them as they are.
 const KEPT: [&str; 4] = ["__kernels_record", "__kernels_abort", "__kernels_print", stack::OUT_OF_STACK];
@@ -36,7 +36,7 @@ pub fn prepare(module: &Module<'_>, _: &Route) -> Result<()> {
     module.functions().filter(|at| rust_name(**at).ends_with("::rust_begin_unwind")).for_each(inline_whole);
 
     for function in module.definitions() {
-        if !is_kernel(function) && !KEPT.contains(&&*function.name()) {
+        if !is_ptx_kernel(function) && !KEPT.contains(&&*function.name()) {
             function.set_linkage(Linkage::Internal);
         }
         // So that the arguments for a panic's message, which is never formatted, are found to be dead.
@@ -55,7 +55,7 @@ pub fn prepare(module: &Module<'_>, _: &Route) -> Result<()> {
 }
 
 fn share<'c>(module: &Module<'c>, old: Global<'c>) {
-    let new = module.add_global("", old.value_type(), Spir::LOCAL);
+    let new = module.add_global("", old.value_type(), Nvptx::SHARED);
     new.set_initializer(old.value_type().undef());
     new.set_alignment(old.alignment());
     new.take_name(*old);

@@ -8,13 +8,13 @@ use llvm::{Builder, Function, Module, Opcode, Opcode::*, Value};
 use passes::Route;
 use rustc_hash::FxHashMap;
 
-use super::{barriers::is_sync_point, is_kernel};
+use super::{barriers::is_sync_point, is_ptx_kernel};
 
 /// The most instructions, counted as a tree, that one value may cost. It bounds the recursion too.
 const MOST_STEPS: u32 = 24;
 
 pub fn recompute(module: &Module<'_>, _: &Route) -> Result<()> {
-    module.definitions().filter(|function| is_kernel(*function)).for_each(recompute_in);
+    module.definitions().filter(|function| is_ptx_kernel(*function)).for_each(recompute_in);
     Ok(())
 }
 

@@ -5,11 +5,11 @@ use std::collections::VecDeque;
 
 use analysis::with_users;
 use common::{Error, ErrorKind, Result};
-use llvm::{Module, Spir, Value, ValueKind};
+use llvm::{Module, Nvptx, Value, ValueKind};
 use passes::Route;
 use rustc_hash::FxHashMap;
 
-use super::{is_kernel, rust_name};
+use super::{is_ptx_kernel, rust_name};
 
 /// What a later step, a back end or libdevice supplies.
 const SUPPLIED_FAMILIES: [&str; 3] = ["llvm.", "__nv_", "__kernels_"];
@@ -63,7 +63,7 @@ fn trace<'c>(roots: impl Iterator<Item = Value<'c>>, is_sought: impl Fn(Value<'c
 }
 
 pub fn check<'c>(module: &Module<'c>, original: impl FnOnce() -> Result<Module<'c>>) -> Result<()> {
-    let kernels = module.definitions().filter(|function| is_kernel(*function)).map(|function| *function);
+    let kernels = module.definitions().filter(|function| is_ptx_kernel(*function)).map(|function| *function);
     let Some(chain) = trace(kernels, |value| objection(value).is_some()) else { return Ok(()) };
     let (kernel, found) = (chain[0].name(), chain.last().and_then(|last| objection(*last)));
     let original = original()?;
@@ -89,12 +89,12 @@ pub fn check<'c>(module: &Module<'c>, original: impl FnOnce() -> Result<Module<'
 
 pub fn check_shared_memory(module: &Module<'_>, _: &Route) -> Result<()> {
     let mut totals = FxHashMap::default();
-    for array in module.globals().filter(|variable| variable.ty().address_space() == Some(Spir::LOCAL)) {
+    for array in module.globals().filter(|variable| variable.ty().address_space() == Some(Nvptx::SHARED)) {
         for user in with_users(vec![*array]) {
             *totals.entry(user).or_insert(0) += module.layout().alloc_size(array.value_type());
         }
     }
-    for kernel in module.definitions().filter(|function| is_kernel(*function)) {
+    for kernel in module.definitions().filter(|function| is_ptx_kernel(*function)) {
         let bytes = totals.get(&*kernel).copied().unwrap_or(0);
         if bytes > MOST_SHARED_BYTES {
             let name = kernel.name();

@@ -7,11 +7,11 @@
 use analysis::{recursive_groups, with_callers};
 use common::Result;
 use kernels_host::bundle::STACK_ROOM;
-use llvm::{Builder, Function, IntPredicate, Module, Opcode, Place, Spir, Value};
+use llvm::{Builder, Function, IntPredicate, Module, Opcode, Place, Nvptx, Value};
 use passes::{Route, edit::append_parameter};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{add_attribute, barriers, is_kernel};
+use super::{add_attribute, barriers, is_ptx_kernel};
 
 pub const OUT_OF_STACK: &str = "__kernels_out_of_stack";
 
@@ -38,11 +38,11 @@ pub fn suits_real_calls(module: &Module<'_>) -> bool {
 pub fn add_checks(module: &Module<'_>, _: &Route) -> Result<()> {
     let out_of_stack = module.function(OUT_OF_STACK).expect("`suits_real_calls` found it");
     let (word, functions) = (module.context().int(64), recursing(module));
-    let room = module.add_global(STACK_ROOM, word, Spir::GLOBAL);
+    let room = module.add_global(STACK_ROOM, word, Nvptx::GLOBAL);
     room.set_initializer(word.zero());
     room.set_alignment(8);
 
-    let with_floor = |at| if is_kernel(at) { at } else { append_parameter(module, at, word) };
+    let with_floor = |at| if is_ptx_kernel(at) { at } else { append_parameter(module, at, word) };
     let functions: Vec<_> = functions.into_iter().map(with_floor).collect();
     let checked: FxHashSet<_> = functions.iter().copied().collect();
     for &function in &functions {
@@ -51,7 +51,7 @@ pub fn add_checks(module: &Module<'_>, _: &Route) -> Result<()> {
         let marker = Builder::before(function.instructions().next().unwrap_or(end)).alloca(word, None);
         let builder = Builder::before(end);
         let here = builder.cast(Opcode::PtrToInt, marker, word);
-        let floor = if is_kernel(function) {
+        let floor = if is_ptx_kernel(function) {
             let bytes = builder.load(word, *room, 8);
             bytes.set_volatile(true);
             builder.sub(here, bytes)
@@ -91,7 +91,7 @@ struct Frames<'a, 'c> {
 impl<'c> Frames<'_, 'c> {
     /// What may be used after this function has passed its check. The driver itself tells the size of a kernel's frame.
     fn margin(&mut self, function: Function<'c>) -> u64 {
-        let own = if is_kernel(function) { 0 } else { self.size(function) };
+        let own = if is_ptx_kernel(function) { 0 } else { self.size(function) };
         own + callees(function).map(|callee| self.depth(callee)).max().unwrap_or(0)
     }
 

@@ -1,6 +1,6 @@
 //! What OpenCL's SPIR-V has, under the options of one translation.
 
-use common::{CarryForm, Description, Error, Features, Need, Options, Version};
+use common::{Faults, CarryForm, Description, Error, Features, Need, Options, Version};
 use passes::Source;
 
 const FUNCTION_POINTERS: &str = "SPV_INTEL_function_pointers";
@@ -30,6 +30,16 @@ const EXTENSIONS: &[(&str, Features)] = &[
     (INLINE_ASSEMBLY, Features::INLINE_ASSEMBLY),
 ];
 
+const FAULTS: Faults = Faults::empty()
+    // Intel's driver cannot link `OpFRem`, and saturates a NaN to all ones.
+    .union(Faults::FREM)
+    .union(Faults::SATURATED_NAN)
+    // PoCL reads a conversion of vectors as a library call, and has none for `half`.
+    .union(Faults::HALF_VECTOR_CASTS)
+    // PoCL moves writable variables when it loads a module, and fills them with aligned stores.
+    .union(Faults::MOVED_VARIABLES)
+    .union(Faults::UNDERALIGNED_VECTORS);
+
 pub fn describe(options: &Options, source: Source) -> Description {
     let allowed = EXTENSIONS.iter().filter(|(name, _)| options.extensions.allows(name));
     let mut features: Features = allowed.map(|(_, features)| *features).collect();
@@ -48,7 +58,7 @@ pub fn describe(options: &Options, source: Source) -> Description {
         features.remove(Features::INLINE_ASSEMBLY);
     }
     let imported_intrinsics = options.unknown_intrinsic_prefixes.clone();
-    Description { name: "SPIR-V", features, stack_size: options.stack_size, imported_intrinsics, advise }
+    Description { name: "SPIR-V", features, faults: FAULTS, stack_size: options.stack_size, imported_intrinsics, advise }
 }
 
 fn advise(need: Need<'_>, error: Error) -> Error {
@@ -56,6 +66,7 @@ fn advise(need: Need<'_>, error: Error) -> Error {
         Need::InlineAssembly => error.with_help(format!(
             "use a builtin or plain code instead; for Intel's vISA, pass --spirv-ext=+{INLINE_ASSEMBLY}"
         )),
+        Need::InlinePtx => error.with_help("use an intrinsic or plain code instead; only llvm-ptx-rs takes inline PTX"),
         Need::MathsLibrary => error.with_help("pass --spirv-ext-inst=OpenCL.std"),
         Need::FunctionPointers(action) => Error::needs_extension(action, FUNCTION_POINTERS),
         Need::StackBeyond(bytes) => error.with_help(format!("pass a --spirv-stack-size larger than {bytes}")),

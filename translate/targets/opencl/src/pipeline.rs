@@ -40,7 +40,7 @@ impl Target for OpenCl {
         ("variadics", Shared(calls::fix_variadic_signatures)),
         ("entry-points", Shared(interface::separate_entry_points)),
         ("kernel-parameters", Shared(calls::legalize_kernel_parameters)),
-        ("layout", Shared(memory::adopt_layout)),
+        ("layout", Shared(adopt_layout)),
         ("byte-types", Shared(input::replace_byte_types)),
         ("shared-address-tables", Shared(memory::fill_shared_address_tables)),
         // Calls.
@@ -78,6 +78,13 @@ impl Target for OpenCl {
         ("control-flow", Shared(control_flow::legalize)),
         ("verify-debug-info", Shared(verify_debug_info)),
     ];
+}
+
+const SPIR: &str = "e-p:32:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1";
+const SPIR64: &str = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1";
+
+fn adopt_layout(module: &Module<'_>, route: &Route) -> Result<()> {
+    memory::change_layout(module, route, if route.source.pointer_width == 32 { SPIR } else { SPIR64 })
 }
 
 fn promote_allocas(module: &Module<'_>, target: &OpenCl) -> Result<()> {

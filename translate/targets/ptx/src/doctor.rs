@@ -1,6 +1,9 @@
 //! A report on what is installed.
 
+#![allow(unsafe_code)]
+
 use std::{
+    ffi::{CStr, c_int},
     fmt::{self, Write},
     path::Path,
     process::Command,
@@ -9,7 +12,6 @@ use std::{
 
 use common::{Error, Result};
 use isolate::child;
-use kernels_drivers::cuda;
 use ptx_text::Version;
 
 use crate::{Architecture, generate::libnvvm::Library, print::FIRST_WITH_OPAQUE_POINTERS, toolkit::Toolkit};
@@ -143,7 +145,7 @@ struct Gpu {
 impl Driver {
     fn find() -> Result<Self> {
         let bytes =
-            child::run("the CUDA driver", TIME_LIMIT, || ask_driver().map(String::into_bytes).map_err(complaint))?;
+            child::run("the CUDA driver", TIME_LIMIT, ask_driver)?;
         let text = String::from_utf8_lossy(&bytes);
         let mut lines = text.lines();
         let cuda = lines.next().and_then(|number| number.parse().ok()).unwrap_or(0);
@@ -172,19 +174,39 @@ impl fmt::Display for Driver {
 }
 
 /// Runs in the child. The first line is the driver's version, and each other a GPU's architecture and name.
-fn ask_driver() -> kernels_drivers::Result<String> {
-    let driver = cuda::Driver::load()?;
-    let mut text = driver.release()?.to_string();
-    for index in 0..driver.device_count()? {
-        let gpu = driver.device(index)?.properties()?;
-        let _ = write!(text, "\nsm_{} {}", gpu.architecture, gpu.name);
+///
+/// It does not use `kernels-drivers`, since cudarc's features would be forced on every dependent of the library.
+fn ask_driver() -> std::result::Result<Vec<u8>, String> {
+    const MAJOR_CAPABILITY: c_int = 75;
+    const MINOR_CAPABILITY: c_int = 76;
+    // SAFETY: whatever loading it does, it does to a child process.
+    let library = unsafe { libloading::Library::new("libcuda.so.1") }.map_err(|error| error.to_string())?;
+    macro_rules! call {
+        ($name:ident($($argument:expr => $ty:ty),*)) => {
+            // SAFETY: the types are those of cuda.h, and each pointer is to something live of the size given.
+            match unsafe {
+                let function = library.get::<unsafe extern "C" fn($($ty),*) -> c_int>(stringify!($name).as_bytes());
+                function.map_err(|error| error.to_string())?($($argument),*)
+            } {
+                0 => {}
+                status => return Err(format!("{} gives error {status}", stringify!($name))),
+            }
+        };
     }
-    Ok(text)
-}
-
-fn complaint(error: kernels_drivers::Error) -> String {
-    match error {
-        kernels_drivers::Error::Cuda { function, code, .. } => format!("{function} gives error {code}"),
-        error => error.to_string(),
+    let (mut version, mut count) = (0, 0);
+    call!(cuDriverGetVersion(&mut version => *mut c_int));
+    call!(cuInit(0 => c_int));
+    call!(cuDeviceGetCount(&mut count => *mut c_int));
+    let mut text = version.to_string();
+    for index in 0..count {
+        let (mut device, mut name, mut major, mut minor) = (0, [0u8; 256], 0, 0);
+        call!(cuDeviceGet(&mut device => *mut c_int, index => c_int));
+        call!(cuDeviceGetName(name.as_mut_ptr() => *mut u8, 255 => c_int, device => c_int));
+        call!(cuDeviceGetAttribute(&mut major => *mut c_int, MAJOR_CAPABILITY => c_int, device => c_int));
+        call!(cuDeviceGetAttribute(&mut minor => *mut c_int, MINOR_CAPABILITY => c_int, device => c_int));
+        let name = CStr::from_bytes_until_nul(&name).unwrap_or_default().to_string_lossy();
+        let _ = write!(text, "\nsm_{major}{minor} {name}");
     }
+    std::mem::forget(library);
+    Ok(text.into_bytes())
 }

@@ -9,7 +9,7 @@ use llvm::{Function, Module, Value};
 pub use variables::set_variables_apart;
 pub use votes::stop_together;
 
-use super::{always_inline, is_kernel};
+use super::{always_inline, is_ptx_kernel};
 
 const BARRIER: &str = "llvm.nvvm.barrier.cta.sync.aligned.all";
 
@@ -34,7 +34,7 @@ pub fn leading_to_sync_points<'c>(module: &Module<'c>) -> Vec<Function<'c>> {
 /// Marks the functions that lead to a sync point for inlining, and says whether there were any.
 pub fn inline_into_kernels(module: &Module<'_>) -> bool {
     let mut callers = leading_to_sync_points(module);
-    callers.retain(|function| !function.is_declaration() && !is_kernel(*function));
+    callers.retain(|function| !function.is_declaration() && !is_ptx_kernel(*function));
     callers.iter().for_each(|function| always_inline(*function));
     !callers.is_empty()
 }

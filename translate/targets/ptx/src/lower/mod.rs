@@ -21,7 +21,7 @@ mod signatures;
 mod symbols;
 mod transfers;
 
-use common::{Description, Features, FpContract, Result};
+use common::{Faults, Description, Features, FpContract, Result};
 use llvm::Module;
 use passes::{
     Pass::{Own, Shared},
@@ -62,7 +62,7 @@ impl Ptx {
         let Options { fp_contract: contraction, approximate, flush_subnormals, .. } = *options;
         let mut features = FEATURES;
         features.set(Features::MAD, contraction != FpContract::Off);
-        let route = Route { source, target: Description::new("NVVM IR", features) };
+        let route = Route { source, target: Description { faults: FAULTS, ..Description::new("NVVM IR", features) } };
         Self { route, reader, contraction, approximate, flush_subnormals }
     }
 }
@@ -77,6 +77,10 @@ const FEATURES: Features = Features::MATHS_LIBRARY
     .union(Features::DYNAMIC_ALLOCAS)
     .union(Features::FUNCTION_POINTERS)
     .union(Features::INLINE_ASSEMBLY);
+
+/// Both generators compute `frem` inexactly. The passes of this target count on the other rewrites.
+const FAULTS: Faults =
+    Faults::FREM.union(Faults::HALF_VECTOR_CASTS).union(Faults::SATURATED_NAN).union(Faults::UNDERALIGNED_VECTORS);
 
 /// A module that an NVVM code generator takes. Its kernels have the `ptx_kernel` convention.
 pub type Legal<'c> = passes::Legal<'c, Ptx>;
@@ -112,7 +116,7 @@ impl Target for Ptx {
         ("types", Own(legalize_types)),
         // From here on, address spaces are NVVM's.
         ("address-spaces", Shared(memory::assign_address_spaces)),
-        ("initialisers", Shared(objects::patch_cycles)),
+        ("initialisers", Shared(objects::patch_initializers)),
         ("builtins", Shared(builtins::lower)),
         ("indirect-copies", Own(signatures::align_indirect_copies)),
         ("transfers", Own(transfers::lower)),
