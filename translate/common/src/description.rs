@@ -113,7 +113,14 @@ impl Description {
     /// A target that has no faults, and no options to advise.
     pub fn new(name: &'static str, features: Features) -> Self {
         let stack_size = crate::options::DEFAULT_STACK_SIZE;
-        Self { name, features, faults: Faults::empty(), stack_size, imported_intrinsics: Vec::new(), advise: |_, error| error }
+        Self {
+            name,
+            features,
+            faults: Faults::empty(),
+            stack_size,
+            imported_intrinsics: Vec::new(),
+            advise: |_, error| error,
+        }
     }
 
     /// Whether it has all of these.

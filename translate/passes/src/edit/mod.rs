@@ -63,7 +63,13 @@ pub(crate) fn erase_lifetime(alloca: Value<'_>) {
 }
 
 /// Copies an object of this type between addresses about whose alignment nothing is promised.
-pub(crate) fn copy_object<'c>(builder: &Builder<'c>, to: Value<'c>, from: Value<'c>, ty: Type<'c>, module: &Module<'c>) {
+pub(crate) fn copy_object<'c>(
+    builder: &Builder<'c>,
+    to: Value<'c>,
+    from: Value<'c>,
+    ty: Type<'c>,
+    module: &Module<'c>,
+) {
     let (context, layout) = (module.context(), module.layout());
     let size = context.int(layout.pointer_width(AddressSpace::DEFAULT)).const_int(layout.alloc_size(ty));
     builder.intrinsic("llvm.memcpy", &[to.ty(), from.ty(), size.ty()], &[to, from, size, context.const_bool(false)]);

@@ -4,7 +4,7 @@
 //! - PoCL moves writable variables when it loads a module, and spoils each initialiser that names one, unless it is just
 //!   that address in another writable variable. Such initialisers stay, and are redone if a probe shows the fault.
 
-use common::{Faults, Error, Result};
+use common::{Error, Faults, Result};
 use llvm::{AddressSpace, Builder, Function, Global, IntPredicate, Layout, Module, Spir, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -44,7 +44,10 @@ pub fn patch_initializers(module: &Module<'_>, route: &Route) -> Result<()> {
         }
     }
     let has_cycles = !finder.patches.is_empty();
-    if route.target.avoids(Faults::MOVED_VARIABLES) && !edges.is_empty() && module.definitions().any(Function::is_kernel) {
+    if route.target.avoids(Faults::MOVED_VARIABLES)
+        && !edges.is_empty()
+        && module.definitions().any(Function::is_kernel)
+    {
         let moved = moved_variables(module, &edges, &finder.patches);
         for variable in module.globals().filter(|variable| moved.contains(variable)) {
             let is_corrected = !variable.is_read_only() && variable.value_type().member_count() == 0;

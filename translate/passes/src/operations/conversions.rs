@@ -1,7 +1,7 @@
 //! Conversions that saturate or that round in a given direction.
 
-use common::{Error, Result};
 use common::Faults;
+use common::{Error, Result};
 use intrinsics::friendly::Modifiers;
 use llvm::{
     FloatPredicate::{Oge, Ogt, Ole, Olt, Uno},

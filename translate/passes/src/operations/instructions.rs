@@ -39,9 +39,13 @@ fn work_on(instruction: Value<'_>, route: &Route) -> Result<Option<Work>> {
             let types = [instruction.ty(), instruction.operand(0).ty()];
             types.into_iter().try_for_each(require_known_type)?;
             match types.into_iter().find(|ty| has_short_floats(*ty)) {
-                _ if opcode == FRem && target.avoids(Faults::FREM) && target.has(Features::MATHS_LIBRARY) => Some(Work::Remainder),
+                _ if opcode == FRem && target.avoids(Faults::FREM) && target.has(Features::MATHS_LIBRARY) => {
+                    Some(Work::Remainder)
+                }
                 Some(short) if has_bfloats(short) => Some(Work::Bfloat),
-                Some(short) if short.is_vector() && opcode.is_cast() && target.avoids(Faults::HALF_VECTOR_CASTS) => Some(Work::HalfVectorCast),
+                Some(short) if short.is_vector() && opcode.is_cast() && target.avoids(Faults::HALF_VECTOR_CASTS) => {
+                    Some(Work::HalfVectorCast)
+                }
                 _ => None,
             }
         }

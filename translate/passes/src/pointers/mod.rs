@@ -16,9 +16,13 @@ use crate::{
 pub fn through_generic<'c>(module: &Module<'c>, spaces: &[(AddressSpace, AddressSpace)], route: &Route) -> Result<()> {
     let map = |space| spaces.iter().find(|row| row.0 == space).map_or(space, |row| row.1);
     if let Some(variable) = module.globals().find(|variable| variable.address_space() > Spir::GLOBAL_DEVICE) {
-        return Err(Error::unsupported(format!("{} has no address space like {}", route.target.name, variable.address_space()))
-            .with_help("use global or shared memory")
-            .at(*variable));
+        return Err(Error::unsupported(format!(
+            "{} has no address space like {}",
+            route.target.name,
+            variable.address_space()
+        ))
+        .with_help("use global or shared memory")
+        .at(*variable));
     }
     module.functions().for_each(|function| copy_by_value_arguments(module, function));
     let replace = |ty: Type<'c>| Some(module.context().pointer(map(ty.address_space()?)));

@@ -21,7 +21,10 @@ pub fn apply(module: &Module<'_>, kernels: &[Entry]) -> Result<()> {
     // A function may serve kernels of several sizes, so each kernel gets its own copy of the reads.
     let is_free = |function: Function<'_>| !function.has_attribute(Place::Function, "noinline");
     let readers = with_callers(["tid", "ntid"].map(|name| register(module, name, "x")), is_free);
-    readers.into_iter().filter(|at| is_free(*at) && !at.is_declaration() && !is_ptx_kernel(*at)).for_each(always_inline);
+    readers
+        .into_iter()
+        .filter(|at| is_free(*at) && !at.is_declaration() && !is_ptx_kernel(*at))
+        .for_each(always_inline);
     optimize(module, "globaldce,always-inline")?;
 
     let context = module.context();

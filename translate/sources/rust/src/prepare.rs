@@ -2,7 +2,7 @@
 
 use analysis::closure;
 use common::{Error, Result};
-use llvm::{Builder, Function, Global, Linkage, Module, Opcode, Place, Nvptx};
+use llvm::{Builder, Function, Global, Linkage, Module, Nvptx, Opcode, Place};
 use passes::Route;
 
 use super::{add_attribute, always_inline, barriers, is_ptx_kernel, parse, rust_name, stack};

@@ -7,7 +7,7 @@
 use analysis::{recursive_groups, with_callers};
 use common::Result;
 use kernels_host::bundle::STACK_ROOM;
-use llvm::{Builder, Function, IntPredicate, Module, Opcode, Place, Nvptx, Value};
+use llvm::{Builder, Function, IntPredicate, Module, Nvptx, Opcode, Place, Value};
 use passes::{Route, edit::append_parameter};
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -1,6 +1,6 @@
 //! What OpenCL's SPIR-V has, under the options of one translation.
 
-use common::{Faults, CarryForm, Description, Error, Features, Need, Options, Version};
+use common::{CarryForm, Description, Error, Faults, Features, Need, Options, Version};
 use passes::Source;
 
 const FUNCTION_POINTERS: &str = "SPV_INTEL_function_pointers";
@@ -58,7 +58,14 @@ pub fn describe(options: &Options, source: Source) -> Description {
         features.remove(Features::INLINE_ASSEMBLY);
     }
     let imported_intrinsics = options.unknown_intrinsic_prefixes.clone();
-    Description { name: "SPIR-V", features, faults: FAULTS, stack_size: options.stack_size, imported_intrinsics, advise }
+    Description {
+        name: "SPIR-V",
+        features,
+        faults: FAULTS,
+        stack_size: options.stack_size,
+        imported_intrinsics,
+        advise,
+    }
 }
 
 fn advise(need: Need<'_>, error: Error) -> Error {

@@ -144,8 +144,7 @@ struct Gpu {
 
 impl Driver {
     fn find() -> Result<Self> {
-        let bytes =
-            child::run("the CUDA driver", TIME_LIMIT, ask_driver)?;
+        let bytes = child::run("the CUDA driver", TIME_LIMIT, ask_driver)?;
         let text = String::from_utf8_lossy(&bytes);
         let mut lines = text.lines();
         let cuda = lines.next().and_then(|number| number.parse().ok()).unwrap_or(0);

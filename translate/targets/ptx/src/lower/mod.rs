@@ -21,7 +21,7 @@ mod signatures;
 mod symbols;
 mod transfers;
 
-use common::{Faults, Description, Features, FpContract, Result};
+use common::{Description, Faults, Features, FpContract, Result};
 use llvm::Module;
 use passes::{
     Pass::{Own, Shared},
