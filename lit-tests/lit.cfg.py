@@ -32,7 +32,7 @@ config.environment["BLESS"] = "true" if "bless" in lit_config.params else "false
 # Checked here, since `not TOOL` would pass for a tool that is absent.
 if not (build / "llvm-spirv-rs").exists():
     lit_config.fatal(f"{build} has no llvm-spirv-rs: build it, or name another folder with -Dbuild=FOLDER")
-for tool in ["FileCheck", "not", "clang", "opt", "lli", "llvm-as", "llvm-dis", "spirv-val", "spirv-as", "spirv-dis"]:
+for tool in ["FileCheck", "not", "clang", "opt", "llvm-as", "llvm-dis", "spirv-val", "spirv-as", "spirv-dis"]:
     if not shutil.which(tool, path=path):
         lit_config.fatal(f"{tool} is missing: scripts/test installs it")
 

@@ -161,7 +161,7 @@ need_pocl() {
 need_test_tools() {
   local tool
   need_build_tools
-  for tool in lit FileCheck not opt lli llvm-reduce clang; do
+  for tool in lit FileCheck not opt llvm-reduce clang; do
     [[ -x $LLVM_PREFIX/bin/$tool ]] || need_llvm_packages "llvm-$LLVM_MAJOR"{-tools,} "clang-$LLVM_MAJOR"
   done
   export PATH=$LLVM_PREFIX/bin:/usr/lib/llvm-$LLVM_MAJOR/bin:$PATH

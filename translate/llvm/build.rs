@@ -43,7 +43,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for flag in ask("--cxxflags")?.split_whitespace() {
         build.flag(flag);
     }
-    let files = ["recovery", "fields", "accessors", "properties", "debug", "reshape", "utilities", "versions"];
+    let files = ["recovery", "fields", "accessors", "properties", "debug", "reshape", "utilities", "versions", "jit"];
     build
         .cpp(true)
         .warnings(false)

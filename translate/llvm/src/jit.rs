@@ -34,4 +34,14 @@ impl Module<'_> {
         };
         names.iter().map(find).collect()
     }
+
+    /// Compiles the module with its own data layout, and calls its `i32 @main()`, which may do anything to the process.
+    #[inline]
+    pub fn run_main(self, processor: &str, features: &str, level: u32) -> Result<i32, String> {
+        let (module, mut problem) = (self.raw(), ptr::null_mut());
+        let (processor, features) = (terminated(processor), terminated(features));
+        std::mem::forget(self);
+        let main = ffi!(ShimCompileMain(module, processor.as_ptr(), features.as_ptr(), level.min(3), &mut problem));
+        main.map(|main| main()).ok_or_else(|| message(problem))
+    }
 }

@@ -21,6 +21,13 @@ pub use crate::llvm_sys::{
 type Sink = extern "C" fn(*mut c_void, *const c_char, usize);
 
 unsafe extern "C" {
+    pub fn ShimCompileMain(
+        module: LLVMModuleRef,
+        processor: *const c_char,
+        features: *const c_char,
+        level: c_uint,
+        problem: *mut *mut c_char,
+    ) -> Option<extern "C" fn() -> c_int>;
     pub fn ShimClearFastMath(instruction: LLVMValueRef);
     pub fn ShimConstantWords(value: LLVMValueRef, words: *mut u64);
     pub fn ShimSplatValue(constant: LLVMValueRef) -> LLVMValueRef;

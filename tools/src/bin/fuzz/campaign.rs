@@ -43,7 +43,7 @@ pub fn run(arguments: &Arguments) -> Result<bool> {
     if let (Some(path), Some(signature)) = (&arguments.replay, &arguments.fails_with) {
         return Ok(reduce::is_interesting(&read(path)?, signature, &checker));
     }
-    process::pipe(process::tool("lli").arg("--version"), &[])
+    process::pipe(process::tool("opt").arg("--version"), &[])
         .context("LLVM's tools must be on PATH; use scripts/fuzz")?;
     let campaign = Campaign { arguments, checker, passed: 0.into(), failed: Mutex::default() };
     let start = Instant::now();

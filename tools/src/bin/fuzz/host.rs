@@ -20,10 +20,10 @@ pub enum Compiler {
 }
 
 /// Not the host's own, so that a seed has one verdict everywhere. With AVX512-FP16, LLVM 22 truncates `lrint` of `half`.
-const WIDE_PROCESSOR: &str = if cfg!(target_arch = "x86_64") { "-mcpu=x86-64-v3" } else { "-mcpu=native" };
+const WIDE_PROCESSOR: &str = if cfg!(target_arch = "x86_64") { "--cpu=x86-64-v3" } else { "--cpu=generic" };
 
 /// A struct's third `double` would be returned in an x87 register, which quiets a signalling NaN.
-const FEATURES: &[&str] = if cfg!(target_arch = "x86_64") { &["-mattr=-x87"] } else { &[] };
+const FEATURES: &[&str] = if cfg!(target_arch = "x86_64") { &["--features=-x87"] } else { &[] };
 
 /// Returns the joined outputs. Each kernel may take `seconds` of processor time.
 pub fn run(module: &str, launches: &Launches, compiler: Compiler, seconds: f32) -> Result<Vec<u8>, Fault> {
@@ -32,17 +32,12 @@ pub fn run(module: &str, launches: &Launches, compiler: Compiler, seconds: f32) 
         let passes = "-passes=function(scalarizer),default<O1>";
         program = process::pipe_text(process::tool("opt").args([passes, "-S"]), program.as_bytes())?;
     }
-    let flags: &[_] = match compiler {
-        Compiler::Quick => &["-O0", "-mcpu=generic"],
-        Compiler::Wide => &["-O2", WIDE_PROCESSOR],
-        Compiler::Optimised => &["-O1", "-mcpu=generic"],
+    let flags = match compiler {
+        Compiler::Quick => ["-O0", "--cpu=generic"],
+        Compiler::Wide => ["-O2", WIDE_PROCESSOR],
+        Compiler::Optimised => ["-O1", "--cpu=generic"],
     };
-    let triple = format!("-mtriple={}-unknown-linux-gnu", std::env::consts::ARCH);
-    // The default JIT gives a module without a triple all the host's features, whatever `-mcpu` says.
-    process::pipe(
-        process::tool("lli").arg("-jit-kind=mcjit").args(flags).args(FEATURES).arg(triple),
-        program.as_bytes(),
-    )
+    process::pipe(process::tool("run-on-host").args(flags).args(FEATURES), program.as_bytes())
 }
 
 /// Drops the triple, the calling conventions and the processor's name. The host's triple must not take its place:
