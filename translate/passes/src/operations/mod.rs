@@ -19,6 +19,7 @@ mod integers;
 mod library;
 mod masked;
 mod maths;
+mod matrices;
 mod memory;
 mod predicated;
 mod refused;
@@ -61,6 +62,7 @@ pub fn lower_flat_intrinsics(module: &Module<'_>, route: &Route) -> Result<()> {
         "loop.dependence.",
         "masked.compressstore",
         "masked.expandload",
+        "matrix.column.major.",
         "preserve.static.offset",
         "returnaddress",
     ];

@@ -9,7 +9,6 @@ const MACHINE: Rule = Rule::Refused("a device gives no access to the machine's s
 const ENVIRONMENT: Rule = Rule::Refused("a device's floating-point environment is fixed");
 const VARIADIC: Rule = Rule::Refused("a device has no variadic functions");
 const SCALABLE: Rule = Rule::Refused("a device has no scalable vectors");
-const MATRIX: Rule = Rule::Refused("opt -passes=lower-matrix-intrinsics must remove it first");
 const LINK_TIME: Rule = Rule::Refused("link-time optimisation must remove it first");
 const BACK_END: Rule = Rule::Refused("it is private to other targets' code generators");
 const LOGICAL: Rule = Rule::Refused("it is for targets whose pointers have no addresses");
@@ -73,7 +72,6 @@ pub const ROWS: &[Row] = &[
     ("va_copy", VARIADIC),
     ("va_end", VARIADIC),
     ("vscale", SCALABLE),
-    ("matrix.*", MATRIX),
     ("icall.branch.funnel", LINK_TIME),
     ("public.type.test", LINK_TIME),
     ("type.*", LINK_TIME),

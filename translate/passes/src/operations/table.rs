@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use spirv::OpenclStd100Op as Std;
 
 use super::{
-    Emitter, bits, constrained, conversions, floats, hints, integers, masked, maths, memory, predicated, refused,
-    vectors,
+    Emitter, bits, constrained, conversions, floats, hints, integers, masked, maths, matrices, memory, predicated,
+    refused, vectors,
 };
 
 /// An intrinsic's name without `llvm.` and without its overloaded types. One that ends in `*` is a prefix.
@@ -52,6 +52,7 @@ const FAMILIES: &[(&str, &[Row])] = &[
     ("Conversions", conversions::ROWS),
     ("Constrained floating point", constrained::ROWS),
     ("Vectors", vectors::ROWS),
+    ("Matrices", matrices::ROWS),
     ("Masked memory", masked::ROWS),
     ("Vector predication", predicated::ROWS),
     ("Memory", memory::ROWS),

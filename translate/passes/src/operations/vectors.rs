@@ -55,7 +55,7 @@ pub fn length(vector: Value<'_>) -> u32 {
     vector.ty().lanes().unwrap_or(1)
 }
 
-fn immediate(argument: Value<'_>) -> u32 {
+pub fn immediate(argument: Value<'_>) -> u32 {
     argument.as_u32().unwrap_or(u32::MAX)
 }
 
