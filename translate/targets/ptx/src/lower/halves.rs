@@ -1,5 +1,5 @@
 //! The LLVM 7 of libNVVM silently fails to pass or return a `half`, and cannot load more than two at once from
-//! read-only memory. So their bits travel instead.
+//! read-only memory, or store eight at once. So their bits travel instead.
 
 use common::Result;
 use llvm::{
@@ -15,7 +15,7 @@ pub(super) fn pass_as_bits(module: &Module<'_>, target: &Ptx) -> Result<()> {
     }
     let bits = Substitution::new(bits_of_leaf);
     for instruction in module.definitions().flat_map(Function::instructions).collect::<Vec<_>>() {
-        load_as_bits(instruction, &bits);
+        access_as_bits(instruction, &bits);
     }
     carry(module, &|ty| bits.apply(ty), false);
     if module.definitions().flat_map(Function::instructions).any(|at| bits.apply(at.ty()) != at.ty()) {
@@ -24,25 +24,28 @@ pub(super) fn pass_as_bits(module: &Module<'_>, target: &Ptx) -> Result<()> {
     Ok(())
 }
 
-/// The optimiser joins neighbouring loads, and folds a cast into a load, so the cast must be hidden from it.
-fn load_as_bits<'c>(at: Value<'c>, bits: &Substitution<'c>) {
+/// The optimiser joins neighbouring accesses, and folds a cast into an access, so the cast must be hidden from it.
+fn access_as_bits<'c>(at: Value<'c>, bits: &Substitution<'c>) {
     let ty = at.ty();
     if at.is(Opcode::Load) && bits.apply(ty) != ty {
         let uses: Vec<_> = at.uses().collect();
         at.set_type(bits.apply(ty));
-        let halves = hidden_cast(&after(at), at, ty, bits);
+        let halves = hidden_cast(&after(at), at, ty);
         uses.into_iter().for_each(|it| it.user.set_operand(it.index, halves));
+    } else if at.is(Opcode::Store) {
+        let value = at.operand(0);
+        at.set_operand(0, hidden_cast(&Builder::before(at), value, bits.apply(value.ty())));
     } else if at.is(Opcode::BitCast) && bits.apply(ty) != ty {
-        at.replace_and_erase(hidden_cast(&Builder::before(at), at.operand(0), ty, bits));
+        at.replace_and_erase(hidden_cast(&Builder::before(at), at.operand(0), ty));
     }
 }
 
-fn hidden_cast<'c>(builder: &Builder<'c>, value: Value<'c>, ty: Type<'c>, bits: &Substitution<'c>) -> Value<'c> {
-    if bits.apply(ty) == ty {
+fn hidden_cast<'c>(builder: &Builder<'c>, value: Value<'c>, ty: Type<'c>) -> Value<'c> {
+    if value.ty() == ty {
         return value;
     }
     if ty.is_aggregate() {
-        let member = |at| Some(hidden_cast(builder, builder.extract(value, at as u32), ty.member(at)?, bits));
+        let member = |at| Some(hidden_cast(builder, builder.extract(value, at as u32), ty.member(at)?));
         return builder.composite(ty, &(0..ty.member_count()).filter_map(member).collect::<Vec<_>>());
     }
     // Pairs stay in one register. `ptxas` removes the move.

@@ -54,6 +54,11 @@ pub(super) fn carry<'c>(module: &Module<'c>, carrier: Carrier<'_, 'c>, includes_
         carrier(signature.result()).function(&parameters, signature.is_variadic())
     };
     for call in calls(module) {
+        // An attribute such as `range` suits only the type that it was written for.
+        let arguments = call.arguments().enumerate().map(|(index, argument)| (Place::Parameter(index), argument.ty()));
+        for (place, _) in arguments.chain([(Place::Result, call.ty())]).filter(|(_, ty)| carrier(*ty) != *ty) {
+            call.attributes(place).iter().for_each(|attribute| call.remove_attribute(place, &attribute.name()));
+        }
         (0..call.arguments().len()).for_each(|index| send(call, index, carrier));
         retype_copies(module, call, carrier);
         let ty = call.ty();
