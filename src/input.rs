@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use common::{Error, Result};
 use isolate::contained;
-use llvm::{Context, Module, ParseError, VERSION};
+use llvm::{Context, Module, ParseError, VERSION, rebuild_advice};
 
 /// Raw bitcode, and bitcode in its wrapper.
 const BITCODE_MAGIC: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
@@ -59,19 +59,27 @@ pub fn read_llvm<'c>(context: &'c Context, input: &[u8]) -> Result<Module<'c>> {
                 .with_help("write the file again")
         },
     )
-    .map_err(|error| too_new(input).unwrap_or(error))
+    .map_err(|error| blame_age(error, &bytes))
 }
 
-/// Newer bitcode is read if it uses nothing new. If it fails, its age is the likely cause, whatever the symptom.
-fn too_new(input: &[u8]) -> Option<Error> {
+/// Newer IR is read if it uses nothing new. If it fails, its age is the likely cause, whatever the symptom.
+fn blame_age(error: Error, input: &[u8]) -> Error {
+    let is_newer = |version: &u32| *version > VERSION;
     let producer = contained(|| Ok(llvm::producer_version(input)), |cause| Error::invalid(cause));
-    let version = producer.ok()?.filter(|version| *version > VERSION)?;
-    let cause = format!("the bitcode is from LLVM {version}, and this translator reads LLVM {VERSION} or earlier");
-    Some(Error::unsupported(cause).with_help(rebuild_for(version)))
+    if let Some(version) = producer.ok().flatten().filter(is_newer) {
+        let cause = format!("the bitcode is from LLVM {version}, and this translator's LLVM {VERSION} cannot read it");
+        return Error::unsupported(cause).with_help(rebuild_advice(version));
+    }
+    match clang_version(input).filter(is_newer) {
+        Some(version) => error
+            .with_help(format!("clang {version} wrote this, and ours is LLVM {VERSION}; {}", rebuild_advice(version))),
+        None => error,
+    }
 }
 
-fn rebuild_for(major: u32) -> String {
-    format!("build a translator for LLVM {major}: in its checkout, run `{}`", llvm::install_command(major, "."))
+/// The major in the `llvm.ident` of text.
+fn clang_version(text: &[u8]) -> Option<u32> {
+    String::from_utf8_lossy(text).rsplit_once("clang version ")?.1.split('.').next()?.parse().ok()
 }
 
 fn parse_and_verify<'c>(context: &'c Context, bytes: &[u8]) -> Result<Module<'c>> {
@@ -84,8 +92,10 @@ fn parse_and_verify<'c>(context: &'c Context, bytes: &[u8]) -> Result<Module<'c>
         };
         let error = error.at_line(number).at(&text);
         if let Some(major) = later_writer {
-            return error
-                .with_help(format!("this is text of LLVM {major}, and ours is {VERSION}; {}", rebuild_for(major)));
+            return error.with_help(format!(
+                "this may be text of LLVM {major}, and ours is {VERSION}; if so, {}",
+                rebuild_advice(major)
+            ));
         }
         if !text.contains('*') {
             return error;

@@ -12,6 +12,10 @@
 ; CHECK: select i1 false, i32 1, i32 2
 ; CHECK-NOT: ; IR after
 
+; RUN: llvm-ptx-rs %s --arch sm_80 -o %t.ptx --print-after=all 2>&1 | FileCheck %s --check-prefix=ALL
+; ALL: ; IR after target
+; ALL: ; IR after verify
+
 ; A pass of the other pipeline is refused, with the list of names.
 ; RUN: not llvm-spirv-rs %s -o %t.spv --print-after=halves 2>&1 | FileCheck %s --check-prefix=UNKNOWN
 ; RUN: not llvm-ptx-rs %s --arch sm_80 -o %t.ptx --print-after=recursion 2>&1 | FileCheck %s --check-prefix=UNKNOWN

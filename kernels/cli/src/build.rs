@@ -37,7 +37,7 @@ pub struct Common {
     /// The architectures for PTX, each of which also runs on later ones [default: sm_75]
     #[arg(long, value_delimiter = ',', value_name = "sm_XX", env = "KERNELS_ARCH")]
     pub arch: Vec<ptx::Architecture>,
-    /// Print the IR to standard error after this pass
+    /// Print the IR to standard error after each of these passes
     #[arg(long, value_name = "PASS", value_delimiter = ',', value_parser = PossibleValuesParser::new(from_rust::pass_names()))]
     pub print_after: Vec<String>,
     #[command(flatten, next_help_heading = "As for cargo")]

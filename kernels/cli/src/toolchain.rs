@@ -62,7 +62,7 @@ impl Toolchain {
         ensure!(
             llvm <= VERSION,
             "rustc {release} uses LLVM {llvm}, which is newer than the LLVM {VERSION} in cargo-kernels\n  \
-             help: in its checkout, run `scripts/install-kernels` or `{}`; or run `rustup override set {}` in this project",
+             help: in a checkout of llvm-spirv-rs, run `scripts/install-kernels` or `{}`; or run `rustup override set {}` in this project",
             llvm::install_command(llvm, "kernels/cli"),
             env!("CARGO_PKG_RUST_VERSION")
         );

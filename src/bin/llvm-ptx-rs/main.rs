@@ -72,7 +72,7 @@ struct Arguments {
     #[arg(long, value_name = "SECONDS")]
     time_limit: Option<u64>,
 
-    /// Print the IR to standard error after this pass
+    /// Print the IR to standard error after each of these passes
     #[arg(long, value_name = "PASS", value_delimiter = ',', value_parser = PossibleValuesParser::new(to_ptx::pass_names()))]
     print_after: Vec<String>,
 

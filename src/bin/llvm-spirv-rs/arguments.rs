@@ -175,8 +175,8 @@ pub struct Arguments {
     #[arg(long, value_name = "WHAT", conflicts_with = "reverse", help_heading = DEBUGGING)]
     pub emit: Option<Emit>,
 
-    /// Print the IR to standard error after this pass of the legaliser
-    #[arg(long, value_name = "PASS", value_delimiter = ',', conflicts_with = "reverse", help_heading = DEBUGGING,
+    /// Print the IR to standard error after each of these passes of the legaliser
+    #[arg(long, value_name = "PASS", value_delimiter = ',', conflicts_with_all = ["reverse", "to_text", "to_binary"], help_heading = DEBUGGING,
         value_parser = PossibleValuesParser::new(to_opencl::pass_names()))]
     pub print_after: Vec<String>,
 

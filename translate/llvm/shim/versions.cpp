@@ -3,6 +3,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -25,6 +26,29 @@ bool ShimHasMetadata(Value *V) {
     return I->hasMetadataOtherThanDebugLoc();
   auto *Object = dyn_cast<GlobalObject>(V);
   return Object && Object->hasMetadata();
+}
+
+// LLVM 23 upgrades the old denormal attributes in bitcode, but leaves them without effect in text.
+void ShimUpgrade(Module *M) {
+#if LLVM_VERSION_MAJOR >= 23
+  for (Function &F : *M) {
+    Attribute All = F.getFnAttribute("denormal-fp-math"), Single = F.getFnAttribute("denormal-fp-math-f32");
+    if (!All.isValid() && !Single.isValid())
+      continue;
+    DenormalMode Default = parseDenormalFPAttribute(All.getValueAsString());
+    DenormalMode F32 = Single.isValid() ? parseDenormalFPAttribute(Single.getValueAsString()) : Default;
+    if (Default.isValid() && F32.isValid() && !F.hasFnAttribute(Attribute::DenormalFPEnv))
+      F.addFnAttrs(AttrBuilder(F.getContext()).addDenormalFPEnvAttr(DenormalFPEnv(Default, F32)));
+  }
+#endif
+}
+
+bool ShimIsElementwise(Value *V) {
+#if LLVM_VERSION_MAJOR >= 23
+  if (auto *Update = dyn_cast<AtomicRMWInst>(V))
+    return Update->isElementwise();
+#endif
+  return false;
 }
 
 bool ShimFlushesSubnormals(Function *F) {

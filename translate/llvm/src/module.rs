@@ -62,6 +62,7 @@ impl<'c> Module<'c> {
         let out = ptr::from_mut(&mut problem).cast();
         let raw = ffi!(ShimParse(context.raw(), bytes.as_ptr().cast(), input.len(), &mut line, append, out));
         if !raw.is_null() {
+            ffi!(ShimUpgrade(raw));
             return Ok(Self::own(raw));
         }
         let problem = String::from_utf8_lossy(&problem);

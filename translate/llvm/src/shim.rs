@@ -75,6 +75,8 @@ unsafe extern "C" {
     pub fn ShimScalarBits(ty: LLVMTypeRef) -> c_uint;
     pub fn ShimCaseValue(switch: LLVMValueRef, successor: c_uint) -> LLVMValueRef;
     pub fn ShimHasMetadata(value: LLVMValueRef) -> bool;
+    pub fn ShimUpgrade(module: LLVMModuleRef);
+    pub fn ShimIsElementwise(value: LLVMValueRef) -> bool;
     pub fn ShimFlushesSubnormals(function: LLVMValueRef) -> bool;
     pub fn ShimFlushSubnormals(function: LLVMValueRef);
 

@@ -9,7 +9,7 @@ pub const VERSION: u32 = match u32::from_str_radix(env!("LLVM_MAJOR"), 10) {
 };
 
 /// The latest major that has a cargo feature.
-const LATEST: u32 = 23;
+pub const LATEST: u32 = 23;
 
 pub const HAS_BYTE_TYPES: bool = VERSION >= 23;
 
@@ -36,6 +36,11 @@ impl<'c> Value<'c> {
     pub fn current_arguments(self) -> impl Iterator<Item = Self> {
         let former = self.former_argument();
         self.arguments().enumerate().filter(move |(index, _)| Some(*index) != former).map(|(_, argument)| argument)
+    }
+
+    /// Whether it is an `atomicrmw` of a vector that is atomic only lane by lane.
+    pub fn is_elementwise(self) -> bool {
+        VERSION >= 23 && ffi!(ShimIsElementwise(self.raw()))
     }
 
     /// The alignment that a call promises for a pointer argument.
@@ -71,14 +76,17 @@ impl<'c> Builder<'c> {
 
 /// Words of textual IR, with the first major that writes each.
 const NEW_WORDS: [(u32, &[&str]); 2] = [
-    (23, &["denormal_fpenv", "flatten", "noipa", "nooutline", "fmaximumnum", "fminimumnum", "target_mem"]),
+    (
+        23,
+        &["denormal_fpenv", "elementwise", "flatten", "noipa", "nooutline", "fmaximumnum", "fminimumnum", "target_mem"],
+    ),
     (22, &["ptrtoaddr", "nocreateundeforpoison", "sanitize_alloc_token", "target_mem0", "target_mem1"]),
 ];
 
 impl ParseError {
     /// The later major that writes such a line, if that would explain the error.
     pub fn later_writer(&self) -> Option<u32> {
-        let line = &self.line.as_ref()?.1;
+        let line = self.line.as_ref()?.1.split(';').next()?;
         let words = || line.split(|letter| " \t,:()[]{}<>".contains(letter));
         // LLVM 23 spells floats by their bits, by name, or in the fewest decimal digits.
         let is_new_float = |word: &str| {
@@ -87,11 +95,22 @@ impl ParseError {
                 || matches!(word, "half" | "bfloat" | "float")
                     && self.message.contains("floating point constant invalid")
         };
-        let is_byte_type = |word: &str| word.strip_prefix('b').is_some_and(|bits| bits.parse::<u32>().is_ok());
+        let lacks_type = self.message == "expected type";
+        let is_byte_type =
+            |word: &str| lacks_type && word.strip_prefix('b').is_some_and(|bits| bits.parse::<u32>().is_ok());
+        // It also has fast-math flags on these conversions, and a size for this attribute.
+        let has_new_operand =
+            lacks_type && words().any(|word| matches!(word, "sitofp" | "uitofp")) || line.contains("dead_on_return(");
         let listed = NEW_WORDS.iter().find(|row| words().any(|word| row.1.contains(&word))).map(|row| row.0);
-        let spelt = words().any(|word| is_new_float(word) || is_byte_type(word)).then_some(23);
+        let spelt = (has_new_operand || words().any(|word| is_new_float(word) || is_byte_type(word))).then_some(23);
         spelt.or(listed).filter(|major| *major > VERSION)
     }
+}
+
+/// The way out for an input that needs an LLVM of this major.
+pub fn rebuild_advice(major: u32) -> String {
+    let command = install_command(major, ".");
+    format!("install LLVM {major}'s development files, and run `{command}` in a checkout of llvm-spirv-rs")
 }
 
 /// The command that installs the package in this folder of the checkout, for an LLVM of this major.

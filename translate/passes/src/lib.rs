@@ -15,4 +15,4 @@ mod runner;
 pub mod types;
 
 pub use route::{Route, Source};
-pub use runner::{Legal, Pass, Passes, Pipeline, Target, Watch, names, run, up_to, verify};
+pub use runner::{ALL, Legal, Pass, Passes, Pipeline, Target, Watch, names, run, up_to, verify};

@@ -31,6 +31,9 @@ pub fn names<P>(passes: Passes<P>) -> impl Iterator<Item = &'static str> {
     passes.iter().map(|(name, _)| *name)
 }
 
+/// What `--print-after` takes in place of every name.
+pub const ALL: &str = "all";
+
 /// The passes as far as the one named `last`.
 pub fn up_to<P>(passes: Passes<P>, last: &str) -> Result<Passes<P>> {
     let index = names(passes).position(|name| name == last);
@@ -54,7 +57,7 @@ pub fn run<P: Pipeline>(passes: Passes<P>, module: &Module<'_>, pipeline: &P, wa
             Pass::Shared(pass) => pass(module, pipeline.route())?,
             Pass::Own(pass) => pass(module, pipeline)?,
         }
-        if watch.print_after.iter().any(|wanted| wanted == name) {
+        if watch.print_after.iter().any(|wanted| wanted == name || wanted == ALL) {
             // A closed standard error is no reason to stop the translation.
             let _ = io::stderr().write_all(format!("; IR after {name}\n{module}").as_bytes());
         }
@@ -88,7 +91,7 @@ pub struct Legal<'c, T>(Module<'c>, PhantomData<T>);
 impl<'c, T: Target> Legal<'c, T> {
     /// Makes a verified module legal, or says why it cannot be.
     pub fn new(module: Module<'c>, target: &T, print_after: &[String]) -> Result<Self> {
-        print_after.iter().try_for_each(|name| up_to(T::PASSES, name).map(drop))?;
+        print_after.iter().filter(|name| *name != ALL).try_for_each(|name| up_to(T::PASSES, name).map(drop))?;
         run(T::PASSES, &module, target, Watch { print_after, verify_each: false })?;
         Ok(Self(module, PhantomData))
     }

@@ -60,6 +60,20 @@ pub fn lower(e: &Emitter<'_, '_>, private: Option<AddressSpace>) -> Result<()> {
     Ok(())
 }
 
+/// Replaces an `atomicrmw elementwise` with one `atomicrmw` for each lane.
+pub fn split_lanes(e: &Emitter<'_, '_>) {
+    let (site, mut olds) = (e.site(), Vec::new());
+    let (address, size) = (site.operand(0), e.layout().bit_size(site.ty().scalar()) / 8);
+    for (offset, lane) in (0..).map(|index| index * size).zip(e.lanes_of(site.operand(1))) {
+        let place = e.offset(address, e.address_type(address.ty()).const_int(offset));
+        let old = e.atomic_rmw(site.rmw_op(), place, lane, site.ordering(), &site.sync_scope());
+        old.set_alignment(crate::edit::alignment_at(site.alignment(), offset));
+        old.set_volatile(site.is_volatile());
+        olds.push(old);
+    }
+    e.finish(Some(e.composite(site.ty(), &olds)));
+}
+
 /// Whether an address is seen to come from an `alloca`, or from the address space `private`.
 pub(super) fn is_private(address: Value<'_>, private: Option<AddressSpace>) -> bool {
     analysis::origins(address).any(|origin| origin.is(Opcode::Alloca) || origin.ty().address_space() == private)

@@ -14,6 +14,7 @@ use crate::Route;
 /// In the order of their replacement. Each kind may make work of later kinds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Work {
+    Elementwise,
     Atomic,
     Remainder,
     Bfloat,
@@ -30,6 +31,7 @@ struct Survey<'c> {
 fn work_on(instruction: Value<'_>, route: &Route) -> Result<Option<Work>> {
     let target = &route.target;
     Ok(match instruction.opcode() {
+        Some(AtomicRmw) if instruction.is_elementwise() => Some(Work::Elementwise),
         Some(AtomicRmw | CmpXchg) => Some(Work::Atomic),
         Some(Load | Store) => (instruction.ordering() != Ordering::NotAtomic).then_some(Work::Atomic),
         Some(
@@ -75,11 +77,11 @@ pub fn lower_all_but_freeze<'c>(
     private: Option<AddressSpace>,
 ) -> Result<Vec<Value<'c>>> {
     let (helpers, mut found) = (Helpers::new(module, route), survey(module, route)?);
-    for kind in [Work::Atomic, Work::Remainder, Work::Bfloat, Work::HalfVectorCast] {
+    for kind in [Work::Elementwise, Work::Atomic, Work::Remainder, Work::Bfloat, Work::HalfVectorCast] {
         let mut makes_work = false;
         for &(_, instruction) in found.work.iter().filter(|(work, _)| *work == kind) {
-            // Only short floats do, so most modules are walked once.
-            makes_work |= kind < Work::Bfloat && has_short_floats(instruction.ty());
+            // Only lanes and short floats do, so most modules are walked once.
+            makes_work |= kind == Work::Elementwise || kind < Work::Bfloat && has_short_floats(instruction.ty());
             lower(&Emitter::replacing(&helpers, instruction), kind, private)
                 .map_err(|error| locate(error, instruction))?;
         }
@@ -93,6 +95,7 @@ pub fn lower_all_but_freeze<'c>(
 fn lower(e: &Emitter<'_, '_>, kind: Work, private: Option<AddressSpace>) -> Result<()> {
     let (site, ty) = (e.site(), e.site().ty());
     match kind {
+        Work::Elementwise => atomics::split_lanes(e),
         Work::Atomic => atomics::lower(e, private)?,
         Work::Remainder => e.finish(Some(e.maths(Std::fmod, ty, &[site.operand(0), site.operand(1)])?)),
         Work::Bfloat => bfloat::lower(e),

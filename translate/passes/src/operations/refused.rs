@@ -12,7 +12,7 @@ const SCALABLE: Rule = Rule::Refused("a device has no scalable vectors");
 const LINK_TIME: Rule = Rule::Refused("link-time optimisation must remove it first");
 const BACK_END: Rule = Rule::Refused("it is private to other targets' code generators");
 const LOGICAL: Rule = Rule::Refused("it is for targets whose pointers have no addresses");
-const SMALL_FLOATS: Rule = Rule::Refused("a device has no floating-point formats below 16 bits");
+const SMALL_FLOATS: Rule = Rule::Refused("floating-point formats below 16 bits are not supported");
 
 pub const ROWS: &[Row] = &[
     ("structured.*", LOGICAL),

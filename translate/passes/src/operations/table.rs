@@ -3,7 +3,7 @@
 use std::{fmt::Write, sync::LazyLock};
 
 use common::{Error, Features, Need, Result};
-use llvm::{Type, Value};
+use llvm::{Function, Type, Value};
 use rustc_hash::FxHashMap;
 use spirv::OpenclStd100Op as Std;
 
@@ -71,6 +71,15 @@ pub fn find(name: &str) -> Rule {
     rule.copied().unwrap_or(Rule::Refused("it is unknown, or belongs to another target"))
 }
 
+/// Whether our LLVM does not know the intrinsic, but a row translates it.
+fn is_of_later_llvm(callee: Function<'_>) -> bool {
+    let name = callee.name();
+    let name = name.trim_start_matches("llvm.");
+    let names_it = |row: &Row| name.strip_prefix(row.0).is_some_and(|types| types.is_empty() || types.starts_with('.'));
+    let mut rows = FAMILIES.iter().flat_map(|(_, rows)| *rows).filter(|row| !matches!(row.1, Rule::Refused(_)));
+    llvm::VERSION < llvm::LATEST && callee.intrinsic_name().is_none() && rows.any(names_it)
+}
+
 /// The result of the intrinsic of this name, for arguments that it takes.
 pub fn compute<'c>(e: &Emitter<'_, 'c>, name: &str, result: Type<'c>, arguments: &[Value<'c>]) -> Result<Value<'c>> {
     Ok(find(name).apply(e, result, arguments)?.unwrap_or(result.poison()))
@@ -97,6 +106,10 @@ impl Rule {
             Self::Effect(expand) => return expand(e, arguments).map(|()| None),
             Self::Refused(reason) => {
                 let name = e.site().callee().name();
+                if e.site().called_function().is_some_and(is_of_later_llvm) {
+                    let cause = format!("{name} is an intrinsic of a later LLVM than our {}", llvm::VERSION);
+                    return Err(Error::unsupported(cause).with_help(llvm::rebuild_advice(llvm::LATEST)));
+                }
                 let error = Error::unsupported(format!("{name} has no translation: {reason}"));
                 return Err((e.target().advise)(Need::Import(&name), error.with_help("use plain code instead")));
             }

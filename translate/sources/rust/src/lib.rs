@@ -70,7 +70,7 @@ const FINISH: Passes<Rust> = &[("verify", Shared(passes::verify)), ("clean-up", 
 pub fn pass_names() -> impl Iterator<Item = &'static str> {
     let lists = [OPTIMISE, RECURSE_BY_LOOPS, RECURSE_BY_CALLS, STOP_AT_PANICS, ASK_FOR_INLINING, FINISH];
     let mut seen = BTreeSet::new();
-    lists.into_iter().flat_map(passes::names).filter(move |name| seen.insert(*name))
+    lists.into_iter().flat_map(passes::names).filter(move |name| seen.insert(*name)).chain([passes::ALL])
 }
 
 struct Rust {

@@ -115,5 +115,5 @@ pub fn run_verified(module: &Module<'_>, options: &Options, last: Option<&str>) 
 }
 
 pub fn pass_names() -> impl Iterator<Item = &'static str> {
-    passes::names(OpenCl::PASSES)
+    passes::names(OpenCl::PASSES).chain([passes::ALL])
 }

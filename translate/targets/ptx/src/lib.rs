@@ -24,7 +24,7 @@ use toolkit::Toolkit;
 
 /// The names that [`Options::print_after`] takes.
 pub fn pass_names() -> impl Iterator<Item = &'static str> {
-    passes::names(Ptx::PASSES)
+    passes::names(Ptx::PASSES).chain([passes::ALL])
 }
 
 /// Compiles a verified module. `#[inline]` keeps the code generator out of this crate's object files, which a
