@@ -1,4 +1,6 @@
 ; A Rust enum becomes a union, and a location that the set cannot express becomes undefined.
+; LLVM 21 has no DW_OP_neg.
+; UNSUPPORTED: llvm-21
 ; RUN: %roundtrip %s | FileCheck %s
 
 ; CHECK: #dbg_value(i32 %{{.*}}, ![[#]], !DIExpression(DW_OP_LLVM_fragment, 0, 32)

@@ -1,3 +1,5 @@
+; The masked intrinsics have LLVM 22's arguments.
+; UNSUPPORTED: llvm-21
 ; DEFINE: %{on} = --spirv-ext=+SPV_INTEL_memory_access_aliasing,+SPV_INTEL_cache_controls,+SPV_INTEL_masked_gather_scatter
 ; RUN: %forward %s %{on} | FileCheck %s
 ; RUN: %roundtrip %s %{on} | FileCheck %s --check-prefix=BACK

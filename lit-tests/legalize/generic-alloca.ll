@@ -1,4 +1,6 @@
 ; An alloca in the generic address space is a private object.
+; The lifetime intrinsics have LLVM 22's arguments.
+; UNSUPPORTED: llvm-21
 ; RUN: %drivers %s copy 'i32[2]=5,0' | FileCheck %s
 ; CHECK: copy.0: 5 5
 target triple = "spir64-unknown-unknown"

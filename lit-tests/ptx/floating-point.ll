@@ -60,7 +60,9 @@ declare float @__nv_sqrtf(float)
 ; FLUSHED: ex2.approx.ftz.f32
 define ptx_kernel void @renamed(ptr %out, float %a) {
   %size = call float @llvm.nvvm.fabs.ftz.f32(float %a)
-  %power = call float @llvm.nvvm.ex2.approx.ftz.f32(float %size)
+  %power = call float @llvm.nvvm.ex2.approx.ftz.f(float %size)
   store float %power, ptr %out
   ret void
 }
+
+declare float @llvm.nvvm.ex2.approx.ftz.f(float)

@@ -1,4 +1,5 @@
 ; Host and device must agree on arguments, and launch bounds are kept.
+; UNSUPPORTED: llvm-21
 ; RUN: %each-ptx %s CHECK
 target triple = "nvptx64-nvidia-cuda"
 

@@ -1,4 +1,5 @@
 ; What is newer than a reader is lowered or left out.
+; UNSUPPORTED: llvm-21
 ; RUN: %typed %s | FileCheck %s --check-prefixes=CHECK,TYPED --implicit-check-not='{{fneg|freeze|poison|noundef}}'
 ; RUN: %opaque %s | FileCheck %s --check-prefixes=CHECK,OPAQUE
 ; RUN: %typed %s > %t && %opaque %s >> %t

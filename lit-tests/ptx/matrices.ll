@@ -1,5 +1,6 @@
 ; Tensor cores' intrinsics give the instructions through libNVVM that LLVM's own generator writes for them. ptxas checks
 ; the number of registers in each operand.
+; UNSUPPORTED: llvm-21
 ; RUN: %ptx %s --arch sm_90 | FileCheck %s
 ; RUN: %ptx %s --arch sm_120 | FileCheck %s
 ; RUN: %ptx %s --arch sm_90 --backend llvm | FileCheck %s

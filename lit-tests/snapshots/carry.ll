@@ -1,6 +1,6 @@
 ; A two-limb addition, which uses SPIR-V's carry instruction and comes back as the intrinsic.
 ; RUN: %forward %s | snapshot %S/Inputs/carry.spvasm
-; RUN: %roundtrip %s | snapshot %S/Inputs/carry.roundtrip.ll
+; RUN: %if !llvm-21 %{ %roundtrip %s | snapshot %S/Inputs/carry.roundtrip.ll %}
 
 target triple = "spir64-unknown-unknown"
 

@@ -1,3 +1,4 @@
+; UNSUPPORTED: llvm-21
 ; RUN: %forward %s --spirv-ext=+SPV_KHR_untyped_pointers | FileCheck %s --implicit-check-not=OpBitcast
 ; RUN: %roundtrip %s --spirv-ext=+SPV_KHR_untyped_pointers | FileCheck %s --check-prefix=BACK
 ; CHECK: %slot = OpUntypedVariableKHR %{{.*}} Function %ulong

@@ -54,6 +54,8 @@ const OTHERS: &[Spellings] = &[
     (core(Op::FDiv), &[("fast_fdividef", "fff")], &["div.approx.f", "div.approx.ftz.f"]),
     (Meaning::SinCos, &[("fast_sincosf", "vfpp")], &[]),
     (Meaning::Std(exp2), &[], &["ex2.approx", "ex2.approx.ftz"]),
+    // The names of those in LLVM 21.
+    (Meaning::Std(exp2), &[], &["ex2.approx.f", "ex2.approx.ftz.f", "ex2.approx.d", "ex2.approx.f16", "ex2.approx.f16x2"]),
     (Meaning::Std(log2), &[], &["lg2.approx.d"]),
     (Meaning::NearestRsqrt, &[("frsqrt_rn", "ff")], &[]),
     (Meaning::Std(rsqrt), &[], &["rsqrt.approx.f", "rsqrt.approx.d", "rsqrt.approx.ftz.f", "rsqrt.approx.ftz.d"]),

@@ -49,6 +49,8 @@ pub(super) fn add_rows(table: &mut Table) {
         }
     }
     for (name, op) in [("and", Op::GroupAll), ("or", Op::GroupAny), ("popc", Op::GroupIAdd)] {
+        // LLVM 21's, whose predicate and result are `i32`.
+        table.intrinsic(&format!("barrier0.{name}"), Meaning::ReducingBarrier(op));
         for form in ["aligned.all", "all"] {
             table.intrinsic(&format!("barrier.cta.red.{name}.{form}"), Meaning::ReducingBarrier(op));
         }

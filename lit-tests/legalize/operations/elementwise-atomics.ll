@@ -14,7 +14,7 @@ define ptx_kernel void @add(ptr %floats, ptr %integers) {
 }
 
 define ptx_kernel void @swap(ptr %values) {
-  %old = atomicrmw elementwise xor ptr %values, <2 x i32> <i32 3, i32 2> seq_cst, align 8
+  %old = atomicrmw elementwise xor ptr %values, <2 x i32> <i32 3, i32 2> acq_rel, align 8
   %third = getelementptr i32, ptr %values, i64 2
   store <2 x i32> %old, ptr %third
   ret void

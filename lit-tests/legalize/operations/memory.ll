@@ -1,4 +1,5 @@
 ; Filling and moving memory, at constant and run-time lengths, and masked accesses.
+; UNSUPPORTED: llvm-21
 ; RUN: %drivers %s fill 'u8[16]=1..' u64=11 + fill 'u8[16]=1..' u64=0 + up 'u8[16]=1..' u64=10 \
 ; RUN:   + down 'u8[16]=1..' u64=10 + short 'u8[16]=1..' + pattern 'u16[4]' u64=3 \
 ; RUN:   + masked 'i32[8]=1..' u8=5 + packed 'i32[8]=1..' u8=10 | FileCheck %s --match-full-lines

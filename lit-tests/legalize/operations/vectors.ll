@@ -1,4 +1,5 @@
 ; Reductions and rearrangements, on constants so that the expansions fold to their values.
+; UNSUPPORTED: llvm-21
 ; RUN: %legalize %s --spirv-ext-inst=none | FileCheck %s
 target triple = "spir64"
 

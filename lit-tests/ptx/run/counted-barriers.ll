@@ -1,4 +1,5 @@
 ; Barriers that reduce, among a stated number of threads.
+; UNSUPPORTED: llvm-21
 ; RUN: %cuda %s k --global 64 --local 64 'u32[3]' | FileCheck %s
 ; CHECK: k.0: 5 0 1
 target triple = "nvptx64-nvidia-cuda"

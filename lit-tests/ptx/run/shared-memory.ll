@@ -33,3 +33,5 @@ define ptx_kernel void @mirror(ptr %values) {
   store i32 %sum, ptr %own
   ret void
 }
+
+declare void @llvm.nvvm.barrier0()

@@ -69,4 +69,4 @@ pub use properties::Assembly;
 pub use recovery::{Fault, out_of_memory, recover};
 pub use types::Type;
 pub use value::{Use, Value};
-pub use versions::{HAS_BYTE_TYPES, LATEST, VERSION, install_command, rebuild_advice};
+pub use versions::{HAS_BYTE_TYPES, LATEST, NVPTX_PASSES_NARROW_LANES, VERSION, install_command, rebuild_advice};

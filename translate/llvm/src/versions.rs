@@ -1,6 +1,6 @@
 //! Which LLVM is linked in, and what depends on that: the arguments of some intrinsics, and the text that it reads.
 
-use crate::{Builder, Function, ParseError, Place, Type, TypeKind, Value};
+use crate::{Builder, Function, Module, ParseError, Place, Type, TypeKind, Value};
 
 /// The major version of the LLVM that is linked in.
 pub const VERSION: u32 = match u32::from_str_radix(env!("LLVM_MAJOR"), 10) {
@@ -12,6 +12,9 @@ pub const VERSION: u32 = match u32::from_str_radix(env!("LLVM_MAJOR"), 10) {
 pub const LATEST: u32 = 23;
 
 pub const HAS_BYTE_TYPES: bool = VERSION >= 23;
+
+/// LLVM 21's NVPTX target aborts on a call that returns a `<2 x i8>`.
+pub const NVPTX_PASSES_NARROW_LANES: bool = VERSION >= 22;
 
 /// Until LLVM 22 these took an alignment, as the argument after the pointer.
 const MASKED_ACCESSES: [(&str, usize); 4] =
@@ -57,6 +60,16 @@ impl<'c> Builder<'c> {
     pub fn lifetime(&self, name: &str, variable: Value<'c>) -> Value<'c> {
         let size = (VERSION < 22).then(|| self.context().int(64).all_ones());
         self.intrinsic(name, &[variable.ty()], &size.into_iter().chain([variable]).collect::<Vec<_>>())
+    }
+
+    /// Calls one of `llvm.nvvm.barrier.cta.red.*`. LLVM 21 lacks them, so there it is a plain declaration.
+    pub fn reducing_barrier(&self, module: &Module<'c>, name: &str, arguments: &[Value<'c>]) -> Value<'c> {
+        if VERSION >= 22 {
+            return self.intrinsic(name, &[], arguments);
+        }
+        let result = self.context().int(if name.contains(".popc.") { 32 } else { 1 });
+        let parameters: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
+        self.call(module.declare(name, result.function(&parameters, false)), arguments)
     }
 
     /// Calls a masked load, store, gather or scatter. `arguments` are those of LLVM 22.

@@ -17,6 +17,7 @@ const INTRINSICS: &[(&str, Operation)] = &[
     ("llvm.maximum", Operation::Maximum),
     ("llvm.minimumnum", Operation::MinimumNumber),
     ("llvm.maximumnum", Operation::MaximumNumber),
+    ("llvm.exp2", Operation::Exp2),
     ("llvm.tanh", Operation::Tanh),
     ("llvm.nvvm.div.approx.f", Operation::QuickDivide),
     ("llvm.nvvm.rcp.approx.ftz.d", Operation::CoarseReciprocal),
@@ -35,7 +36,6 @@ const NVVM_FAMILIES: &[(&str, Operation)] = &[
     ("sin", Operation::Sine),
     ("cos", Operation::Cosine),
     ("lg2", Operation::Log2),
-    ("ex2", Operation::Exp2),
 ];
 
 const ROUNDINGS: [(&str, Rounding); 3] = [("rz", Rounding::Zero), ("rm", Rounding::Down), ("rp", Rounding::Up)];

@@ -118,8 +118,12 @@ impl<'c> Emitter<'c> {
         Self { builder: Builder::before(site), site }
     }
 
-    fn intrinsic_called(&self) -> Option<&'static str> {
-        self.site.called_function()?.intrinsic_name()
+    fn intrinsic_called(&self) -> Option<&'c str> {
+        let callee = self.site.called_function()?;
+        // An LLVM that lacks an intrinsic has only its name.
+        callee
+            .intrinsic_name()
+            .or_else(|| str::from_utf8(callee.name_bytes()).ok().filter(|name| name.starts_with("llvm.")))
     }
 
     fn word(&self, number: impl Into<u64>) -> Value<'c> {

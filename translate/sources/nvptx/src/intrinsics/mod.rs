@@ -126,10 +126,15 @@ impl<'c> Site<'_, 'c> {
             Meaning::Fence(scope) => return Ok(self.synchronize(Op::MemoryBarrier, &[scope])),
             Meaning::ReducingBarrier(op) => {
                 self.synchronize(Op::ControlBarrier, &[Scope::Workgroup; 2]);
-                let (scope, predicate) = (self.int(Scope::Workgroup as u32), fitted(arguments[1]));
+                let (scope, mut predicate) = (self.int(Scope::Workgroup as u32), arguments[arguments.len() - 1]);
+                if !predicate.ty().is_bool() {
+                    predicate = self.icmp(llvm::IntPredicate::Ne, predicate, predicate.ty().zero());
+                }
                 match op {
-                    Op::GroupIAdd => self.builtin(op, ty, &[scope, self.int(GroupOperation::Reduce as u32), predicate]),
-                    _ => self.builtin(op, ty, &[scope, predicate]),
+                    Op::GroupIAdd => {
+                        self.builtin(op, ty, &[scope, self.int(GroupOperation::Reduce as u32), fitted(predicate)])
+                    }
+                    _ => fitted(self.builtin(op, context.bool(), &[scope, predicate])),
                 }
             }
             Meaning::Shuffle(shuffle) => self.shuffle_lanes(shuffle),

@@ -195,6 +195,10 @@ impl<'b, 't, 'c> Site<'b, 't, 'c> {
         self.icmp(predicate, value, value.ty().const_int(constant.into()))
     }
 
+    pub fn module(&self) -> &llvm::Module<'c> {
+        self.body.symbols.module
+    }
+
     /// Calls an intrinsic that is overloaded on its first argument's type alone.
     pub fn apply(&self, intrinsic: &str, arguments: &[Value<'c>]) -> Value<'c> {
         self.intrinsic(intrinsic, &[arguments[0].ty()], arguments)

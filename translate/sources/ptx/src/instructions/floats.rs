@@ -136,12 +136,11 @@ pub fn approximation(site: &Site<'_, '_, '_>) -> Result<()> {
     compute(site, |[a]| {
         let wide = site.require(Some(widened(site, a)).filter(|wide| wide.ty() == single(site)))?;
         let result = match site.opcode() {
-            "tanh" => {
-                let call = site.apply("llvm.tanh", &[wide]);
+            name @ ("tanh" | "ex2") => {
+                let call = site.apply(if name == "tanh" { "llvm.tanh" } else { "llvm.exp2" }, &[wide]);
                 call.add_fast_math(FastMath::AFN);
                 call
             }
-            "ex2" => site.apply("llvm.nvvm.ex2.approx", &[wide]),
             name => nvvm(site, name, "approx", &[wide])?,
         };
         Ok(site.cast(Opcode::FPTrunc, result, a.ty()))

@@ -42,8 +42,12 @@ pub fn barrier(site: &Site<'_, '_, '_>) -> Result<()> {
         site.ty()?;
         arguments.push(site.read(site.operand_count() - 1, Type::PREDICATE)?);
     }
-    let result = nvvm(site, &format!("barrier.cta.{action}{aligned}.{members}"), &arguments);
-    if reduces { site.set(result) } else { Ok(()) }
+    let name = format!("barrier.cta.{action}{aligned}.{members}");
+    if reduces {
+        return site.set(site.mark(site.reducing_barrier(site.module(), &format!("llvm.nvvm.{name}"), &arguments)));
+    }
+    nvvm(site, &name, &arguments);
+    Ok(())
 }
 
 pub fn shuffle(site: &Site<'_, '_, '_>) -> Result<()> {

@@ -1,5 +1,6 @@
 //! The later libNVVM passes narrow lanes at the wrong size or offset, and garbles constant halves in an aggregate. So
 //! these travel as arrays of integers. Every size, offset and alignment stays, so other modules see no change.
+//! LLVM 21 needs the same.
 
 use common::Result;
 use llvm::{Module, Type};
@@ -8,7 +9,7 @@ use passes::{edit::Substitution, operations::width};
 use super::{Ptx, Reader, signatures::carry};
 
 pub(super) fn pass_as_arrays(module: &Module<'_>, target: &Ptx) -> Result<()> {
-    if target.reader == Reader::Opaque {
+    if target.reader == Reader::Opaque || target.reader == Reader::BuiltIn && !llvm::NVPTX_PASSES_NARROW_LANES {
         let plain = Substitution::new(plain_leaf);
         carry(module, &|ty| if ty.is_float() { ty } else { plain.apply(ty) }, true);
     }

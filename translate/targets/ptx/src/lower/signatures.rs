@@ -101,8 +101,16 @@ fn copies<'c>(owner: Value<'c>) -> impl Iterator<Item = (Place, Type<'c>)> {
 /// The memory that is copied stays as it is, so its type must keep its size. A kernel's empty parameter has no memory.
 fn retype_copies<'c>(module: &Module<'c>, owner: Value<'c>, carrier: Carrier<'_, 'c>) {
     let size = |ty| module.layout().alloc_size(ty);
-    for (place, ty) in copies(owner).filter(|(_, ty)| size(*ty) == 0 || size(*ty) == size(carrier(*ty))) {
-        owner.add_attribute(place, owner.context().type_attribute("byval", carrier(ty)));
+    let context = owner.context();
+    for (place, ty) in copies(owner) {
+        let mut carried = carrier(ty);
+        if size(ty) != 0 && size(ty) != size(carried) {
+            carried = context.int(8).array(size(ty));
+            if owner.attribute(place, "align").is_none() {
+                owner.add_attribute(place, context.attribute("align", module.layout().alignment(ty).into()));
+            }
+        }
+        owner.add_attribute(place, context.type_attribute("byval", carried));
     }
 }
 
