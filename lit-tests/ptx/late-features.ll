@@ -45,8 +45,7 @@ define <2 x float> @floats(<2 x float> %v, float %x) {
 ; CHECK-LABEL: @memory(
 define void @memory(ptr %to, i64 %size) {
   %own = alloca [64 x i8]
-  ; TYPED: call void @llvm.lifetime.start.p0i8(i64 -1, i8* %
-  ; OPAQUE: call void @llvm.lifetime.start.p0(i64 -1, ptr %own)
+  ; CHECK-NOT: @llvm.lifetime
   call void @llvm.lifetime.start.p0(ptr %own)
   call void @llvm.memset.p0.i64(ptr %own, i8 1, i64 64, i1 false)
   ; TYPED: call void @llvm.memcpy.p0i8.p0i8.i64(i8* align 4 %to,

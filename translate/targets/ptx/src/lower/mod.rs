@@ -9,6 +9,7 @@ mod floats;
 mod halves;
 mod intrinsics;
 mod lanes;
+mod lifetimes;
 mod lines;
 mod masks;
 mod matrices;
@@ -130,6 +131,8 @@ impl Target for Ptx {
         ("masks", Shared(masks::pass_as_bytes)),
         ("lanes", Own(lanes::pass_as_arrays)),
         ("halves", Own(halves::pass_as_bits)),
+        ("struct-arrays", Own(aggregates::flatten_variables)),
+        ("lifetimes", Own(lifetimes::neutralise)),
         ("floating-point", Own(floats::apply_modes)),
         ("data", Shared(|module, _| data::flatten(module))),
         ("shared-memory", Shared(memory::settle_shared)),

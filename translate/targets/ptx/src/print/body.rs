@@ -6,7 +6,7 @@ use common::{Error, Result};
 use llvm::{Block, FastMath, Function, Opcode, Place, Type, Value, ValueKind};
 use rustc_hash::FxHashMap;
 
-use super::{Printer, Syntax, constants::operator, identifier, lacks_size, list, quoted, types::Text};
+use super::{Printer, Syntax, constants::operator, identifier, list, quoted, types::Text};
 
 pub struct Body<'p, 'c> {
     printer: &'p Printer<'c>,
@@ -216,8 +216,10 @@ impl<'p, 'c> Body<'p, 'c> {
     fn call(&mut self, call: Value<'c>) -> Result<String> {
         let (printer, callee) = (self.printer, call.callee());
         let signature = printer.types.of_call(call);
-        let mut arguments = Vec::from_iter(call.called_function().is_some_and(lacks_size).then(|| "i64 -1".into()));
-        for (index, argument) in call.arguments().enumerate() {
+        // The pass `lifetimes` says why a marker's size is 0.
+        let is_marker = callee.name_bytes().starts_with(b"llvm.lifetime.");
+        let mut arguments = Vec::from_iter(is_marker.then(|| "i64 0".into()));
+        for (index, argument) in call.arguments().enumerate().filter(|(_, at)| !is_marker || at.ty().is_pointer()) {
             let ty = signature.parameters.get(index).cloned().unwrap_or_else(|| self.type_of(argument));
             let attributes = printer.attributes(call, Place::Parameter(index));
             arguments.push(format!("{ty}{attributes} {}", self.bare(argument, &ty)?));
