@@ -96,7 +96,7 @@ choose_llvm() {
     of_rustc=$(rustc -vV | sed -n 's/^LLVM version: \([0-9]*\).*/\1/p')
     LLVM_MAJOR=$((of_rustc > 22 ? of_rustc : 22)) reason="rustc has LLVM $of_rustc"
   fi
-  [[ $LLVM_MAJOR =~ ^[0-9]+$ ]] && ((LLVM_MAJOR >= 21)) || die "LLVM_MAJOR must be 21 or more"
+  [[ $LLVM_MAJOR =~ ^[1-9][0-9]*$ && $LLVM_MAJOR -ge 21 ]] || die "LLVM_MAJOR must be 21 or more"
   # A later major is built with the latest bindings.
   llvm_bindings=$((LLVM_MAJOR > 23 ? 23 : LLVM_MAJOR)) llvm_features=()
   ((llvm_bindings == 22)) || llvm_features=(--features "llvm$llvm_bindings")

@@ -19,7 +19,7 @@
 //! |---|---|---|
 //! | [`to_spirv()`] | LLVM IR | SPIR-V |
 //! | [`to_llvm`] | SPIR-V | LLVM IR |
-//! | [`to_ptx`] | either | PTX, a cubin or NVVM IR |
+//! | [`to_ptx`](to_ptx()) | either | PTX, a cubin or NVVM IR |
 //! | [`recode_spirv`] | SPIR-V | SPIR-V in another [`Encoding`] |
 //! | [`regularize`], [`legal_ir`] | LLVM IR | the LLVM IR that the SPIR-V writer is given |
 //!
@@ -191,7 +191,7 @@ fn from_spirv<'c>(context: &'c llvm::Context, input: &[u8], options: &Options) -
     Ok(module)
 }
 
-/// The options of [`to_ptx`], and a report on what is installed for it.
+/// The options of [`to_ptx`](to_ptx()), and a report on what is installed for it.
 pub mod ptx {
     pub use to_ptx::{Architecture, Backend, Diagnosis, Dialect, Emit, Options, doctor};
 }

@@ -6,13 +6,14 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 # The rows that some of LLVM 21, 22 and 23 lack.
-IN_SOME = """
+IN_SOME_TEXT = """
     experimental.vector.partial.reduce.add experimental.vp.splat vector.splice convert.from.fp16 convert.to.fp16
     alloc.token.id allow.sanitize.* clmul loop.dependence.raw.mask loop.dependence.war.mask protected.field.ptr reloc.none
     stackaddress vector.partial.reduce.add vector.partial.reduce.fadd vector.splice.left vector.splice.right vp.load.ff
     cond.loop convert.from.arbitrary.fp convert.to.arbitrary.fp looptrap masked.sdiv masked.srem masked.udiv masked.urem
     pdep pext structured.* write_volatile_register
-""".split()
+"""
+IN_SOME = IN_SOME_TEXT.split()
 
 table, include = (Path(argument).read_text() for argument in sys.argv[1:])
 rows = [name for line in table.splitlines() for name in re.findall(r"`(\S+)`", line.split("|")[2])]

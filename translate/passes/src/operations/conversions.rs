@@ -85,7 +85,7 @@ pub fn to_int_saturating<'c>(e: &Emitter<'_, 'c>, sign: Sign, mut value: Value<'
     clamp_to_int(e, sign, value, ty)
 }
 
-/// [`to_int_saturating`] in plain instructions.
+/// `to_int_saturating` in plain instructions.
 pub fn clamp_to_int<'c>(e: &Emitter<'_, 'c>, sign: Sign, value: Value<'c>, ty: Type<'c>) -> Value<'c> {
     let bits = width(ty);
     // A power of two is exact, or else infinite.

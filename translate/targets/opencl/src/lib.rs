@@ -1,6 +1,6 @@
 //! Writes legal LLVM IR as SPIR-V of the Kernel flavour, an instruction at a time. What is not legal is refused.
 //!
-//! - `module` writes what stands outside functions, with a [`Writer`].
+//! - `module` writes what stands outside functions, with a `Writer`.
 //! - `instructions` writes a body, with a `FunctionWriter` that borrows the `Writer` and ends with the function.
 //! - `builtins` writes the `__spirv_*` calls.
 //! - `extensions` has a file for each extension that needs more than the grammar tells.
