@@ -55,3 +55,13 @@ pub fn is_closed(function: Function<'_>) -> bool {
 pub fn spins(block: Block<'_>) -> bool {
     block.instructions().next().is_some_and(|first| first.is(Opcode::Br) && first.successors().eq([block]))
 }
+
+/// The functions with bodies, each after all its callers. The module must have no recursion.
+pub fn callers_first<'c>(module: &Module<'c>) -> Vec<Function<'c>> {
+    let mut graph = DiGraph::<Function<'c>, ()>::new();
+    let nodes: FxHashMap<_, _> = module.definitions().map(|function| (function, graph.add_node(function))).collect();
+    for callee in module.definitions() {
+        callers(callee).for_each(|caller| _ = graph.add_edge(nodes[&caller], nodes[&callee], ()));
+    }
+    kosaraju_scc(&graph).into_iter().rev().flatten().map(|node| graph[node]).collect()
+}

@@ -10,7 +10,7 @@ bitflags::bitflags! {
         const ANY_INTEGER_WIDTH = 1 << 0;
         /// Integers of 4 bits.
         const INT4 = 1 << 1;
-        /// Vectors of other lengths than 2, 3, 4, 8 and 16.
+        /// Vectors of any length.
         const ANY_VECTOR_LENGTH = 1 << 2;
         /// Vectors of pointers, with gathers and scatters.
         const POINTER_VECTORS = 1 << 3;
@@ -38,7 +38,7 @@ bitflags::bitflags! {
 
         /// Atomic addition of `half`.
         const ATOMIC_HALF_ADD = 1 << 14;
-        /// Atomic addition of `float` and `double`.
+        /// Atomic addition of `float`.
         const ATOMIC_FLOAT_ADD = 1 << 15;
         /// Atomic minimum and maximum of floats.
         const ATOMIC_FLOAT_MIN_MAX = 1 << 16;
@@ -53,6 +53,16 @@ bitflags::bitflags! {
         const FUNCTION_POINTERS = 1 << 20;
         /// Inline assembly in the language of this module's source.
         const INLINE_ASSEMBLY = 1 << 21;
+        /// Vectors of 8 and 16 lanes.
+        const LONG_VECTORS = 1 << 22;
+        /// Sub-groups of 32 that lie within one row of a block, and whose operations the whole block must reach.
+        const SUB_GROUPS = 1 << 23;
+        /// Sub-groups that take a block's threads in order, and whose operations may be in divergent code.
+        const WARPS = 1 << 24;
+        /// One of those sub-groups may hold several warps.
+        const WIDE_WARPS = 1 << 25;
+        /// Atomic addition of `double`.
+        const ATOMIC_DOUBLE_ADD = 1 << 26;
     }
 }
 

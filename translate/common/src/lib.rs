@@ -3,12 +3,14 @@
 #![deny(missing_docs)]
 
 mod description;
+mod device;
 mod error;
 mod extensions;
 mod options;
 mod version;
 
 pub use description::{Description, Faults, Features, Need};
+pub use device::{Device, DeviceFeature, Target};
 pub use error::{Culprit, Error, ErrorKind, Location, Result};
 pub use extensions::Extensions;
 pub use options::{BuiltinFormat, CarryForm, DebugSet, FpContract, Options, SpecConstant, TargetEnv};

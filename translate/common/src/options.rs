@@ -1,6 +1,6 @@
 //! What a caller can choose about a translation.
 
-use crate::{Extensions, Version};
+use crate::{Device, Extensions, Target, Version};
 
 pub(crate) const DEFAULT_STACK_SIZE: u32 = 32 << 10;
 
@@ -26,6 +26,10 @@ pub(crate) const DEFAULT_STACK_SIZE: u32 = 32 << 10;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
+    /// The kind of driver that will run the SPIR-V.
+    pub target: Target,
+    /// What that driver's device has or lacks.
+    pub device: Device,
     /// The latest SPIR-V version to write or to accept.
     pub max_version: Option<Version>,
     /// Write exactly this version instead of the lowest that serves.
@@ -79,6 +83,8 @@ impl Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
+            target: Target::default(),
+            device: Device::default(),
             max_version: None,
             exact_version: None,
             extensions: Extensions::default(),

@@ -2,6 +2,7 @@
 //!
 //! Each is told a [`Route`]. A target lists those that it needs, and may use `edit` and `operations` for its own.
 
+pub mod builtins;
 pub mod calls;
 pub mod control_flow;
 pub mod edit;
@@ -12,6 +13,7 @@ pub mod operations;
 pub mod pointers;
 mod route;
 mod runner;
+pub mod threads;
 pub mod types;
 
 pub use route::{Route, Source};

@@ -32,6 +32,11 @@ impl Builder<'_> {
         self.section(Section::Decorations).push_parts(Op::Decorate, &[target, decoration as u32], operands);
     }
 
+    pub fn decorate_member(&mut self, structure: Id, member: u32, decoration: Decoration, operands: &[u32]) {
+        let head = [structure, member, decoration as u32];
+        self.section(Section::Decorations).push_parts(Op::MemberDecorate, &head, operands);
+    }
+
     /// For a decoration that may be asked for again. The first stands, unless SPIR-V lets it repeat with other operands.
     pub fn decorate_once(&mut self, target: Id, decoration: Decoration, operands: &[u32]) {
         if self.decorations.is_new(target, decoration, operands) {

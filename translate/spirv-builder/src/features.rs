@@ -138,6 +138,11 @@ impl<'a> Features<'a> {
         Ok(())
     }
 
+    /// Declares a capability that the consumer is known to have. The caller declares its extension, if it needs one.
+    pub fn assume(&mut self, capability: Capability) {
+        self.capabilities.insert(capability as u32);
+    }
+
     /// Declares a capability that is newer than the grammar.
     pub fn need_unlisted(&mut self, capability: u32, extension: &'static str, what: impl Display) -> Result<()> {
         if !self.try_extension(extension) {

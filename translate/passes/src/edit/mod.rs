@@ -2,25 +2,29 @@
 
 mod accesses;
 mod constants;
+mod copies;
 mod growth;
 mod leaves;
 mod once;
 mod retype;
 mod signature;
+mod sweep;
 
 pub use accesses::split_access;
 pub use constants::{has_parts, is_compiler_data, map_constant, reaches_program, replace_variables, with_parts};
+pub use copies::{clone_function, inline_call};
 pub(crate) use growth::Growth;
 pub use leaves::{Search, Substitution};
 use llvm::{AddressSpace, Builder, CallingConvention, Function, Global, Linkage, Module, Opcode, Type, Value};
 pub(crate) use once::Once;
 pub use retype::retype;
+pub use sweep::sweep;
 pub use signature::{
     allow_any_access, append_parameter, detach, forwarder, redeclare, replace_call, set_signature, split_export,
 };
 
 /// A new internal function, without a body yet.
-pub(crate) fn add_helper<'c>(module: &Module<'c>, name: impl AsRef<[u8]>, signature: Type<'c>) -> Function<'c> {
+pub fn add_helper<'c>(module: &Module<'c>, name: impl AsRef<[u8]>, signature: Type<'c>) -> Function<'c> {
     let function = module.add_function(name, signature);
     function.set_linkage(Linkage::Internal);
     function.set_calling_convention(CallingConvention::SPIR_FUNC);
@@ -57,13 +61,13 @@ pub fn called_intrinsic(value: Value<'_>) -> Option<&'static str> {
 }
 
 /// Erases the marks of an `alloca`'s lifetime, which nothing that replaces it may have.
-pub(crate) fn erase_lifetime(alloca: Value<'_>) {
+pub fn erase_lifetime(alloca: Value<'_>) {
     let is_mark = |user: &Value<'_>| called_intrinsic(*user).is_some_and(|name| name.starts_with("llvm.lifetime."));
     alloca.users().filter(is_mark).collect::<Vec<_>>().into_iter().for_each(Value::erase);
 }
 
 /// Copies an object of this type between addresses about whose alignment nothing is promised.
-pub(crate) fn copy_object<'c>(
+pub fn copy_object<'c>(
     builder: &Builder<'c>,
     to: Value<'c>,
     from: Value<'c>,
@@ -86,6 +90,6 @@ pub fn private_copy<'c>(builder: &Builder<'c>, from: Value<'c>, ty: Type<'c>, mo
 }
 
 /// The alignment at an offset from an aligned address.
-pub(crate) fn alignment_at(alignment: u32, offset: u64) -> u32 {
+pub fn alignment_at(alignment: u32, offset: u64) -> u32 {
     1 << (offset | u64::from(alignment)).trailing_zeros().min(31)
 }

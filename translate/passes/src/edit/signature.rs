@@ -95,7 +95,7 @@ pub fn append_parameter<'c>(module: &Module<'c>, function: Function<'c>, ty: Typ
 }
 
 /// A nameless function with the signature and the attributes of `model`.
-fn twin<'c>(module: &Module<'c>, model: Function<'c>) -> Function<'c> {
+pub(super) fn twin<'c>(module: &Module<'c>, model: Function<'c>) -> Function<'c> {
     let function = module.add_function("", model.signature());
     model.attributes(Place::Function).into_iter().for_each(|at| function.add_attribute(Place::Function, at));
     let types = types(model.signature());

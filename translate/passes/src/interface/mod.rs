@@ -1,9 +1,11 @@
 //! What a module shares with its environment: entry points, their arguments, and constructors.
 
+mod block_size;
 mod constructors;
 mod entry_points;
 mod kernel_arguments;
 
+pub use block_size::fixed_block_size;
 pub use constructors::construct_on_first_use;
 pub use entry_points::separate_entry_points;
 pub use kernel_arguments::{passed_by_value, wrap_kernel_values};

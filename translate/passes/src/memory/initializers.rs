@@ -4,10 +4,13 @@
 //! - PoCL moves writable variables when it loads a module, and spoils each initialiser that names one, unless it is just
 //!   that address in another writable variable. Such initialisers stay, and are redone if a probe shows the fault.
 
+use std::cell::RefCell;
+
 use common::{Error, Faults, Result};
 use llvm::{AddressSpace, Builder, Function, Global, IntPredicate, Layout, Module, Spir, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::{Address, Evaluator};
 use crate::{
     Route,
     edit::{Once, add_helper, add_variable, at_start, copy_object, has_parts, is_compiler_data},
@@ -39,7 +42,7 @@ pub fn patch_initializers(module: &Module<'_>, route: &Route) -> Result<()> {
                     .with_help("put the variables in the global address space")
                     .at(*variable));
             }
-            finder.find(variable, true, &|named| later.contains(&named));
+            finder.find(variable, true, &|part| variables_in(part).iter().any(|named| later.contains(named)));
             later.remove(&variable);
         }
     }
@@ -52,14 +55,32 @@ pub fn patch_initializers(module: &Module<'_>, route: &Route) -> Result<()> {
         for variable in module.globals().filter(|variable| moved.contains(variable)) {
             let is_corrected = !variable.is_read_only() && variable.value_type().member_count() == 0;
             let is_stale = |named: Global<'_>| !(is_corrected && moved.contains(&named));
-            finder.find(variable, has_cycles, &|named| named.address_space() == Spir::GLOBAL && is_stale(named));
+            let is_spoilt = |named: Global<'_>| named.address_space() == Spir::GLOBAL && is_stale(named);
+            finder.find(variable, has_cycles, &|part| variables_in(part).into_iter().any(is_spoilt));
         }
     }
+    patch_on_entry(module, route, &finder, has_cycles)
+}
+
+/// For a target whose loader can only add a buffer's address to 64 bits of it.
+pub fn patch_unrelocatable(module: &Module<'_>, route: &Route) -> Result<()> {
+    let layout = module.layout();
+    let address_of = |variable: Global<'_>| (variable.address_space() != Spir::LOCAL).then_some(Address { bases: 1, offset: 0 });
+    let evaluator = RefCell::new(Evaluator::new(layout, &address_of));
+    let is_relocatable = |part| evaluator.borrow_mut().scalar(part).is_some_and(|at| at.is_relocatable(layout.bit_size(part.ty())));
+    let mut finder = Finder { layout, patches: Vec::new(), blanks: Vec::new() };
+    for variable in module.globals().filter(|variable| !is_compiler_data(*variable)) {
+        finder.find(variable, true, &|part| !variables_in(part).is_empty() && !is_relocatable(part));
+    }
+    patch_on_entry(module, route, &finder, true)
+}
+
+fn patch_on_entry<'c>(module: &Module<'c>, route: &Route, finder: &Finder<'c>, is_always_needed: bool) -> Result<()> {
     if finder.patches.is_empty() {
         return Ok(());
     }
     let entries: Vec<_> = module.definitions().filter(|at| at.is_kernel() || !at.linkage().is_local()).collect();
-    let patcher = patcher(module, &finder, has_cycles);
+    let patcher = patcher(module, finder, is_always_needed);
     entries.into_iter().for_each(|entry| _ = at_start(entry).call(patcher, &[]));
     crate::input::admit_bodies(module, route)
 }
@@ -76,7 +97,7 @@ fn align_vectors(module: &Module<'_>) {
 }
 
 /// Each variable, with each that its initialiser names.
-fn references<'c>(module: &Module<'c>) -> Vec<(Global<'c>, Global<'c>)> {
+pub fn references<'c>(module: &Module<'c>) -> Vec<(Global<'c>, Global<'c>)> {
     let named =
         |holder: Global<'c>| holder.initializer().into_iter().flat_map(variables_in).map(move |at| (holder, at));
     module.globals().filter(|variable| !is_compiler_data(*variable)).flat_map(named).collect()
@@ -121,8 +142,8 @@ struct Finder<'c> {
 }
 
 impl<'c> Finder<'c> {
-    /// Adds a patch for each part of an initialiser that names a `chosen` variable, and with `cuts` makes it zero.
-    fn find(&mut self, variable: Global<'c>, cuts: bool, chosen: &dyn Fn(Global<'c>) -> bool) {
+    /// Adds a patch for each `chosen` part of an initialiser, and with `cuts` makes it zero.
+    fn find(&mut self, variable: Global<'c>, cuts: bool, chosen: &dyn Fn(Value<'c>) -> bool) {
         let Some(initializer) = variable.initializer() else { return };
         let rest = self.visit(Patch { variable, offset: 0, value: initializer }, chosen);
         if cuts {
@@ -133,7 +154,7 @@ impl<'c> Finder<'c> {
     }
 
     /// The layout pass has bounded the depth of this recursion.
-    fn visit(&mut self, at: Patch<'c>, chosen: &dyn Fn(Global<'c>) -> bool) -> Value<'c> {
+    fn visit(&mut self, at: Patch<'c>, chosen: &dyn Fn(Value<'c>) -> bool) -> Value<'c> {
         let Patch { variable, offset, value } = at;
         if matches!(value.kind(), ValueKind::Array | ValueKind::Struct) {
             let parts = value.operands().zip(0..).map(|(part, index)| {
@@ -142,7 +163,7 @@ impl<'c> Finder<'c> {
             });
             return value.ty().const_composite(&parts.collect::<Vec<_>>());
         }
-        if !variables_in(value).into_iter().any(chosen) {
+        if !chosen(value) {
             return value;
         }
         self.patches.push(at);

@@ -1,6 +1,7 @@
 //! Objects in memory: their layout, their place in a function, and their initial values.
 
 mod allocas;
+mod image;
 mod initializers;
 mod layout;
 mod local_variables;
@@ -13,7 +14,8 @@ mod variable_count;
 pub use allocas::bound_allocas;
 pub(crate) use allocas::hoist_allocas;
 use common::Result;
-pub use initializers::patch_initializers;
+pub use image::{Address, Evaluator, Image, Relocation};
+pub use initializers::{patch_initializers, patch_unrelocatable, references};
 pub use layout::change_layout;
 use llvm::{Module, Opcode};
 pub use local_variables::pass_local_variables;

@@ -75,7 +75,7 @@ pub fn split_lanes(e: &Emitter<'_, '_>) {
 }
 
 /// Whether an address is seen to come from an `alloca`, or from the address space `private`.
-pub(super) fn is_private(address: Value<'_>, private: Option<AddressSpace>) -> bool {
+pub fn is_private(address: Value<'_>, private: Option<AddressSpace>) -> bool {
     analysis::origins(address).any(|origin| origin.is(Opcode::Alloca) || origin.ty().address_space() == private)
 }
 
@@ -104,6 +104,7 @@ fn has_float_atomic<'c>(e: &Emitter<'_, 'c>, op: RmwOp, ty: Type<'c>) -> bool {
     let feature = match op {
         _ if !ty.is_float() || has_bfloats(ty) => return false,
         RmwOp::FAdd if width(ty) == 16 => Features::ATOMIC_HALF_ADD,
+        RmwOp::FAdd if width(ty) == 64 => Features::ATOMIC_DOUBLE_ADD,
         RmwOp::FAdd => Features::ATOMIC_FLOAT_ADD,
         RmwOp::FMin | RmwOp::FMax => Features::ATOMIC_FLOAT_MIN_MAX,
         _ => return false,
@@ -112,7 +113,7 @@ fn has_float_atomic<'c>(e: &Emitter<'_, 'c>, op: RmwOp, ty: Type<'c>) -> bool {
 }
 
 /// No other work-item can reach private memory, so plain accesses do. OpenCL defines no atomic ones there.
-fn access_privately<'c>(e: &Emitter<'_, 'c>, address: Value<'c>, ty: Type<'c>) -> Option<Value<'c>> {
+pub fn access_privately<'c>(e: &Emitter<'_, 'c>, address: Value<'c>, ty: Type<'c>) -> Option<Value<'c>> {
     let site = e.site();
     let store = |value| e.store(value, address, site.alignment()).set_volatile(site.is_volatile());
     if site.is(Opcode::Store) {

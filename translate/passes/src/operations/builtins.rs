@@ -61,6 +61,14 @@ impl<'c> Emitter<'_, 'c> {
         self.composite(result, &results)
     }
 
+    /// An instruction that may touch memory, or that depends on which threads run it together.
+    pub fn effect(&self, instruction: impl Into<Instruction>, result: Type<'c>, arguments: &[Value<'c>]) -> Value<'c> {
+        let types: Vec<_> = arguments.iter().map(|value| value.ty()).collect();
+        let operands: Vec<_> = types.iter().map(|ty| mangled(*ty).into()).collect();
+        let name = symbol(instruction.into(), &mangled(result), &operands, Modifiers::default());
+        self.call(self.module().import(&name, result.function(&types, false)), arguments)
+    }
+
     fn declare(
         &self,
         instruction: Instruction,

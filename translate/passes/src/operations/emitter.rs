@@ -25,6 +25,10 @@ impl<'m, 'c> Helpers<'m, 'c> {
     pub fn new(module: &'m Module<'c>, route: &'m Route) -> Self {
         Self { module, target: &route.target, known: RefCell::default(), growth: Growth::begin() }
     }
+
+    pub fn module(&self) -> &'m Module<'c> {
+        self.module
+    }
 }
 
 /// A builder that knows the module, the target and the instruction that it replaces.

@@ -18,7 +18,17 @@ use super::emitter::width;
 const DEEPEST_CONSTANT: u32 = 64;
 
 pub fn remove_all(freezes: &[Value<'_>]) {
-    let mut walk = Walk { seen: freezes.iter().copied().collect(), pending: freezes.to_vec(), shuffles: Vec::new() };
+    remove(freezes, true);
+}
+
+/// For a target whose loads never give poison.
+pub fn remove_all_but_loads(freezes: &[Value<'_>]) {
+    remove(freezes, false);
+}
+
+fn remove(freezes: &[Value<'_>], pins_loads: bool) {
+    let (seen, pending) = (freezes.iter().copied().collect(), freezes.to_vec());
+    let mut walk = Walk { seen, pending, shuffles: Vec::new(), pins_loads };
     while let Some(value) = walk.pending.pop() {
         walk.visit(value);
     }
@@ -31,6 +41,7 @@ struct Walk<'c> {
     pending: Vec<Value<'c>>,
     /// Those with poison in their masks. They are replaced last, so that no handle dies during the walk.
     shuffles: Vec<Value<'c>>,
+    pins_loads: bool,
 }
 
 impl<'c> Walk<'c> {
@@ -59,8 +70,8 @@ impl<'c> Walk<'c> {
         let Some(opcode) = value.opcode() else { return self.visit_parameter(value) };
         value.drop_poison_flags();
         match opcode {
-            Alloca | AtomicRmw | CmpXchg => return,
-            Load => return keep_in_memory(value),
+            Load if self.pins_loads => return keep_in_memory(value),
+            Alloca | AtomicRmw | CmpXchg | Load => return,
             Call => match value.called_function() {
                 Some(function) if !function.is_declaration() => return self.reach(*function),
                 _ => {}

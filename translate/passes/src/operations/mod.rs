@@ -36,10 +36,10 @@ use table::Rule;
 pub use table::intrinsic_table;
 
 pub use self::{
-    atomics::apply as atomic_result,
+    atomics::{access_privately, apply as atomic_result, is_private},
     conversions::{Neighbours, clamp_to_int},
     emitter::{Emitter, Helpers, width},
-    freeze::remove_all as remove_freezes,
+    freeze::{remove_all as remove_freezes, remove_all_but_loads as remove_freezes_but_loads},
     instructions::lower_all_but_freeze,
     integers::{Sign, add_checked, pair, pick, saturate, sub_checked},
     table::compute,

@@ -1,10 +1,14 @@
 //! Modules in which one pointer type reaches all memory: NVPTX's, and SPIR's with variables or buffers in address space 0.
 
 mod narrow;
+mod specialise;
+mod tags;
 
 use common::{Error, Result};
 use llvm::{AddressSpace, Builder, Function, Module, Opcode, Place, Spir, Type};
 pub use narrow::narrow;
+pub use specialise::specialise_functions;
+pub use tags::{Tagging, dispatch_generic_accesses, is_space_query, window};
 
 use crate::{
     Route,

@@ -83,8 +83,11 @@ impl<'c> Types<'c> {
     }
 
     fn vector_class(&self, ty: Type<'c>) -> Class {
-        let has_length =
-            self.features.contains(Features::ANY_VECTOR_LENGTH) || matches!(ty.lanes(), Some(2 | 3 | 4 | 8 | 16));
+        let has_length = match ty.lanes() {
+            Some(2..=4) => true,
+            Some(8 | 16) => self.features.contains(Features::LONG_VECTORS),
+            _ => self.features.contains(Features::ANY_VECTOR_LENGTH),
+        };
         let has_element = self.features.contains(Features::POINTER_VECTORS) || !ty.scalar().is_pointer();
         if has_length && has_element { self.class(ty.scalar()) } else { Class::Illegal }
     }

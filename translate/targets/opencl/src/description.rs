@@ -1,6 +1,6 @@
 //! What OpenCL's SPIR-V has, under the options of one translation.
 
-use common::{CarryForm, Description, Error, Faults, Features, Need, Options, Version};
+use common::{CarryForm, Description, DeviceFeature, Error, Faults, Features, Need, Options, Target, Version};
 use passes::Source;
 
 const FUNCTION_POINTERS: &str = "SPV_INTEL_function_pointers";
@@ -21,7 +21,7 @@ const EXTENSIONS: &[(&str, Features)] = &[
     ("SPV_KHR_bit_instructions", Features::BIT_INSTRUCTIONS),
     ("SPV_KHR_integer_dot_product", Features::INTEGER_DOT_PRODUCT),
     ("SPV_EXT_shader_atomic_float16_add", Features::ATOMIC_HALF_ADD),
-    ("SPV_EXT_shader_atomic_float_add", Features::ATOMIC_FLOAT_ADD),
+    ("SPV_EXT_shader_atomic_float_add", Features::ATOMIC_FLOAT_ADD.union(Features::ATOMIC_DOUBLE_ADD)),
     ("SPV_EXT_shader_atomic_float_min_max", Features::ATOMIC_FLOAT_MIN_MAX),
     ("SPV_KHR_expect_assume", Features::EXPECT_ASSUME),
     ("SPV_EXT_arithmetic_fence", Features::ARITHMETIC_FENCE),
@@ -43,12 +43,15 @@ const FAULTS: Faults = Faults::empty()
 pub fn describe(options: &Options, source: Source) -> Description {
     let allowed = EXTENSIONS.iter().filter(|(name, _)| options.extensions.allows(name));
     let mut features: Features = allowed.map(|(_, features)| *features).collect();
+    features.insert(Features::LONG_VECTORS);
+    features.set(Features::WARPS, options.device.has(DeviceFeature::Warps));
+    features.set(Features::SUB_GROUPS, options.target == Target::OpenCl && options.device.has(DeviceFeature::SubGroups));
     features.set(Features::MATHS_LIBRARY, options.use_opencl_std);
     features.set(Features::MAD, options.fmuladd_as_mad);
-    features.set(Features::CARRIES, options.carry_form != CarryForm::Compare);
+    features.set(Features::CARRIES, options.carry_form != CarryForm::Compare && options.target == Target::OpenCl);
 
     let version_limit = options.exact_version.or(options.max_version);
-    features.set(Features::SIGNED_TEXELS, version_limit.is_none_or(|limit| limit >= Version::V1_4));
+    features.set(Features::SIGNED_TEXELS, version_limit.map_or(options.target == Target::OpenCl, |limit| limit >= Version::V1_4));
     // These are core in SPIR-V 1.6, but few drivers read that version, so it must have been asked for.
     if version_limit >= Some(Version::V1_6) {
         features.insert(Features::INTEGER_DOT_PRODUCT);

@@ -1,6 +1,6 @@
 //! What makes a module one of the Kernel flavour, for OpenCL.
 
-use common::{Error, ErrorKind, Options, Result, Version};
+use common::{Error, ErrorKind, Options, Result, Target, Version};
 use llvm::{AddressSpace, Module};
 use spirv::{AddressingModel, Capability, MemoryModel};
 use spirv_builder::{Allowed, Builder, Features};
@@ -41,6 +41,6 @@ fn allowed<'o>(options: &'o Options, triple: &str) -> Result<Allowed<'o>> {
         extensions: &options.extensions,
         earliest: exact.unwrap_or(Version::V1_0),
         latest: stated.unwrap_or(Version::LATEST),
-        latest_for_hints: stated.unwrap_or(LATEST_FOR_HINTS),
+        latest_for_hints: stated.unwrap_or(if options.target == Target::OpenClCore { Version::V1_0 } else { LATEST_FOR_HINTS }),
     })
 }

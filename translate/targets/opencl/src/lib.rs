@@ -3,11 +3,13 @@
 //! - `module` writes what stands outside functions, with a `Writer`.
 //! - `instructions` writes a body, with a `FunctionWriter` that borrows the `Writer` and ends with the function.
 //! - `builtins` writes the `__spirv_*` calls.
+//! - `core_profile` has the passes that only `--target=opencl-core` runs.
 //! - `extensions` has a file for each extension that needs more than the grammar tells.
 //!
 //! Ids, sections, capabilities and the sharing of types and constants are left to [`spirv_builder`].
 
 mod builtins;
+mod core_profile;
 mod debug;
 mod description;
 mod extensions;

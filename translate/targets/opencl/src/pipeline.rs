@@ -4,21 +4,26 @@ use common::{Options, Result};
 use llvm::{Function, Module};
 use passes::{
     Pass::{Own, Shared},
-    Passes, Pipeline, Route, Source, Target, Watch, calls, control_flow, input, interface, memory, operations, types,
+    Passes, Pipeline, Route, Source, Target, Watch, calls, control_flow, input, interface, memory, operations, threads, types,
 };
 
-use crate::description::describe;
+use crate::{core_profile, description::describe};
 
 pub struct OpenCl {
     route: Route,
     promotes_allocas: bool,
+    is_core: bool,
 }
 
 impl OpenCl {
     fn new(module: &Module<'_>, options: &Options) -> Result<Self> {
         let source = Source::of(module)?;
         let route = Route { source, target: describe(options, source) };
-        Ok(Self { route, promotes_allocas: options.promote_allocas })
+        Ok(Self { route, promotes_allocas: options.promote_allocas, is_core: options.target == common::Target::OpenClCore })
+    }
+
+    fn if_core(&self, module: &Module<'_>, pass: fn(&Module<'_>, &Route) -> Result<()>) -> Result<()> {
+        if self.is_core { pass(module, &self.route) } else { Ok(()) }
     }
 }
 
@@ -57,13 +62,16 @@ impl Target for OpenCl {
         ("nvptx-address-spaces", Shared(from_nvptx::assign_address_spaces)),
         ("address-spaces", Shared(from_spir::assign_address_spaces)),
         ("kernel-values", Shared(interface::wrap_kernel_values)),
+        ("constant-space", Own(|module, target| target.if_core(module, core_profile::move_to_constant_space))),
         ("host-variables", Shared(memory::make_host_variables_writable)),
         ("variable-count", Shared(memory::limit_variables)),
         ("initialisers", Shared(memory::patch_initializers)),
         // Intrinsics and other operations.
         ("library-calls", Shared(operations::lower_library_calls)),
         ("intrinsics", Shared(operations::lower_intrinsics)),
+        ("generic-pointers", Own(|module, target| target.if_core(module, core_profile::replace_generic_pointers))),
         ("constructors", Shared(interface::construct_on_first_use)),
+        ("warps", Shared(threads::lower_warps)),
         ("local-variables", Shared(memory::pass_local_variables)),
         ("atomic-builtins", Shared(operations::lower_atomic_builtins)),
         ("instructions", Shared(operations::lower_instructions)),
@@ -88,7 +96,8 @@ fn adopt_layout(module: &Module<'_>, route: &Route) -> Result<()> {
 }
 
 fn promote_allocas(module: &Module<'_>, target: &OpenCl) -> Result<()> {
-    if target.promotes_allocas {
+    // A pointer that stays out of memory needs no tag.
+    if target.promotes_allocas || target.is_core {
         module.definitions().for_each(Function::promote_allocas);
     }
     Ok(())

@@ -14,7 +14,7 @@ use intrinsics::{
     nvvm::{self, Meaning, WARP_SIZE},
 };
 use llvm::{AddressSpace, Builder, Function, IntPredicate, Module, Opcode, Place, Spir, Type, TypeKind, Value};
-use passes::{Route, operations::mangled};
+use passes::{Route, operations::mangled, threads::WarpOperation};
 use spirv::{GroupOperation, MemorySemantics, Op, OpenclStd100Op as Std, Scope};
 
 /// `maxntid` bounds only the product of the sizes, which SPIR-V cannot say, so it becomes a hint.
@@ -122,6 +122,10 @@ impl<'c> Site<'_, 'c> {
             Meaning::Warp(variable) => self.builtin(variable, ty, &[]),
             Meaning::LaneMask(variable) => self.extract(self.builtin(variable, ty.vector(4), &[]), 0),
             Meaning::Constant(value) => self.int(value),
+            Meaning::Barrier(Scope::Subgroup) => {
+                self.warp(WarpOperation::Synchronise, arguments);
+                return Ok(None);
+            }
             Meaning::Barrier(scope) => return Ok(self.synchronize(Op::ControlBarrier, &[scope, scope])),
             Meaning::Fence(scope) => return Ok(self.synchronize(Op::MemoryBarrier, &[scope])),
             Meaning::ReducingBarrier(op) => {
@@ -139,7 +143,7 @@ impl<'c> Site<'_, 'c> {
             }
             Meaning::Shuffle(shuffle) => self.shuffle_lanes(shuffle),
             Meaning::Vote(vote) => self.vote(vote),
-            Meaning::Reduce(op) => self.reduce(op),
+            Meaning::Reduce(op) => self.warp(WarpOperation::Reduce(op), &[arguments[1], arguments[0]]),
             Meaning::Std(op) => fitted(self.builtin(op, arguments[0].ty(), arguments)),
             Meaning::Core(Op::Bitcast, _) => self.bitcast(arguments[0], ty),
             Meaning::Core(op, modifiers) => match OPERATORS.iter().find(|row| row.0 == op) {

@@ -1,8 +1,9 @@
-//! Warps as sub-groups of 32.
+//! PTX's shuffles and votes, in terms of the common dialect's warp operations.
 
 use intrinsics::nvvm::{Meaning, Shuffle, Vote, WARP_SIZE};
 use llvm::{IntPredicate, Value};
-use spirv::{BuiltIn, GroupOperation, Op, Scope};
+use passes::threads::WarpOperation;
+use spirv::{BuiltIn, Scope};
 
 use super::Site;
 
@@ -16,8 +17,13 @@ impl<'c> Site<'_, 'c> {
         self.builtin(BuiltIn::SubgroupLocalInvocationId, self.context().int(32), &[])
     }
 
-    fn warp(&self) -> Value<'c> {
-        self.int(Scope::Subgroup as u32)
+    /// The call's mask is its first argument if it has `count` of them. The forms without `sync` have none.
+    fn members(&self, count: usize) -> Value<'c> {
+        if self.arguments.len() == count { self.arguments[0] } else { self.warp(WarpOperation::Active, &[]) }
+    }
+
+    pub(super) fn warp(&self, operation: WarpOperation, arguments: &[Value<'c>]) -> Value<'c> {
+        operation.call(self.module, self, arguments)
     }
 
     /// PTX's `shfl`. Its last operand holds a mask that cuts the warp into segments, and a bound within the segment.
@@ -34,18 +40,17 @@ impl<'c> Site<'_, 'c> {
         };
         let is_within = self.icmp(within, source, in_segment(five_bits(control)));
         let source = self.select(is_within, source, lane);
-        let read = self.builtin(Op::GroupNonUniformShuffle, value.ty(), &[self.warp(), value, source]);
+        let read = self.warp(WarpOperation::Shuffle, &[self.members(4), value, source]);
         if self.call.ty().is_struct() { self.composite(self.call.ty(), &[read, is_within]) } else { read }
     }
 
     /// A ballot, cut to the lanes of the mask if there is one.
     pub(super) fn vote(&self, vote: Vote) -> Value<'c> {
-        let predicate = self.arguments.last().copied().unwrap_or(self.context().const_bool(true));
+        let members = self.members(2);
+        let Some(&predicate) = self.arguments.last() else { return members };
         let ballot = |predicate| {
-            let words =
-                self.builtin(Op::GroupNonUniformBallot, self.context().int(32).vector(4), &[self.warp(), predicate]);
-            let lanes = self.extract(words, 0);
-            if self.arguments.len() == 2 { self.and(lanes, self.arguments[0]) } else { lanes }
+            let lanes = self.warp(WarpOperation::Ballot, &[members, predicate]);
+            if self.arguments.len() == 2 { self.and(lanes, members) } else { lanes }
         };
         let none = |predicate| self.icmp(IntPredicate::Eq, ballot(predicate), self.int(0));
         match vote {
@@ -54,10 +59,5 @@ impl<'c> Site<'_, 'c> {
             Vote::Any => self.not(none(predicate)),
             Vote::Uniform => self.or(none(predicate), none(self.not(predicate))),
         }
-    }
-
-    /// A reduction over the active lanes, which PTX requires to be those of the mask.
-    pub(super) fn reduce(&self, op: Op) -> Value<'c> {
-        self.builtin(op, self.call.ty(), &[self.warp(), self.int(GroupOperation::Reduce as u32), self.arguments[0]])
     }
 }

@@ -71,10 +71,12 @@ impl Ptx {
 /// The pass `builtins` supplies the maths library, so it and later passes do without.
 const FEATURES: Features = Features::MATHS_LIBRARY
     .union(Features::LONG_CONSTANTS)
+    .union(Features::LONG_VECTORS)
     .union(Features::CARRIES)
     .union(Features::BIT_INSTRUCTIONS)
     .union(Features::SIGNED_TEXELS)
     .union(Features::ATOMIC_FLOAT_ADD)
+    .union(Features::ATOMIC_DOUBLE_ADD)
     .union(Features::DYNAMIC_ALLOCAS)
     .union(Features::FUNCTION_POINTERS)
     .union(Features::INLINE_ASSEMBLY);

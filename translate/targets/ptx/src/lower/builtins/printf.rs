@@ -3,18 +3,17 @@
 use intrinsics::friendly::Name;
 use llvm::{CallingConvention, FloatPredicate, Linkage, Nvptx, Opcode, Value};
 use passes::{
+    builtins::{Site, library},
     edit::at_start,
     operations::{Emitter, width},
 };
 use spirv::OpenclStd100Op as Std;
 
-use super::library;
-
 /// How many casts and offsets of nothing may lie between a format and its variable.
 const LONGEST_TRAIL: usize = 8;
 const MOST_ARGUMENTS: usize = 32;
 
-pub(super) fn lower<'c>(e: &Emitter<'_, 'c>, name: &Name, arguments: &[Value<'c>]) -> Option<Value<'c>> {
+pub(super) fn lower<'c>(e: &Site<'_, 'c>, name: &Name, arguments: &[Value<'c>]) -> Option<Value<'c>> {
     let (&format, values) = arguments.split_first()?;
     (library(name)? == Std::printf && format.ty().is_pointer() && e.site().ty() == e.context().int(32)).then_some(())?;
     let count = match constant_text(e, format) {

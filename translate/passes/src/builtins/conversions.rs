@@ -1,22 +1,21 @@
-//! Conversions that round or saturate, tests of floats, and questions about pointers.
+//! Conversions that round or saturate, and tests of floats.
 
 use intrinsics::friendly::{Modifiers, Name};
 use llvm::{
     FloatPredicate::{Oge, Olt, Uno},
     IntPredicate::{Slt, Ugt, Ult},
-    Nvptx,
     Opcode::{self, Add, And, LShr, Or, Shl},
     Type, Value,
 };
-use passes::operations::{
-    Emitter, Neighbours,
+use crate::operations::{
+    Neighbours,
     Sign::{self, Signed, Unsigned},
     clamp_to_int, compute, saturate, width,
 };
-use spirv::{FPRoundingMode, MemorySemantics, Op};
+use spirv::{FPRoundingMode, Op};
 
-use super::{
-    by_lane, core, expanded, fits,
+use super::{Site, 
+    by_lane, core, expanded,
     integers::{greater, lesser},
     maths::{intrinsic, resized, widened},
 };
@@ -24,7 +23,7 @@ use super::{
 /// The classes of `llvm.is.fpclass` that pass each test.
 const CLASSES: [(Op, u32); 4] = [(Op::IsNan, 0x3), (Op::IsInf, 0x204), (Op::IsFinite, 0x1f8), (Op::IsNormal, 0x108)];
 
-pub(super) fn lower<'c>(e: &Emitter<'_, 'c>, name: &Name, arguments: &[Value<'c>]) -> Option<Value<'c>> {
+pub(super) fn lower<'c>(e: &Site<'_, 'c>, name: &Name, arguments: &[Value<'c>]) -> Option<Value<'c>> {
     let (op, Modifiers { saturated, rounding }) = (core(name)?, name.modifiers);
     let each = |shape, rule: &dyn Fn(Type<'c>, Value<'c>) -> Value<'c>| {
         by_lane(e, shape, arguments, |ty, a, _| Some(rule(ty, a[0])))
@@ -65,13 +64,12 @@ pub(super) fn lower<'c>(e: &Emitter<'_, 'c>, name: &Name, arguments: &[Value<'c>
             let classes = e.context().const_i32(CLASSES.iter().find(|row| row.0 == op)?.1);
             Some(truth(compute(e, "is.fpclass", e.context().bool(), &[a[0], classes]).ok()?, ty))
         }),
-        Op::GenericCastToPtrExplicit | Op::GenericCastToPtr | Op::GenericPtrMemSemantics => pointer(e, op, arguments),
         _ => None,
     }
 }
 
 pub(super) fn narrowed<'c>(
-    e: &Emitter<'_, 'c>,
+    e: &Site<'_, 'c>,
     value: Value<'c>,
     ty: Type<'c>,
     rounding: Option<FPRoundingMode>,
@@ -83,7 +81,7 @@ pub(super) fn narrowed<'c>(
 }
 
 fn to_float<'c>(
-    e: &Emitter<'_, 'c>,
+    e: &Site<'_, 'c>,
     sign: Sign,
     value: Value<'c>,
     ty: Type<'c>,
@@ -101,28 +99,10 @@ fn to_float<'c>(
 }
 
 /// Rounds to nearest, with ties to even.
-fn to_bfloat_bits<'c>(e: &Emitter<'_, 'c>, value: Value<'c>) -> Value<'c> {
+fn to_bfloat_bits<'c>(e: &Site<'_, 'c>, value: Value<'c>) -> Value<'c> {
     let bits = e.bitcast(resized(e, value, e.singles(value.ty())), e.context().int(32));
     let rounded = e.add(e.by(Add, bits, 0x7fffu32), e.by(And, e.by(LShr, bits, 16u32), 1u32));
     let result = e.select(e.fcmp(Uno, value, value), e.by(Or, bits, 0x40_0000u32), rounded);
     e.resize(e.by(LShr, result, 16u32), e.context().int(16), false)
 }
 
-fn pointer<'c>(e: &Emitter<'_, 'c>, op: Op, arguments: &[Value<'c>]) -> Option<Value<'c>> {
-    let ty = e.site().ty();
-    let address = *arguments.first().filter(|address| address.ty().address_space() == Some(Nvptx::GENERIC))?;
-    let is_in = |space| e.intrinsic(&format!("llvm.nvvm.isspacep.{space}"), &[], &[address]);
-    if op == Op::GenericPtrMemSemantics {
-        fits("np", ty, arguments).then_some(())?;
-        let flag = |semantics: MemorySemantics| ty.const_int(semantics.bits().into());
-        let others = e.select(is_in("global"), flag(MemorySemantics::CROSS_WORKGROUP_MEMORY), ty.zero());
-        return Some(e.select(is_in("shared"), flag(MemorySemantics::WORKGROUP_MEMORY), others));
-    }
-    let space = match ty.address_space()? {
-        Nvptx::GLOBAL => "global",
-        Nvptx::SHARED => "shared",
-        _ => "local",
-    };
-    let cast = e.cast(Opcode::AddrSpaceCast, address, ty);
-    Some(if op == Op::GenericCastToPtr { cast } else { e.select(is_in(space), cast, ty.zero()) })
-}

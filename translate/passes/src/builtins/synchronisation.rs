@@ -3,17 +3,17 @@
 use intrinsics::friendly::Name;
 use llvm::{
     IntPredicate::{Ne, Ult},
-    Nvptx, Opcode, Ordering, RmwOp, Type, Value,
+    Opcode, Ordering, RmwOp, Spir, Type, Value,
 };
-use passes::operations::{Emitter, width};
+use crate::operations::{width};
 use spirv::{MemorySemantics, Op, Scope};
 
-use super::{
+use super::{Site, 
     core, element, fits,
     work_items::{thread_count, thread_index, whole_warp},
 };
 
-pub(super) fn lower<'c>(e: &Emitter<'_, 'c>, name: &Name, a: &[Value<'c>]) -> Option<Value<'c>> {
+pub(super) fn lower<'c>(e: &Site<'_, 'c>, name: &Name, a: &[Value<'c>]) -> Option<Value<'c>> {
     let (op, ty, int) = (core(name)?, e.site().ty(), e.context().int(32));
     let is = |shape| fits(shape, ty, a) && !ty.is_vector() && a.iter().all(|argument| !argument.ty().is_vector());
     let update = |op, operand| e.atomic_rmw(op, a[0], operand, ordering(a[2]), scope(a[1]));
@@ -67,7 +67,7 @@ pub(super) fn lower<'c>(e: &Emitter<'_, 'c>, name: &Name, a: &[Value<'c>]) -> Op
     })
 }
 
-pub(super) fn execution_scope(scope: Value<'_>) -> Option<Scope> {
+pub fn execution_scope(scope: Value<'_>) -> Option<Scope> {
     Scope::from_u32(scope.as_u32()?).filter(|scope| matches!(scope, Scope::Workgroup | Scope::Subgroup))
 }
 
@@ -101,7 +101,7 @@ fn without(ordering: Ordering, half: Ordering, other_half: Ordering) -> Ordering
 }
 
 /// OpenCL C 1.2's `mem_fence` names memory and no order, and yet orders.
-fn fence<'c>(e: &Emitter<'_, 'c>, within: Value<'c>, semantics: Value<'c>) -> Value<'c> {
+fn fence<'c>(e: &Site<'_, 'c>, within: Value<'c>, semantics: Value<'c>) -> Value<'c> {
     match ordering(semantics) {
         _ if semantics.is_zero() => semantics,
         Ordering::Monotonic => e.fence(Ordering::AcqRel, scope(within)),
@@ -109,16 +109,16 @@ fn fence<'c>(e: &Emitter<'_, 'c>, within: Value<'c>, semantics: Value<'c>) -> Va
     }
 }
 
-pub(super) fn barrier<'c>(e: &Emitter<'_, 'c>, scope: Scope) -> Option<Value<'c>> {
+pub(super) fn barrier<'c>(e: &Site<'_, 'c>, scope: Scope) -> Option<Value<'c>> {
     Some(match scope {
-        Scope::Subgroup => e.intrinsic("llvm.nvvm.bar.warp.sync", &[], &[whole_warp(e)]),
-        Scope::Workgroup => e.intrinsic("llvm.nvvm.barrier.cta.sync.aligned.all", &[], &[e.context().const_i32(0)]),
+        Scope::Subgroup => e.device.synchronise_warp(e, whole_warp(e)),
+        Scope::Workgroup => e.device.synchronise_block(e),
         _ => return None,
     })
 }
 
 /// The threads share the elements out. The stride is on the side that is not shared memory.
-fn copy<'c>(e: &Emitter<'_, 'c>, a: &[Value<'c>]) -> Option<Value<'c>> {
+fn copy<'c>(e: &Site<'_, 'c>, a: &[Value<'c>]) -> Option<Value<'c>> {
     execution_scope(a[0]).filter(|scope| *scope == Scope::Workgroup)?;
     let (ty, alignment) = copied_type(e)?;
     e.helper(&format!("copy_{}_{alignment}", e.layout().alloc_size(ty)), e.context().void(), &a[1..5], |e, a| {
@@ -128,7 +128,7 @@ fn copy<'c>(e: &Emitter<'_, 'c>, a: &[Value<'c>]) -> Option<Value<'c>> {
                 e,
                 ty,
                 base,
-                if base.ty().address_space() == Some(Nvptx::SHARED) { index } else { e.mul(index, a[3]) },
+                if base.ty().address_space() == Some(Spir::LOCAL) { index } else { e.mul(index, a[3]) },
             )
         };
         let copy_one = |[index]: [Value<'c>; 1]| {
@@ -142,7 +142,7 @@ fn copy<'c>(e: &Emitter<'_, 'c>, a: &[Value<'c>]) -> Option<Value<'c>> {
 }
 
 /// Only the mangled name says what is copied.
-fn copied_type<'c>(e: &Emitter<'_, 'c>) -> Option<(Type<'c>, u32)> {
+fn copied_type<'c>(e: &Site<'_, 'c>) -> Option<(Type<'c>, u32)> {
     use intrinsics::mangle::{Type::*, demangle};
     let name = e.site().callee().name();
     let signature = demangle(&name)?;

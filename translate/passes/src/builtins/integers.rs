@@ -6,8 +6,7 @@ use llvm::{
     Opcode::{And, LShr, Shl},
     Type, Value,
 };
-use passes::operations::{
-    Emitter,
+use crate::operations::{
     Sign::{self, Signed, Unsigned},
     pick, saturate, width,
 };
@@ -16,9 +15,9 @@ use spirv::{
     OpenclStd100Op::{self as Std, *},
 };
 
-use super::{by_lane, core, expanded, fits};
+use super::{Site, by_lane, core, expanded, fits};
 
-type Rule = for<'c> fn(&Emitter<'_, 'c>, Sign, &[Value<'c>]) -> Value<'c>;
+type Rule = for<'c> fn(&Site<'_, 'c>, Sign, &[Value<'c>]) -> Value<'c>;
 
 /// The signed and the unsigned instruction.
 const ROWS: &[([Std; 2], &str, Rule)] = &[
@@ -47,7 +46,7 @@ const ROWS: &[([Std; 2], &str, Rule)] = &[
     ([rotate; 2], "iii", |e, _, a| expanded(e, "fshl", &[a[0], a[0], a[1]])),
 ];
 
-pub(super) fn lower<'c>(e: &Emitter<'_, 'c>, name: &Name, arguments: &[Value<'c>]) -> Option<Value<'c>> {
+pub(super) fn lower<'c>(e: &Site<'_, 'c>, name: &Name, arguments: &[Value<'c>]) -> Option<Value<'c>> {
     if let Instruction::Std(op) = name.instruction {
         let ([signed, _], shape, rule) = ROWS.iter().find(|row| row.0.contains(&op))?;
         let signedness = if op == *signed { Signed } else { Unsigned };
@@ -71,50 +70,50 @@ pub(super) fn lower<'c>(e: &Emitter<'_, 'c>, name: &Name, arguments: &[Value<'c>
     }
 }
 
-pub(super) fn greater<'c>(e: &Emitter<'_, 'c>, s: Sign, a: Value<'c>, b: Value<'c>) -> Value<'c> {
+pub(super) fn greater<'c>(e: &Site<'_, 'c>, s: Sign, a: Value<'c>, b: Value<'c>) -> Value<'c> {
     pick(e, s.choose(Sgt, Ugt), a, b)
 }
 
-pub(super) fn lesser<'c>(e: &Emitter<'_, 'c>, s: Sign, a: Value<'c>, b: Value<'c>) -> Value<'c> {
+pub(super) fn lesser<'c>(e: &Site<'_, 'c>, s: Sign, a: Value<'c>, b: Value<'c>) -> Value<'c> {
     pick(e, s.choose(Slt, Ult), a, b)
 }
 
-fn halved<'c>(e: &Emitter<'_, 'c>, s: Sign, value: Value<'c>) -> Value<'c> {
+fn halved<'c>(e: &Site<'_, 'c>, s: Sign, value: Value<'c>) -> Value<'c> {
     e.by(s.choose(llvm::Opcode::AShr, LShr), value, 1u32)
 }
 
 /// Every reader multiplies, adds and compares `i128`.
-fn doubled<'c>(e: &Emitter<'_, 'c>, s: Sign, value: Value<'c>) -> Value<'c> {
+fn doubled<'c>(e: &Site<'_, 'c>, s: Sign, value: Value<'c>) -> Value<'c> {
     e.resize(value, e.ints(value.ty(), 2 * width(value.ty())), s == Signed)
 }
 
-fn product<'c>(e: &Emitter<'_, 'c>, s: Sign, a: Value<'c>, b: Value<'c>) -> Value<'c> {
+fn product<'c>(e: &Site<'_, 'c>, s: Sign, a: Value<'c>, b: Value<'c>) -> Value<'c> {
     e.mul(doubled(e, s, a), doubled(e, s, b))
 }
 
-fn high_half<'c>(e: &Emitter<'_, 'c>, s: Sign, a: Value<'c>, b: Value<'c>) -> Value<'c> {
+fn high_half<'c>(e: &Site<'_, 'c>, s: Sign, a: Value<'c>, b: Value<'c>) -> Value<'c> {
     e.resize(e.by(LShr, product(e, s, a, b), width(a.ty())), a.ty(), false)
 }
 
 /// The bits that a field of `count` leaves over. Shifting by them is poison only for an empty field.
-fn spare<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>, count: Value<'c>) -> Value<'c> {
+fn spare<'c>(e: &Site<'_, 'c>, ty: Type<'c>, count: Value<'c>) -> Value<'c> {
     e.sub(ty.const_int(width(ty).into()), e.resize(count, ty, false))
 }
 
-fn extract_field<'c>(e: &Emitter<'_, 'c>, signed: bool, a: &[Value<'c>]) -> Value<'c> {
+fn extract_field<'c>(e: &Site<'_, 'c>, signed: bool, a: &[Value<'c>]) -> Value<'c> {
     let (ty, spare) = (a[0].ty(), spare(e, a[0].ty(), a[2]));
     let at_top = e.shl(a[0], e.sub(spare, e.resize(a[1], ty, false)));
     e.select(e.is(a[2], Eq, 0), ty.zero(), if signed { e.ashr(at_top, spare) } else { e.lshr(at_top, spare) })
 }
 
-fn insert_field<'c>(e: &Emitter<'_, 'c>, a: &[Value<'c>]) -> Value<'c> {
+fn insert_field<'c>(e: &Site<'_, 'c>, a: &[Value<'c>]) -> Value<'c> {
     let (ty, offset) = (a[0].ty(), e.resize(a[2], a[0].ty(), false));
     let mask = e.shl(e.lshr(ty.all_ones(), spare(e, ty, a[3])), offset);
     e.select(e.is(a[3], Eq, 0), a[0], e.or(e.and(a[0], e.not(mask)), e.and(e.shl(a[1], offset), mask)))
 }
 
 /// The instructions with two results, which are returned or stored through a first argument.
-fn extended<'c>(e: &Emitter<'_, 'c>, op: Op, arguments: &[Value<'c>]) -> Option<Value<'c>> {
+fn extended<'c>(e: &Site<'_, 'c>, op: Op, arguments: &[Value<'c>]) -> Option<Value<'c>> {
     let (slot, &[a, b]) = arguments.split_last_chunk()?;
     let ty = Some(a.ty()).filter(|ty| fits("ii", *ty, &[b]))?;
     let members = match op {
@@ -134,7 +133,7 @@ fn extended<'c>(e: &Emitter<'_, 'c>, op: Op, arguments: &[Value<'c>]) -> Option<
 }
 
 /// A scalar operand holds four bytes.
-fn dot<'c>(e: &Emitter<'_, 'c>, name: &Name, signed: [bool; 2], arguments: &[Value<'c>]) -> Option<Value<'c>> {
+fn dot<'c>(e: &Site<'_, 'c>, name: &Name, signed: [bool; 2], arguments: &[Value<'c>]) -> Option<Value<'c>> {
     let (ty, (&[a, b], rest)) = (e.site().ty(), arguments.split_first_chunk()?);
     (fits("nii", ty, &[a, b]) && (a.ty().is_vector() || width(a.ty()) == 32)).then_some(())?;
     let lanes = |value: Value<'c>, signed| {

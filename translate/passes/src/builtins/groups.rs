@@ -3,12 +3,11 @@
 use intrinsics::friendly::Name;
 use llvm::{
     IntPredicate::{Eq, Ne, Uge},
-    Linkage, Nvptx,
+    Linkage, Spir,
     Opcode::{Add, And, Sub},
     Type, Value,
 };
-use passes::operations::{
-    Emitter,
+use crate::operations::{
     Sign::{Signed, Unsigned},
     width,
 };
@@ -18,23 +17,37 @@ use spirv::{
     Scope,
 };
 
-use super::{
+use super::{Site, 
     by_lane, core, element, fits,
     integers::{greater, lesser},
     maths::intrinsic,
     synchronisation::{barrier, execution_scope},
-    warps::{active, contributors, shuffle},
+    warps::{contributors, shuffle},
     word,
-    work_items::{WARP, linear, register, thread_index, warp_count, warp_index, warp_size, whole_warp},
+    work_items::{WARP, linear, thread_index, warp_count, warp_index, warp_size, whole_warp},
 };
 
 /// The instructions for all of a group and for its active lanes, their shape, how they combine, and their identity.
-struct Operator(
+pub(crate) struct Operator(
     [Op; 2],
     &'static str,
-    for<'c> fn(&Emitter<'_, 'c>, Value<'c>, Value<'c>) -> Value<'c>,
+    for<'c> fn(&Site<'_, 'c>, Value<'c>, Value<'c>) -> Value<'c>,
     fn(Type<'_>) -> Value<'_>,
 );
+
+impl Operator {
+    pub fn of(op: Op) -> Option<&'static Self> {
+        OPERATORS.iter().find(|operator| operator.0.contains(&op))
+    }
+
+    pub fn combine<'c>(&self, e: &Site<'_, 'c>, a: Value<'c>, b: Value<'c>) -> Value<'c> {
+        self.2(e, a, b)
+    }
+
+    pub fn identity<'c>(&self, ty: Type<'c>) -> Value<'c> {
+        self.3(ty)
+    }
+}
 
 #[rustfmt::skip]
 const OPERATORS: &[Operator] = &[
@@ -60,7 +73,7 @@ const OPERATORS: &[Operator] = &[
     Operator([GroupLogicalXorKHR, GroupNonUniformLogicalXor], "ii", |e, a, b| e.xor(a, b), |ty| ty.zero()),
 ];
 
-pub(super) fn lower<'c>(e: &Emitter<'_, 'c>, name: &Name, arguments: &[Value<'c>]) -> Option<Value<'c>> {
+pub(super) fn lower<'c>(e: &Site<'_, 'c>, name: &Name, arguments: &[Value<'c>]) -> Option<Value<'c>> {
     let (scope, arguments) = arguments.split_first()?;
     let scope = execution_scope(*scope)?;
     let (op, operation, arguments) = match core(name)? {
@@ -69,7 +82,7 @@ pub(super) fn lower<'c>(e: &Emitter<'_, 'c>, name: &Name, arguments: &[Value<'c>
         GroupAny => (GroupLogicalOrKHR, Reduce, arguments),
         op => (op, GroupOperation::from_u32(arguments.first()?.as_u32()?)?, &arguments[1..]),
     };
-    let operator = OPERATORS.iter().find(|operator| operator.0.contains(&op))?;
+    let operator = Operator::of(op)?;
     let (value, cluster) = arguments.split_first()?;
     let name = format!("{op:?}_{scope:?}_{operation:?}");
     if op == operator.0[0] {
@@ -81,19 +94,19 @@ pub(super) fn lower<'c>(e: &Emitter<'_, 'c>, name: &Name, arguments: &[Value<'c>
     let counted = match (scope, operation) {
         (Scope::Subgroup, ClusteredReduce) => {
             let size = cluster.first()?.as_u32().filter(|size| size.is_power_of_two())?.min(WARP);
-            e.shl(e.context().const_i32(u32::MAX >> (WARP - size)), e.by(And, register(e, "laneid"), WARP - size))
+            e.shl(e.context().const_i32(u32::MAX >> (WARP - size)), e.by(And, e.device.lane(e), WARP - size))
         }
         (Scope::Subgroup, _) => contributors(e, operation)?,
         _ => return None,
     };
     by_lane(e, operator.1, &[*value], |ty, a, _| {
-        Some(e.helper(&name, ty, &[a[0], active(e), counted], |e, a| Some(among_active(e, operator, a[0], a[1], a[2]))))
+        Some(e.helper(&name, ty, &[a[0], e.device.active(e), counted], |e, a| Some(among_active(e, operator, a[0], a[1], a[2]))))
     })
 }
 
 /// Visits each member in turn, since they may be any lanes.
 fn among_active<'c>(
-    e: &Emitter<'_, 'c>,
+    e: &Site<'_, 'c>,
     Operator(_, _, combine, identity): &Operator,
     value: Value<'c>,
     members: Value<'c>,
@@ -109,13 +122,13 @@ fn among_active<'c>(
 }
 
 fn in_group<'c>(
-    e: &Emitter<'_, 'c>,
+    e: &Site<'_, 'c>,
     Operator(_, _, combine, identity): &Operator,
     scope: Scope,
     operation: GroupOperation,
     value: Value<'c>,
 ) -> Value<'c> {
-    let (ty, lane, members) = (value.ty(), register(e, "laneid"), whole_warp(e));
+    let (ty, lane, members) = (value.ty(), e.device.lane(e), whole_warp(e));
     let below = |value, distance: u32| {
         (e.is(lane, Uge, distance.into()), shuffle(e, members, value, e.by(Sub, lane, distance)))
     };
@@ -147,7 +160,7 @@ fn in_group<'c>(
     })
 }
 
-fn broadcast<'c>(e: &Emitter<'_, 'c>, scope: Scope, arguments: &[Value<'c>]) -> Option<Value<'c>> {
+fn broadcast<'c>(e: &Site<'_, 'c>, scope: Scope, arguments: &[Value<'c>]) -> Option<Value<'c>> {
     let &[value, place] = arguments else { return None };
     fits("xxi", e.site().ty(), arguments).then_some(())?;
     let (zero, known) =
@@ -165,7 +178,7 @@ fn broadcast<'c>(e: &Emitter<'_, 'c>, scope: Scope, arguments: &[Value<'c>]) -> 
 
 /// The threads that `write` put a value in a slot of shared memory. Then all `read`, before any goes on.
 fn through_slots<'c>(
-    e: &Emitter<'_, 'c>,
+    e: &Site<'_, 'c>,
     value: Value<'c>,
     writes: Value<'c>,
     slot: Value<'c>,
@@ -174,7 +187,7 @@ fn through_slots<'c>(
     const NAME: &str = "expanded.group_slots";
     let long = e.context().int(64);
     let slots = e.module().global(NAME).unwrap_or_else(|| {
-        let slots = e.module().add_global(NAME, long.array(WARP.into()), Nvptx::SHARED);
+        let slots = e.module().add_global(NAME, long.array(WARP.into()), Spir::LOCAL);
         slots.set_linkage(Linkage::Internal);
         slots.set_initializer(slots.value_type().undef());
         slots.set_alignment(8);

@@ -7,17 +7,17 @@ use llvm::{
     Opcode::{Add, Mul, URem},
     Type, Value,
 };
-use passes::operations::{Emitter, width};
+use crate::operations::{width};
 use spirv::{FPRoundingMode, Op, OpenclStd100Op as Std};
 
-use super::{
+use super::{Site, 
     by_lane,
     conversions::narrowed,
     element, expanded, fits,
     maths::{device, intrinsic, is_infinite, magnitude, resized, widened},
 };
 
-pub(super) fn lower<'c>(e: &Emitter<'_, 'c>, name: &Name, a: &[Value<'c>]) -> Option<Value<'c>> {
+pub(super) fn lower<'c>(e: &Site<'_, 'c>, name: &Name, a: &[Value<'c>]) -> Option<Value<'c>> {
     let ty = e.site().ty();
     // The operands are alike, and the result is one of their lanes.
     let reduces = |count| a.len() == count && a[0].ty().scalar() == ty && fits(&"fff"[..=count], a[0].ty(), a);
@@ -63,29 +63,29 @@ pub(super) fn lower<'c>(e: &Emitter<'_, 'c>, name: &Name, a: &[Value<'c>]) -> Op
 }
 
 /// A scalar has one lane.
-fn lanes<'c>(e: &Emitter<'_, 'c>, value: Value<'c>) -> Vec<Value<'c>> {
+fn lanes<'c>(e: &Site<'_, 'c>, value: Value<'c>) -> Vec<Value<'c>> {
     if value.ty().is_vector() { e.lanes_of(value) } else { vec![value] }
 }
 
-fn joined<'c>(e: &Emitter<'_, 'c>, ty: Type<'c>, lanes: &[Value<'c>]) -> Value<'c> {
+fn joined<'c>(e: &Site<'_, 'c>, ty: Type<'c>, lanes: &[Value<'c>]) -> Value<'c> {
     if ty.is_vector() { e.composite(ty, lanes) } else { lanes[0] }
 }
 
-fn dot<'c>(e: &Emitter<'_, 'c>, a: &[Value<'c>], b: &[Value<'c>]) -> Option<Value<'c>> {
+fn dot<'c>(e: &Site<'_, 'c>, a: &[Value<'c>], b: &[Value<'c>]) -> Option<Value<'c>> {
     a.iter().zip(b).map(|(a, b)| e.fmul(*a, *b)).reduce(|sum, product| e.fadd(sum, product))
 }
 
 /// The careful one neither overflows nor underflows on the way.
-fn length<'c>(e: &Emitter<'_, 'c>, is_careful: bool, vector: Value<'c>) -> Option<Value<'c>> {
+fn length<'c>(e: &Site<'_, 'c>, is_careful: bool, vector: Value<'c>) -> Option<Value<'c>> {
     let lanes = lanes(e, vector);
     match is_careful {
-        true => lanes.into_iter().map(|lane| magnitude(e, lane)).reduce(|a, b| device(e, "hypot", &[a, b])),
+        true => lanes.into_iter().map(|lane| magnitude(e, lane)).reduce(|a, b| device(e, Std::hypot, &[a, b])),
         false => Some(intrinsic(e, "sqrt", &[dot(e, &lanes, &lanes)?])),
     }
 }
 
 /// Zeros stay. Beside infinities, which count as 1, the other lanes count as 0.
-fn normalized<'c>(e: &Emitter<'_, 'c>, vector: Value<'c>) -> Option<Value<'c>> {
+fn normalized<'c>(e: &Site<'_, 'c>, vector: Value<'c>) -> Option<Value<'c>> {
     let (lanes, scalar) = (lanes(e, vector), vector.ty().scalar());
     let largest = lanes.iter().map(|lane| magnitude(e, *lane)).reduce(|a, b| intrinsic(e, "maxnum", &[a, b]))?;
     let (one, is_zero) = (scalar.const_float(1.0), e.fcmp(Oeq, largest, scalar.zero()));
@@ -97,7 +97,7 @@ fn normalized<'c>(e: &Emitter<'_, 'c>, vector: Value<'c>) -> Option<Value<'c>> {
     Some(joined(e, vector.ty(), &scaled.into_iter().map(|lane| e.fdiv(lane, length)).collect::<Vec<_>>()))
 }
 
-fn shuffle<'c>(e: &Emitter<'_, 'c>, arguments: &[Value<'c>]) -> Option<Value<'c>> {
+fn shuffle<'c>(e: &Site<'_, 'c>, arguments: &[Value<'c>]) -> Option<Value<'c>> {
     let (mask, sources) = arguments.split_last()?;
     let count = sources.first()?.ty().lanes()? * sources.len() as u32;
     let all = match *sources {
@@ -111,7 +111,7 @@ fn shuffle<'c>(e: &Emitter<'_, 'c>, arguments: &[Value<'c>]) -> Option<Value<'c>
 }
 
 /// `vload` and `vstore` in all their forms, lane by lane, since only the lanes need be aligned.
-fn transfer<'c>(e: &Emitter<'_, 'c>, op: Std, arguments: &[Value<'c>]) -> Option<Value<'c>> {
+fn transfer<'c>(e: &Site<'_, 'c>, op: Std, arguments: &[Value<'c>]) -> Option<Value<'c>> {
     let text = format!("{op:?}");
     let (data, arguments) = match text.get(..5)? {
         "vload" => (None, arguments),

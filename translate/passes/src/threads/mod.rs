@@ -1,0 +1,202 @@
+//! Warps of 32 threads, with CUDA's rules, on a device that may have none. docs/warps.md is the manual.
+//!
+//! Sources and expansions call a [`WarpOperation`]. This pass gives each kernel one of three forms of them:
+//!
+//! - `native`: the device's sub-group operations, where those are good enough;
+//! - `exchange`: shared memory between two barriers, if the whole block reaches every operation together;
+//! - `rounds`: the same exchange, in a loop that lets each thread run to its next operation and wait there.
+
+mod exchange;
+mod native;
+mod operation;
+mod rounds;
+mod votes;
+
+use analysis::{Uniformity, Variation};
+use common::{Error, ErrorKind, Features, Result};
+use intrinsics::friendly::Instruction;
+use llvm::{Function, MemoryAccess, Module, Place, Value};
+use rustc_hash::FxHashSet;
+use spirv::{BuiltIn, Op, Scope};
+
+pub use self::{exchange::PER_THREAD, operation::WarpOperation, votes::vote_of_block};
+use self::exchange::Exchange;
+use crate::{
+    Route,
+    builtins::{Device, Site, execution_scope, name_of, work_items},
+    control_flow::order_function,
+    edit::inline_call,
+    interface::fixed_block_size,
+    operations::{Emitter, Helpers},
+};
+
+/// The instructions that inlining may add to a module.
+const MOST_INLINED: usize = 1 << 21;
+
+/// A target whose drivers know all of the common dialect.
+struct Dialect;
+
+impl Device for Dialect {}
+
+pub fn lower_warps(module: &Module<'_>, route: &Route) -> Result<()> {
+    lower_warps_on(module, route, &Dialect)
+}
+
+pub fn lower_warps_on(module: &Module<'_>, route: &Route, device: &dyn Device) -> Result<()> {
+    let is_source = |function: &Function<'_>| {
+        WarpOperation::of(*function).is_some() || route.source.is_nvptx && is_sub_group_variable(*function)
+    };
+    let sources: Vec<_> = module.functions().filter(is_source).collect();
+    if sources.is_empty() {
+        return Ok(());
+    }
+    let helpers = Helpers::new(module, route);
+    if !route.target.has(Features::WARPS) {
+        let plan = Plan::new(module, &sources);
+        let mut budget = MOST_INLINED;
+        for kernel in module.definitions().filter(|at| at.is_kernel() && plan.users.contains(at)).collect::<Vec<_>>() {
+            let is_uniform = !plan.divergent.contains(&kernel);
+            if is_uniform && route.target.has(Features::SUB_GROUPS) && plan.has_whole_rows(kernel) {
+                continue;
+            }
+            let inlined = if is_uniform { &plan.users } else { &plan.waiters };
+            inline_into(module, kernel, inlined, &mut budget).map_err(|error| error.in_function(kernel.name()))?;
+            emulate(&helpers, device, kernel, is_uniform);
+        }
+        if budget < MOST_INLINED {
+            crate::input::drop_unused(module);
+        }
+    }
+    native::lower(module, &helpers, device);
+    Ok(())
+}
+
+fn is_sub_group_variable(function: Function<'_>) -> bool {
+    use BuiltIn::*;
+    let Some(Instruction::Variable(variable)) = name_of(function).map(|name| name.instruction) else { return false };
+    matches!(variable, SubgroupLocalInvocationId | SubgroupId | NumSubgroups)
+        || matches!(variable, SubgroupEqMask | SubgroupGeMask | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask)
+}
+
+/// The instruction of a barrier or a vote that the whole block takes part in.
+fn block_operation(call: Value<'_>) -> Option<Op> {
+    let Instruction::Core(op) = name_of(call.called_function()?)?.instruction else { return None };
+    let is_collective = matches!(op, Op::ControlBarrier | Op::GroupAll | Op::GroupAny | Op::GroupIAdd);
+    (is_collective && execution_scope(call.arguments().next()?) == Some(Scope::Workgroup)).then_some(op)
+}
+
+/// Each set has the callers of its members too.
+struct Plan<'c> {
+    /// The functions that use warps.
+    users: FxHashSet<Function<'c>>,
+    /// Those, and the functions with barriers.
+    waiters: FxHashSet<Function<'c>>,
+    /// Those with a warp operation that only some threads may reach.
+    divergent: FxHashSet<Function<'c>>,
+    /// Those that ask about a block's second or third dimension.
+    many_dimensional: FxHashSet<Function<'c>>,
+}
+
+impl<'c> Plan<'c> {
+    fn new(module: &Module<'c>, sources: &[Function<'c>]) -> Self {
+        let owners = |calls: Vec<Value<'c>>| -> FxHashSet<_> {
+            analysis::with_callers(calls.into_iter().filter_map(Value::parent_function), |_| true).into_iter().collect()
+        };
+        let builtin_calls = || module.functions().filter(|at| analysis::is_builtin(*at)).flat_map(Function::calls);
+        let uses: Vec<_> = sources.iter().flat_map(|source| source.calls()).collect();
+        let barriers = builtin_calls().filter(|call| block_operation(*call).is_some());
+
+        let uniformity = Uniformity::of(module, variation);
+        let operations = sources.iter().copied().filter(|source| WarpOperation::of(*source).is_some());
+        let leading_calls = analysis::with_callers(operations, |_| true).into_iter().flat_map(Function::calls);
+        Self {
+            waiters: owners(barriers.chain(uses.iter().copied()).collect()),
+            users: owners(uses),
+            divergent: owners(leading_calls.filter(|call| !uniformity.is_uniform(call.block())).collect()),
+            many_dimensional: owners(builtin_calls().filter(|call| reads_outer_axis(*call)).collect()),
+        }
+    }
+
+    /// Whether no warp runs across two rows. A kernel that never asks which row it is in is taken to have one.
+    fn has_whole_rows(&self, kernel: Function<'c>) -> bool {
+        match fixed_block_size(kernel) {
+            Some([width, ..]) => width.is_multiple_of(work_items::WARP),
+            None => !self.many_dimensional.contains(&kernel),
+        }
+    }
+}
+
+fn variable_of(call: Value<'_>) -> Option<BuiltIn> {
+    match name_of(call.called_function()?)?.instruction {
+        Instruction::Variable(variable) => Some(variable),
+        _ => None,
+    }
+}
+
+fn reads_outer_axis(call: Value<'_>) -> bool {
+    matches!(variable_of(call), Some(BuiltIn::LocalInvocationId | BuiltIn::WorkgroupSize | BuiltIn::GlobalInvocationId))
+        && !call.arguments().next().is_some_and(Value::is_zero)
+}
+
+fn variation(call: Value<'_>) -> Variation {
+    use BuiltIn::*;
+    let callee = call.called_function().expect("the call is of a declaration");
+    match (variable_of(call), name_of(callee).map(|name| name.instruction)) {
+        (Some(WorkgroupId | WorkgroupSize | NumWorkgroups | GlobalSize | GlobalOffset | WorkDim), _) => {
+            Variation::WithArguments
+        }
+        (Some(_), _) => Variation::Always,
+        _ if matches!(block_operation(call), Some(Op::GroupAll | Op::GroupAny)) => Variation::Never,
+        (_, Some(Instruction::Core(Op::SpecConstant))) => Variation::Never,
+        _ if call.arguments().any(|argument| argument.ty().is_pointer()) => Variation::Always,
+        (_, Some(Instruction::Std(_))) => Variation::WithArguments,
+        _ if callee.intrinsic_name().is_some() && callee.memory_access() == MemoryAccess::None => Variation::WithArguments,
+        _ => Variation::Always,
+    }
+}
+
+/// Inlines each call of one of `callees`, and each that this brings in.
+fn inline_into<'c>(
+    module: &Module<'c>,
+    kernel: Function<'c>,
+    callees: &FxHashSet<Function<'c>>,
+    budget: &mut usize,
+) -> Result<()> {
+    let chosen = |call: Value<'c>| Some((call, call.called_function().filter(|callee| callees.contains(callee))?));
+    let mut pending: Vec<_> = kernel.instructions().filter_map(chosen).collect();
+    let had_any = !pending.is_empty();
+    while let Some((call, callee)) = pending.pop() {
+        *budget = budget.checked_sub(callee.instructions().count()).ok_or_else(|| {
+            let cause = format!("inlining the functions with warp operations passes the limit of {MOST_INLINED} instructions");
+            Error::new(ErrorKind::Limit, cause).with_help("pass --device=+warps if the device has them, or call them from fewer places")
+        })?;
+        let body = inline_call(module, call, callee);
+        pending.extend(body.into_iter().flat_map(|block| block.instructions()).filter_map(chosen));
+    }
+    if had_any {
+        kernel.strip_debug_info();
+        order_function(kernel);
+    }
+    Ok(())
+}
+
+/// All of the kernel's warp operations are in its own body, and unless it is uniform, all its barriers too.
+fn emulate<'c>(helpers: &Helpers<'_, 'c>, device: &dyn Device, kernel: Function<'c>, is_uniform: bool) {
+    kernel.set_metadata("intel_reqd_sub_group_size", None);
+    kernel.remove_attribute(Place::Function, "memory");
+    for call in kernel.instructions().filter(|at| at.is(llvm::Opcode::Call)).collect::<Vec<_>>() {
+        let Some((callee, name)) = call.called_function().and_then(|at| Some((at, name_of(at)?))) else { continue };
+        let (emitter, arguments) = (Emitter::replacing(helpers, call), call.arguments().collect::<Vec<_>>());
+        let e = Site::new(&emitter, device);
+        let result = match is_sub_group_variable(callee) {
+            true => work_items::lower(&e, &name, &arguments),
+            false if is_uniform => None,
+            false => vote_of_block(&e, &name, &arguments),
+        };
+        result.into_iter().for_each(|result| e.finish(Some(result)));
+    }
+    if kernel.instructions().any(|at| WarpOperation::called_by(at).is_some()) {
+        let exchange = Exchange::new(helpers, device, kernel);
+        if is_uniform { exchange.in_lockstep() } else { rounds::run_in_rounds(&exchange) }
+    }
+}
