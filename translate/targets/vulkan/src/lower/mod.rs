@@ -1,0 +1,84 @@
+//! The passes that only this target needs.
+
+mod accesses;
+mod arguments;
+mod arrays;
+mod bits;
+mod builtins;
+mod floats;
+mod launch_values;
+mod locks;
+mod program;
+mod transfers;
+mod variables;
+mod words;
+
+use common::{Features, Result};
+use llvm::{Function, Module, Opcode, Spir, Type, TypeKind, Value};
+use passes::{
+    Pipeline, Route,
+    edit::{called_intrinsic, retype},
+    operations,
+};
+
+pub use self::{
+    accesses::{split_aggregate_accesses, split_unaligned_accesses},
+    arguments::read_arguments,
+    arrays::{PRIVATE_ARRAY, SHARED_ARRAY, move_objects_to_arrays},
+    bits::count_bits_in_words,
+    builtins::{Shader, launch_as_one_row, lower_builtins, lower_printf},
+    floats::lower_floats,
+    launch_values::pass_launch_values,
+    locks::lock_wide_atomics,
+    program::{copy_by_value_parameters, internalise, promote_allocas, refuse_imports, remove_dead_code},
+    transfers::expand_transfers,
+    variables::move_variables_to_buffers,
+};
+use crate::pipeline::Vulkan;
+
+/// A SPIR module's own generic pointers are narrowed too. The event of an asynchronous copy is never looked at.
+pub fn assign_address_spaces<'c>(module: &Module<'c>, route: &Route) -> Result<()> {
+    if route.source.is_nvptx {
+        return Ok(());
+    }
+    from_spir::assign_address_spaces(module, route)?;
+    let is_event = |ty: Type<'c>| ty.kind() == TypeKind::TargetExt && ty.name().as_deref() == Some("spirv.Event");
+    if module.functions().any(|at| is_event(at.signature().result()) || at.parameters().any(|at| is_event(at.ty()))) {
+        retype(module, &|ty| is_event(ty).then(|| ty.context().pointer(Spir::GLOBAL)), |at| at.address_space())?;
+    }
+    passes::pointers::narrow(module, Spir::GENERIC);
+    Ok(())
+}
+
+/// Also drops the hints that a shader cannot carry.
+pub fn lower_intrinsics(module: &Module<'_>, route: &Route) -> Result<()> {
+    operations::lower_intrinsics(module, route)?;
+    let is_hint = |name: &str| name.starts_with("llvm.lifetime.") || name.ends_with(".annotation");
+    for call in module.functions().filter(|at| at.intrinsic_name().is_some_and(is_hint)).flat_map(Function::calls) {
+        match called_intrinsic(call) {
+            Some("llvm.ptr.annotation") => call.replace_and_erase(call.operand(0)),
+            _ => call.erase(),
+        }
+    }
+    passes::input::drop_unused(module);
+    Ok(())
+}
+
+pub fn lower_instructions(module: &Module<'_>, target: &Vulkan) -> Result<()> {
+    let route = target.route().without(Features::MATHS_LIBRARY);
+    operations::remove_freezes_but_loads(&operations::lower_all_but_freeze(module, &route, Some(Spir::PRIVATE))?);
+    // The lanes of a vector's atomic operation may be wide.
+    lock_wide_atomics(module, target)
+}
+
+fn instructions<'c>(module: &Module<'c>, is_wanted: impl Fn(Value<'c>) -> bool) -> Vec<Value<'c>> {
+    module.definitions().flat_map(Function::instructions).filter(|at| is_wanted(*at)).collect()
+}
+
+fn is_load_or_store(instruction: Value<'_>) -> bool {
+    matches!(instruction.opcode(), Some(Opcode::Load | Opcode::Store))
+}
+
+fn address_of(access: Value<'_>) -> Option<Value<'_>> {
+    access.address_index().map(|index| access.operand(index))
+}
