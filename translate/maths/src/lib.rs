@@ -4,12 +4,24 @@
 //! In comments, `p` is a format's precision: 24 or 53 bits.
 
 mod code;
+mod coefficients;
+mod error_function;
 mod estimates;
 mod exact;
+mod exponentials;
 mod format;
+mod gamma;
+mod hyperbolic;
+mod inverse_trigonometry;
 mod library;
+mod logarithms;
 mod operations;
 mod pair;
+mod powers;
+mod reduction;
+mod roots;
+mod table;
+mod trigonometry;
 
 pub use library::Library;
 pub use operations::Operation;

@@ -5,7 +5,7 @@ use std::{cell::Cell, iter::once};
 use llvm::{Block, Builder, Function, Type};
 
 use super::{Int, Real, Values};
-use crate::{Library, format::Format};
+use crate::{Library, Operation, format::Format};
 
 pub struct Body<'a> {
     pub library: Library<'a, 'a>,
@@ -56,7 +56,7 @@ impl<'a> Body<'a> {
     }
 
     /// Calls another function of the library.
-    pub fn call(&'a self, operation: crate::Operation, arguments: impl Values<'a>) -> Real<'a> {
+    pub fn call(&'a self, operation: Operation, arguments: impl Values<'a>) -> Real<'a> {
         let function = self.library.function(operation, self.real_type()).expect("an operation of the library");
         Real { body: self, value: self.builder().call(function, &arguments.flatten()) }
     }

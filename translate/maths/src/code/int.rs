@@ -74,6 +74,15 @@ impl<'a> Int<'a> {
         self.resize(32, true)
     }
 
+    pub fn zero_extend(self) -> Self {
+        self.resize(64, false)
+    }
+
+    /// Zero-extends or truncates.
+    pub fn to_unsigned_word(self) -> Self {
+        self.resize(self.body.format.width(), false)
+    }
+
     pub fn to_word(self) -> Self {
         self.resize(self.body.format.width(), true)
     }

@@ -3,6 +3,7 @@
 use llvm::{FastMath, Opcode};
 
 use super::{Body, Bool, Int, Like, Values};
+use crate::format::two_to;
 
 scalar! {
     /// A number of the function's format. Arithmetic and comparisons may take a subnormal number for zero, whereas
@@ -43,6 +44,29 @@ impl<'a> Real<'a> {
 
     pub fn replace_if(self, condition: Bool<'a>, other: impl Like<Self>) -> Self {
         condition.select(other.like(self), self)
+    }
+
+    /// Keeps a NaN.
+    pub fn at_most(self, limit: f64) -> Self {
+        self.replace_if(self.gt(limit), limit)
+    }
+
+    /// Keeps a NaN.
+    pub fn clamp_magnitude(self, limit: f64) -> Self {
+        self.replace_if(self.lt(-limit), -limit).at_most(limit)
+    }
+
+    /// Whether the square is negligible beside 1.
+    pub fn is_tiny(self) -> Bool<'a> {
+        self.abs().lt(two_to(-self.body.format.precision() / 2 - 2))
+    }
+
+    /// The integer nearest to `self * factor`, which must be below `2^(p - 2)`, and its low bits as an `i32`. Unlike a
+    /// conversion, this is not poison for a NaN.
+    pub fn nearest_multiple(self, factor: f64) -> (Self, Int<'a>) {
+        let shifter = self.body.real(1.5 * two_to(self.body.format.fraction_bits()));
+        let shifted = self.mul_add(factor, shifter);
+        (shifted - shifter, shifted.bits().to_i32() - shifter.bits().to_i32())
     }
 
     fn intrinsic(self, name: &str, others: &[Self]) -> Self {

@@ -1,5 +1,6 @@
-//! The operations that IEEE 754 defines to the bit. No subnormal number meets a floating-point instruction that counts.
+//! The operations that IEEE 754 defines to the bit. All but `fdim` handle subnormal numbers as integers.
 
+mod difference;
 mod divide;
 mod exponents;
 mod fma;
@@ -7,8 +8,10 @@ mod remainders;
 mod sqrt;
 mod unpacked;
 
+pub use difference::fdim;
 pub use divide::divide;
 pub use exponents::{ilogb, ldexp, logb};
 pub use fma::fma;
 pub use remainders::{fmod, remainder};
 pub use sqrt::sqrt;
+pub use unpacked::Unpacked;

@@ -63,6 +63,11 @@ impl<'a> Unpacked<'a> {
         }
     }
 
+    /// The significand as a number in [1, 2).
+    pub fn fraction(self) -> Real<'a> {
+        Self { exponent: self.exponent.constant(0), ..self }.pack_normal().decode()
+    }
+
     /// The encoding, if the exponent is in the normal range. A significand that was rounded up to `2^p` carries.
     pub fn pack_normal(self) -> Int<'a> {
         let format = self.exponent.body.format;

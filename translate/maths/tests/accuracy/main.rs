@@ -4,6 +4,7 @@
 
 #![allow(unsafe_code)]
 
+mod exact_cases;
 mod form;
 mod host;
 mod numbers;
@@ -39,7 +40,15 @@ macro_rules! bounds {
 
 bounds! {
     divide/2: Exact, sqrt/1: Exact, fma/3: Exact, fmod/2: Exact, remainder/2: Exact,
-    ldexp/2: Exact, ilogb/1: Exact, logb/1: Exact,
+    ldexp/2: Exact, ilogb/1: Exact,
+    acos/1: Ulps(4.0), asin/1: Ulps(4.0), atan/1: Ulps(5.0), atan2/2: Ulps(6.0),
+    acosh/1: Ulps(4.0), asinh/1: Ulps(4.0), atanh/1: Ulps(5.0), cosh/1: Ulps(4.0), sinh/1: Ulps(4.0), tanh/1: Ulps(5.0),
+    cos/1: Ulps(4.0), sin/1: Ulps(4.0), tan/1: Ulps(5.0), cospi/1: Ulps(4.0), sinpi/1: Ulps(4.0),
+    exp/1: Ulps(3.0), exp2/1: Ulps(3.0), exp10/1: Ulps(3.0), expm1/1: Ulps(3.0),
+    log/1: Ulps(3.0), log2/1: Ulps(3.0), log10/1: Ulps(3.0), log1p/1: Ulps(2.0),
+    pow/2: Ulps(16.0), pown/2: Ulps(16.0), rootn/2: Ulps(16.0),
+    cbrt/1: Ulps(2.0), hypot/2: Ulps(4.0), rsqrt/1: Ulps(2.0), fdim/2: Ulps(0.0),
+    erf/1: Ulps(16.0), erfc/1: Ulps(16.0), lgamma/1: Ulps(16.0), tgamma/1: Ulps(16.0), logb/1: Exact,
 }
 
 fn takes_int(name: &str) -> bool {
