@@ -21,6 +21,7 @@ mod powers;
 mod reduction;
 mod roots;
 mod table;
+mod tidy;
 mod trigonometry;
 
 pub use library::Library;

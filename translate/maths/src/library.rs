@@ -2,7 +2,7 @@
 
 use llvm::{CallingConvention, Function, Linkage, MemoryAccess, Module, Place, Type};
 
-use crate::{Operation, code::Body, format::Format};
+use crate::{Operation, code::Body, format::Format, tidy::tidy};
 
 /// The attribute that tells our functions from a user's of the same name.
 const MARK: &str = "llvm-spirv-maths";
@@ -36,7 +36,7 @@ impl<'m, 'c> Library<'m, 'c> {
         }
         let function = self.add(&name, signature);
         definition.build(&Body::new(*self, format, function));
-        remove_unused_values(function);
+        tidy(function);
         Some(function)
     }
 
@@ -64,14 +64,4 @@ impl<'m, 'c> Library<'m, 'c> {
 
 fn is_ours(function: Function) -> bool {
     !function.is_declaration() && function.has_attribute(Place::Function, MARK)
-}
-
-/// The algorithms share steps, and not every caller needs all that a step computes.
-fn remove_unused_values(function: Function) {
-    let instructions: Vec<_> = function.instructions().collect();
-    for instruction in instructions.into_iter().rev() {
-        if !instruction.has_uses() && !instruction.is_terminator() {
-            instruction.erase();
-        }
-    }
 }

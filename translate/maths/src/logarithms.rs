@@ -51,8 +51,9 @@ pub fn log_as_pair(x: Real) -> Pair {
 fn reduce(x: Real) -> (Real, Real) {
     let format = x.body.format;
     let is_subnormal = x.lt(two_to(1 - format.bias()));
-    let (k, f) = reduce_normal(x.replace_if(is_subnormal, x * two_to(format.precision())));
-    (k.replace_if(is_subnormal, k - format.precision() as f64), f)
+    // A subnormal number's encoding counts the least of them. Converting it cannot flush, as multiplying could.
+    let (k, f) = reduce_normal(x.replace_if(is_subnormal, x.bits().to_real()));
+    (k.replace_if(is_subnormal, k - (format.bias() + format.fraction_bits() - 1) as f64), f)
 }
 
 fn reduce_normal(x: Real) -> (Real, Real) {

@@ -1,14 +1,31 @@
 //! Division.
 
-use super::unpacked::Unpacked;
+use super::{
+    rounding::{corrected, residual},
+    unpacked::Unpacked,
+};
 use crate::{code::Real, estimates::close_reciprocal, format::two_to};
 
-/// All operands share the division of significands. Only unpacking and packing have a slow path.
 pub fn divide<'a>(x: Real<'a>, y: Real<'a>) -> Real<'a> {
     let format = x.body.format;
-    let are_normal = x.is_normal() & y.is_normal();
-    let [a, b] = are_normal.branch(|| [x, y].map(Unpacked::normal), || [x, y].map(Unpacked::new));
+    // Within these exponents the estimate is valid, nothing overflows, and an excess that matters is normal.
+    let divisor_range = format.choose(48, 125);
+    let dividend_range = format.bias() - divisor_range - format.precision() - 5;
+    let is_within = |value: Real<'a>, range: i64| {
+        value.magnitude_bits().is_within(format.power_bits(-range), format.power_bits(range))
+    };
 
+    let inverse = close_reciprocal(y);
+    let estimate = x * inverse;
+    let (quotient, is_certain) = corrected(estimate, residual(estimate, y, x) * inverse);
+    let is_zero = x.is_zero();
+    let is_done = is_within(y, divisor_range) & (is_within(x, dividend_range) & is_certain | is_zero);
+    // Correcting a zero could change its sign.
+    is_done.branch(|| is_zero.select(estimate, quotient), || divide_in_integers(x, y))
+}
+
+fn divide_in_integers<'a>(x: Real<'a>, y: Real<'a>) -> Real<'a> {
+    let (format, a, b) = (x.body.format, Unpacked::new(x), Unpacked::new(y));
     // The quotient of the significands is kept in [1, 2).
     let is_smaller = a.significand.lt(b.significand);
     let (dividend, divisor) = (a.significand << is_smaller.to_word(), b.significand);
@@ -23,17 +40,11 @@ pub fn divide<'a>(x: Real<'a>, y: Real<'a>) -> Real<'a> {
     let residual = residual - correction * divisor;
     let rounds_up = (residual << 1).gt(divisor);
     let quotient = Unpacked { significand: estimate + correction + rounds_up.to_word(), exponent };
+    let excess = residual.replace_if(rounds_up, residual - divisor).max(-1).min(1);
 
-    let is_ordinary = are_normal & exponent.is_within(1 - format.bias(), format.bias() + 1);
-    let magnitude = is_ordinary.branch(
-        || quotient.pack_normal(),
-        || {
-            let (top, bottom, infinity) = (x.magnitude_bits(), y.magnitude_bits(), format.infinity_bits());
-            let special = top.gt(bottom).select(top.constant(infinity), top.constant(0));
-            let special = special.replace_if(top.eq(bottom) | x.is_unordered_with(y), !format.sign_bit());
-            let excess = residual.replace_if(rounds_up, residual - divisor).max(-1).min(1);
-            (x.is_regular() & y.is_regular()).select(quotient.pack(excess), special)
-        },
-    );
+    let (top, bottom) = (x.magnitude_bits(), y.magnitude_bits());
+    let special = top.gt(bottom).select(top.constant(format.infinity_bits()), top.constant(0));
+    let special = special.replace_if(top.eq(bottom) | x.is_unordered_with(y), !format.sign_bit());
+    let magnitude = (x.is_regular() & y.is_regular()).select(quotient.pack(excess), special);
     (magnitude | (x.bits() ^ y.bits()) & format.sign_bit()).decode()
 }

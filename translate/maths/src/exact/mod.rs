@@ -5,6 +5,7 @@ mod divide;
 mod exponents;
 mod fma;
 mod remainders;
+mod rounding;
 mod sqrt;
 mod unpacked;
 

@@ -1,13 +1,22 @@
 //! The square root.
 
-use super::unpacked::Unpacked;
+use super::{
+    rounding::{corrected, residual},
+    unpacked::Unpacked,
+};
 use crate::{code::Real, estimates::root_and_slope, format::two_to};
 
 pub fn sqrt(x: Real) -> Real {
     let format = x.body.format;
-    let is_ordinary = x.bits().is_within(format.leading_bit(), format.infinity_bits());
-    let unpacked = is_ordinary.branch(|| Unpacked::normal(x), || Unpacked::new(x));
+    // Here the estimates are valid and the residual is normal.
+    let is_ordinary = x.bits().is_within(format.power_bits(format.choose(-76, -126)), format.power_bits(126));
+    let (estimate, slope) = root_and_slope(x, format.choose(0, 2));
+    let (root, is_certain) = corrected(estimate, residual(estimate, estimate, x) * slope);
+    (is_ordinary & is_certain).branch(|| root, || sqrt_in_integers(x))
+}
 
+fn sqrt_in_integers(x: Real) -> Real {
+    let (format, unpacked) = (x.body.format, Unpacked::new(x));
     let radicand = unpacked.significand << (unpacked.exponent & 1).to_word();
     let (estimate, slope) = root_and_slope(radicand.to_real() * two_to(format.fraction_bits()), format.choose(0, 2));
     let estimate = estimate.to_word();

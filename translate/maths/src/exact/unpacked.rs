@@ -1,6 +1,6 @@
 //! Magnitudes as integers: classifying them, taking them apart, and putting them together again.
 
-use crate::code::{Body, Bool, Int, Real, Values};
+use crate::code::{Bool, Int, Real};
 
 impl<'a> Real<'a> {
     pub fn is_zero(self) -> Bool<'a> {
@@ -15,10 +15,6 @@ impl<'a> Real<'a> {
     pub fn is_regular(self) -> Bool<'a> {
         self.magnitude_bits().is_within(1, self.body.format.infinity_bits())
     }
-
-    pub fn is_normal(self) -> Bool<'a> {
-        self.magnitude_bits().is_within(self.body.format.leading_bit(), self.body.format.infinity_bits())
-    }
 }
 
 /// The magnitude `significand * 2^(exponent - (p - 1))`.
@@ -28,17 +24,6 @@ pub struct Unpacked<'a> {
     pub significand: Int<'a>,
     /// An `i32`, which may be out of the format's range.
     pub exponent: Int<'a>,
-}
-
-impl<'a> Values<'a> for Unpacked<'a> {
-    fn flatten(self) -> Vec<llvm::Value<'a>> {
-        [self.significand, self.exponent].flatten()
-    }
-
-    fn gather(body: &'a Body<'a>, values: &mut impl Iterator<Item = llvm::Value<'a>>) -> Self {
-        let [significand, exponent] = Values::gather(body, values);
-        Self { significand, exponent }
-    }
 }
 
 impl<'a> Unpacked<'a> {

@@ -51,6 +51,17 @@ bounds! {
     erf/1: Ulps(16.0), erfc/1: Ulps(16.0), lgamma/1: Ulps(16.0), tgamma/1: Ulps(16.0), logb/1: Exact,
 }
 
+/// Otherwise the hostile devices would prove nothing.
+#[test]
+fn the_device_model_flushes() {
+    for format in Format::BOTH {
+        let function = Compiled::new("fdim", operation("fdim"), format, false);
+        for device in Device::ALL {
+            assert_eq!(function.run([format.min_normal / 2.0, 0.0, 0.0], device) == 0.0, device.flushes());
+        }
+    }
+}
+
 fn takes_int(name: &str) -> bool {
     matches!(name, "ldexp" | "pown" | "rootn")
 }

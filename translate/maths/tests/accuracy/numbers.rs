@@ -39,7 +39,7 @@ impl Format {
         (1u64 << self.precision) as f64
     }
 
-    /// The number of this format that is nearest to a multiple of π/2, relatively to that multiple's spacing.
+    /// A huge number that is extremely near to a multiple of π/2.
     pub fn hardest_angle(self) -> f64 {
         if self.width == 32 { 16367173.0 * 2f64.powi(72) } else { 6381956970095103.0 * 2f64.powi(797) }
     }
@@ -89,6 +89,7 @@ impl Random {
             3 => format.decode(self.bits() << self.between(format.precision as i64 / 2, format.precision.into())),
             4 => format.min_normal * self.scaled(-i64::from(format.precision), 30),
             5 => 1.0 + self.scaled(-i64::from(format.precision), 0),
+            6 if self.bits() & 1 == 0 => self.scaled(-130, 130),
             6 => self.scaled(-30, 30),
             7 => {
                 let unit = if self.bits() & 1 == 0 { 0.5 } else { std::f64::consts::FRAC_PI_2 };
@@ -116,6 +117,10 @@ impl Random {
             "pow" => [x.abs(), log_of_result / x.abs().ln(), z],
             "fma" if self.bits() & 1 == 0 => [x, y, self.near(-x * y)],
             "fma" => [x, y, x * y * self.scaled(-60, 60)],
+            // Quotients and roots of numbers beside powers of two are as near to ties as any can be.
+            "divide" | "sqrt" if self.bits() & 3 == 0 => {
+                [(); 3].map(|()| format.step(2f64.powi(self.between(-140, 140) as i32), self.between(-9, 9)))
+            }
             "divide" | "fmod" | "remainder" => [self.near(x * y), y, z],
             "sqrt" => [self.near(x * x), y, z],
             _ => [x, x * self.scaled(-3, 3), z],
