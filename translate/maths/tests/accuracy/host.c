@@ -18,7 +18,8 @@ static struct answer judge(long double truth, double result, int is_float) {
   int precision = is_float ? FLT_MANT_DIG : DBL_MANT_DIG, top = is_float ? FLT_MAX_EXP : DBL_MAX_EXP;
   int exponent = fmin(fmax(ilogbl(truth), 2 - top), top - 1);
   long double value = isinf(result) ? copysignl(ldexpl(1, top), result) : result;
-  return (struct answer){is_float ? (float)truth : (double)truth, ldexpl(fabsl(value - truth), precision - 1 - exponent)};
+  double ulps = ldexpl(fabsl(value - truth), precision - 1 - exponent);
+  return (struct answer){is_float ? (float)truth : (double)truth, ulps};
 }
 
 static long double parity(long double x) { return fmodl(rintl(x), 2) == 0 ? 1 : -1; }

@@ -108,7 +108,7 @@ fn check(name: &str, arity: usize, bound: Bound, format: Format) {
     println!("{name} f{}: {worst:.2} ulp", format.width);
 }
 
-/// The error in ulp, which is infinite for a wrong special value. With `may_flush`, it is the least of all ways to flush.
+/// The error in ulp, which is infinite for a wrong special value. With `may_flush`, the least for any way to flush.
 fn error(name: &str, function: &Compiled, arguments: [f64; 3], result: f64, format: Format, may_flush: bool) -> f64 {
     let is_subnormal = |x: f64| x != 0.0 && x.abs() < format.min_normal;
     let error_for = |arguments: [f64; 3]| {
