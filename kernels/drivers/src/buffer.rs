@@ -4,7 +4,7 @@ use crate::{Argument, Context, Result};
 
 /// An allocation on a device. Copies come after all that was queued, and are over when they return.
 pub trait Memory {
-    /// The API's name for it: an address in CUDA, a `cl_mem` in OpenCL.
+    /// The API's name for it: an address in CUDA and Vulkan, a `cl_mem` in OpenCL.
     fn handle(&self) -> u64;
     /// # Safety
     /// Both sides have this many bytes.

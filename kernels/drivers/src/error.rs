@@ -16,6 +16,14 @@ pub enum Error {
     OpenCl {
         name: String,
     },
+    Vulkan {
+        function: &'static str,
+        name: String,
+    },
+    /// The device lacks something that a module needs. The text says what.
+    Unsupported(String),
+    /// Vulkan's validation layer found mistakes, which are on standard error.
+    Validation,
     /// A compiler refused a module.
     Build {
         cause: Box<Error>,
@@ -37,7 +45,7 @@ impl Error {
     /// The API's name for the error alone, such as `CUDA_ERROR_INVALID_PTX`, or else the whole message.
     pub fn name(&self) -> String {
         match self {
-            Self::Cuda { name, .. } => name.clone(),
+            Self::Cuda { name, .. } | Self::Vulkan { name, .. } => name.clone(),
             Self::Build { cause, .. } | Self::Argument { cause, .. } => cause.name(),
             _ => self.to_string(),
         }
@@ -49,6 +57,9 @@ impl fmt::Display for Error {
         match self {
             Self::NoLibrary(text) | Self::Invalid(text) | Self::OpenCl { name: text } => f.write_str(text),
             Self::Cuda { function, code, name } => write!(f, "{function} gives error {code} {name}"),
+            Self::Vulkan { function, name } => write!(f, "{function} gives {name}"),
+            Self::Unsupported(what) => write!(f, "the device lacks {what}"),
+            Self::Validation => f.write_str("Vulkan's validation layer reports an error"),
             Self::Build { cause, log } => write!(f, "{cause}, build log: {log}"),
             Self::Argument { index, cause } => write!(f, "argument {index}: {cause}"),
             Self::Execution { kernel, status } => write!(f, "OpenCL could not run `{kernel}`: status {status}"),

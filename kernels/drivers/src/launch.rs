@@ -15,7 +15,7 @@ pub trait Kernel {
 #[derive(Clone, Copy, Debug)]
 pub struct NdRange<'a> {
     pub global: &'a [usize],
-    /// That of a block, which must divide the global size. If it is empty, OpenCL chooses; CUDA does not.
+    /// That of a block, which must divide the global size. If it is empty, OpenCL and Vulkan choose; CUDA does not.
     pub local: &'a [usize],
 }
 
@@ -25,7 +25,7 @@ pub enum Argument {
     Value(Vec<MaybeUninit<u8>>),
     /// From [`crate::Buffer::argument`].
     Buffer { handle: u64 },
-    /// Dynamic shared memory. It fills a `local` pointer parameter in OpenCL, and no parameter in CUDA.
+    /// Dynamic shared memory. It fills a `local` pointer parameter in OpenCL and Vulkan, and no parameter in CUDA.
     Shared { bytes: usize },
 }
 

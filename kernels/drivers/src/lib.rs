@@ -1,4 +1,4 @@
-//! The project's only calls to CUDA's driver API and to OpenCL. Both are loaded at run time.
+//! The project's only calls to CUDA's driver API, to OpenCL and to Vulkan. All are loaded at run time.
 //!
 //! Each API has a module, in which devices are listed and described and code is loaded, since those differ from one
 //! API to the next. The rest is common: a module implements [`Context`], [`Memory`] and [`Kernel`], and its callers
@@ -12,6 +12,8 @@ mod error;
 mod launch;
 pub mod opencl;
 mod version;
+#[cfg(feature = "vulkan")]
+pub mod vulkan;
 
 pub use buffer::{Buffer, Memory};
 pub use error::{Error, Result};

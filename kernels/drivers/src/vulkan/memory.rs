@@ -1,0 +1,140 @@
+//! Buffers, each with memory of its own, and copies to and from them.
+
+use std::{ptr, ptr::NonNull, rc::Rc};
+
+use ash::vk::{self, BufferUsageFlags as Usage, MemoryPropertyFlags as Flags};
+
+use super::{failed, queue::Queue};
+use crate::{Error, Memory, Result};
+
+const MAPPABLE: Flags = Flags::from_raw(Flags::HOST_VISIBLE.as_raw() | Flags::HOST_COHERENT.as_raw());
+
+pub struct Allocation {
+    queue: Rc<Queue>,
+    pub buffer: vk::Buffer,
+    memory: vk::DeviceMemory,
+    /// That of the buffer's start.
+    address: u64,
+    /// The same for the host. Without it, copies go through a staging buffer.
+    mapped: Option<NonNull<u8>>,
+    /// The bytes before the contents, which align them.
+    padding: u64,
+}
+
+impl Allocation {
+    /// Memory for kernels to reach by its address. It is padded too, so a kernel may access a last byte's whole word.
+    pub fn on_device(queue: &Rc<Queue>, bytes: usize, alignment: u64) -> Result<Self> {
+        let size = (bytes as u64).checked_next_multiple_of(alignment).and_then(|size| size.checked_add(alignment));
+        let size = size.ok_or_else(|| Error::Invalid(format!("no device has {bytes} bytes")))?;
+        // The part of a GPU's memory that the host can map may be absent, or small.
+        let choices = [Flags::DEVICE_LOCAL | MAPPABLE, Flags::DEVICE_LOCAL];
+        let mut allocation = Self::new(queue, size, Usage::STORAGE_BUFFER, &choices)?;
+        allocation.padding = allocation.address.next_multiple_of(alignment) - allocation.address;
+        Ok(allocation)
+    }
+
+    /// A uniform or staging buffer. It is mapped, and its contents are at its start.
+    pub fn on_host(queue: &Rc<Queue>, bytes: usize) -> Result<Self> {
+        Self::new(queue, bytes as u64, Usage::UNIFORM_BUFFER, &[MAPPABLE | Flags::HOST_CACHED, MAPPABLE])
+    }
+
+    /// Takes the first choice of memory that has room.
+    fn new(queue: &Rc<Queue>, size: u64, usage: Usage, choices: &[Flags]) -> Result<Self> {
+        let device = &queue.device;
+        let usage = usage | Usage::SHADER_DEVICE_ADDRESS | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+        let info = vk::BufferCreateInfo::default().size(size).usage(usage);
+        // SAFETY: the size is not zero, and every device of Vulkan 1.3 has addresses.
+        let buffer = unsafe { device.create_buffer(&info, None) }.map_err(failed("vkCreateBuffer"))?;
+        let memory = vk::DeviceMemory::null();
+        let mut allocation = Self { queue: queue.clone(), buffer, memory, address: 0, mapped: None, padding: 0 };
+        let flags;
+        (allocation.memory, flags) = allocation.find_memory(choices)?;
+        // SAFETY: the memory is new and meets the buffer's requirements. It is mapped only if its type allows.
+        unsafe {
+            device.bind_buffer_memory(buffer, allocation.memory, 0).map_err(failed("vkBindBufferMemory"))?;
+            allocation.address =
+                device.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(buffer));
+            if flags.contains(MAPPABLE) {
+                let start = device.map_memory(allocation.memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty());
+                allocation.mapped = NonNull::new(start.map_err(failed("vkMapMemory"))?.cast());
+            }
+        }
+        Ok(allocation)
+    }
+
+    fn find_memory(&self, choices: &[Flags]) -> Result<(vk::DeviceMemory, Flags)> {
+        let Queue { device, memory_types, .. } = &*self.queue;
+        // SAFETY: the buffer is the device's.
+        let needs = unsafe { device.get_buffer_memory_requirements(self.buffer) };
+        let mut status = vk::Result::ERROR_OUT_OF_DEVICE_MEMORY;
+        for &flags in choices {
+            let suits =
+                |&index: &usize| needs.memory_type_bits >> index & 1 == 1 && memory_types[index].contains(flags);
+            let Some(index) = (0..memory_types.len()).find(suits) else { continue };
+            let mut addressed = vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+            let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(index as u32);
+            // SAFETY: the type is one of the device's.
+            match unsafe { device.allocate_memory(&info.push_next(&mut addressed), None) } {
+                Ok(memory) => return Ok((memory, flags)),
+                Err(error) => status = error,
+            }
+        }
+        Err(failed("vkAllocateMemory")(status))
+    }
+
+    /// # Safety
+    /// Both have this many bytes.
+    unsafe fn copy_from(&self, source: &Self, bytes: usize) -> Result<()> {
+        let region = vk::BufferCopy { src_offset: source.padding, dst_offset: self.padding, size: bytes as u64 };
+        // SAFETY: the caller's promise, and a buffer waits for the queue before it goes.
+        unsafe {
+            self.queue
+                .submit(|device, commands| device.cmd_copy_buffer(commands, source.buffer, self.buffer, &[region]))?
+        };
+        self.queue.wait()
+    }
+}
+
+/// A mapped buffer does not wait for the queue: that is the caller's part, if a kernel may be using it.
+impl Memory for Allocation {
+    fn handle(&self) -> u64 {
+        self.address + self.padding
+    }
+
+    unsafe fn write(&self, from: *const u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise, and the staging buffer has as many bytes.
+        unsafe {
+            if let Some(start) = self.mapped {
+                ptr::copy_nonoverlapping(from, start.as_ptr().add(self.padding as usize), bytes);
+                return Ok(());
+            }
+            let staging = Self::on_host(&self.queue, bytes)?;
+            staging.write(from, bytes)?;
+            self.copy_from(&staging, bytes)
+        }
+    }
+
+    unsafe fn read(&self, to: *mut u8, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise, and the staging buffer has as many bytes.
+        unsafe {
+            if let Some(start) = self.mapped {
+                ptr::copy_nonoverlapping(start.as_ptr().add(self.padding as usize), to, bytes);
+                return Ok(());
+            }
+            let staging = Self::on_host(&self.queue, bytes)?;
+            staging.copy_from(self, bytes)?;
+            staging.read(to, bytes)
+        }
+    }
+}
+
+impl Drop for Allocation {
+    fn drop(&mut self) {
+        self.queue.settle();
+        // SAFETY: the queue is idle, and null memory is ignored.
+        unsafe {
+            self.queue.device.destroy_buffer(self.buffer, None);
+            self.queue.device.free_memory(self.memory, None);
+        }
+    }
+}
