@@ -158,6 +158,11 @@ need_pocl() {
   need_conda_packages pocl pocl-cpu=7.1
 }
 
+# Mesa's Vulkan driver for the CPU, with the loader, its headers, the validation layer and a GLSL compiler.
+need_lavapipe() {
+  need_conda_packages vulkan mesa-lavapipe=26.2.3 libvulkan-loader libvulkan-headers vulkan-validation-layers glslang
+}
+
 need_test_tools() {
   local tool
   need_build_tools
@@ -170,6 +175,7 @@ need_test_tools() {
   need_gpu_core
   need_conda_packages intel intel-opencl-rt=2026.2 spirv-tools=2026.4
   need_pocl
+  need_lavapipe
   need_cuda_toolkit "${CUDA_VERSION:-12.9}"
   need_nvcc "${CUDA_VERSION:-12.9}"
 }
