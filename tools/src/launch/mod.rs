@@ -1,9 +1,10 @@
-//! Launches that are written as words, on an OpenCL driver or on CUDA's.
+//! Launches that are written as words, on a driver of OpenCL, CUDA or Vulkan.
 
 mod argument;
 pub mod cuda;
 mod execute;
 pub mod opencl;
+pub mod vulkan;
 
 use std::fmt::Write;
 
