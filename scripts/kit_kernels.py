@@ -1,4 +1,4 @@
-"""Fills the `kernels` folder of the GPU kit: each case's launches, its expected output and each generator's PTX."""
+"""Fills the `kernels` folder of the GPU kit: each case's launches, its expected output and each generator's module."""
 
 import argparse
 import os
@@ -14,6 +14,12 @@ from corpus import Case, cases
 
 # A GPU loads the PTX of any earlier architecture. From sm_100 on, libNVVM is another compiler.
 GENERATORS = [("libnvvm", "sm_75"), ("libnvvm", "sm_120"), ("llvm", "sm_75")]
+VULKAN_FLAGS = {
+    "vulkan-default": [],
+    "vulkan-features": ["--device=+warps,+int64-atomics,+float-atomics,+subnormals32"],
+}
+# The translator's status for an input that it cannot express.
+REFUSED = 1
 SECONDS = 600
 
 
@@ -24,32 +30,54 @@ def kept_cases(folder: Path) -> Iterator[Case]:
         yield Case(source.parent.name, source, launches.split(), expected)
 
 
-def add(suite: Path, case: Case) -> None:
-    folder = suite / case.name.replace("/", "-")
-    folder.mkdir(parents=True)
-    (folder / "launches").write_text(" ".join(case.launches) + "\n")
-    (folder / "expected").write_text(case.expected)
-    if case.source.suffix == ".ptx":
-        shutil.copy(case.source, folder / "as-written.ptx")
+def add_ptx(source: Path, folder: Path) -> None:
+    if source.suffix == ".ptx":
+        shutil.copy(source, folder / "as-written.ptx")
         return
     for backend, architecture in GENERATORS:
         output = folder / f"{backend}-{architecture}.ptx"
         flags = [f"--backend={backend}", f"--arch={architecture}"]
-        subprocess.run(["llvm-ptx-rs", case.source, *flags, "-o", output], check=True, timeout=SECONDS)
+        subprocess.run(["llvm-ptx-rs", source, *flags, "-o", output], check=True, timeout=SECONDS)
+
+
+def add_vulkan(source: Path, folder: Path, may_refuse: bool) -> None:
+    for name, flags in VULKAN_FLAGS.items():
+        command = ["llvm-spirv-rs", source.name, "--target=vulkan", *flags, "-o", f"{folder.resolve()}/{name}.spv"]
+        done = subprocess.run(command, cwd=source.parent, capture_output=True, text=True, check=False, timeout=SECONDS)
+        if done.returncode == REFUSED and may_refuse:
+            reason = done.stderr.partition("\n")[0]
+            (folder / f"{name}.refused").write_text(f"the translator refuses {folder.name}: {reason}\n")
+        elif done.returncode != 0:
+            sys.exit(f"{source}: status {done.returncode} for {name}\n{done.stderr}")
+
+
+def add(suite: Path, vulkan_only: bool, case: Case) -> None:
+    folder = suite / case.name.replace("/", "-")
+    folder.mkdir(parents=True)
+    (folder / "launches").write_text(" ".join(case.launches) + "\n")
+    (folder / "expected").write_text(case.expected)
+    if not vulkan_only:
+        add_ptx(case.source, folder)
+    if case.source.suffix in {".ll", ".bc"}:
+        # The lit tests were written for CUDA, which can do some things that Vulkan cannot.
+        add_vulkan(case.source, folder, may_refuse=suite.name == "tests")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=Path)
     parser.add_argument("--tests", type=Path, required=True, help="the folder that lit was given as -Dkit")
-    parser.add_argument("--corpus", type=Path, required=True, help="the folder that holds run/")
+    parser.add_argument("--corpus", type=Path, help="the folder that holds run/")
+    parser.add_argument("--vulkan-only", action="store_true", help="leave out the PTX")
     options = parser.parse_args()
-    suites = {"corpus": cases(options.corpus), "tests": list(kept_cases(options.tests))}
+    suites = {"tests": list(kept_cases(options.tests))}
+    if options.corpus:
+        suites["corpus"] = cases(options.corpus)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         for name, members in suites.items():
             if not members:
                 sys.exit(f"the suite `{name}` has no cases")
-            list(pool.map(partial(add, options.output / name), members))
+            list(pool.map(partial(add, options.output / name, options.vulkan_only), members))
 
 
 if __name__ == "__main__":

@@ -8,12 +8,32 @@ use anyhow::{Context, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
-    /// `kernels/SUITE/CASE/GENERATOR.ptx`, beside the case's `launches` and `expected`.
+    /// `kernels/SUITE/CASE/GENERATOR.EXTENSION`, beside the case's `launches` and `expected`.
     Kernel,
     /// `programs/NAME/command`, which checks its own results.
     Program,
     /// `benchmarks/NAME/command`, a program that runs alone and whose output is shown.
     Benchmark,
+}
+
+/// What a kernel's file holds.
+#[derive(Clone, Copy)]
+pub enum Format {
+    Ptx,
+    Vulkan,
+    /// The generator's reason for making no module.
+    Refusal,
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()? {
+            "ptx" => Some(Self::Ptx),
+            "spv" => Some(Self::Vulkan),
+            "refused" => Some(Self::Refusal),
+            _ => None,
+        }
+    }
 }
 
 pub struct Item {
@@ -59,7 +79,7 @@ pub fn list(kit: &Path) -> Result<Vec<Item>> {
     let mut items = Vec::new();
     for suite in entries(&kit.join("kernels"))? {
         for case in entries(&suite)? {
-            let modules = entries(&case)?.into_iter().filter(|path| path.extension().is_some_and(|it| it == "ptx"));
+            let modules = entries(&case)?.into_iter().filter(|path| Format::of(path).is_some());
             items.extend(modules.map(|path| item(Kind::Kernel, format!("{}, {}", stem(&suite), stem(&path)), path)));
         }
     }

@@ -1,10 +1,56 @@
-//! The GPU and its driver: what they are, and what they can load.
+//! The devices and their drivers: what they are, and what they can load.
 
 use std::{env::consts, fs};
 
 use anyhow::{Context, Result};
-use kernels_drivers::cuda::Properties;
+use kernels_drivers::{Error, cuda::Properties, vulkan};
+use llvm_spirv_tools::launch::{cuda::Gpu, vulkan::first_device};
 use ptx_text::Version;
+
+use crate::contents::{Format, Item, Kind, read};
+
+/// Each API's device, or why there is none.
+pub struct Machine {
+    cuda: Result<Properties>,
+    vulkan: Result<vulkan::Device>,
+}
+
+impl Machine {
+    /// The drivers stay loaded, which spares each child the seconds that waking an idle GPU takes.
+    pub fn find() -> Self {
+        Self { cuda: Gpu::describe(), vulkan: first_device() }
+    }
+
+    pub fn summary(&self) -> String {
+        let cuda = self.cuda.as_ref().map_or_else(|error| format!("CUDA    none: {error:#}"), cuda_summary);
+        let vulkan = self.vulkan.as_ref().map_or_else(|error| format!("Vulkan  none: {error:#}"), vulkan_summary);
+        format!("{cuda}\n{vulkan}\nHost    {} {}", consts::OS, consts::ARCH)
+    }
+
+    /// Why an item cannot run here, if it cannot.
+    pub fn obstacle(&self, item: &Item) -> Result<Option<String>> {
+        let format = Format::of(&item.path).filter(|_| item.kind == Kind::Kernel);
+        match (format, &self.cuda, &self.vulkan) {
+            (Some(Format::Refusal), ..) => Ok(Some(read(&item.path)?.trim().into())),
+            (Some(Format::Vulkan), _, Err(_)) => Ok(Some("there is no Vulkan device".into())),
+            (Some(Format::Vulkan), _, Ok(device)) => match device.check(&fs::read(&item.path)?) {
+                Err(lack @ Error::Unsupported(_)) => Ok(Some(lack.to_string())),
+                outcome => Ok(outcome.map(|()| None)?),
+            },
+            // The programs and the benchmarks run on CUDA too.
+            (_, Err(_), _) => Ok(Some("there is no CUDA device".into())),
+            (Some(Format::Ptx), Ok(gpu), _) => ptx_obstacle(&read(&item.path)?, gpu),
+            (None, Ok(_), _) => Ok(None),
+        }
+    }
+}
+
+fn vulkan_summary(device: &vulkan::Device) -> String {
+    let vulkan::Identity { name, driver, .. } = device.identity();
+    let vulkan::Properties { version, subgroup_sizes, .. } = device.properties();
+    let (narrowest, widest) = subgroup_sizes.into_inner();
+    format!("Vulkan  {name}, with sub-groups of {narrowest} to {widest}\nDriver  {driver}, Vulkan {version}")
+}
 
 /// The number of the driver's own release, such as 550.54.15. CUDA's API does not give it.
 fn driver_number() -> Option<String> {
@@ -13,18 +59,14 @@ fn driver_number() -> Option<String> {
     text.split_whitespace().find(is_number).map(str::to_owned)
 }
 
-pub fn summary(Properties { name, architecture, release }: &Properties) -> String {
+fn cuda_summary(Properties { name, architecture, release }: &Properties) -> String {
     let number = driver_number().map(|number| number + ", ").unwrap_or_default();
     let (major, minor, ptx) = (release / 1000, release % 1000 / 10, Version::of_cuda(*release));
-    format!(
-        "GPU     {name}, sm_{architecture}\nDriver  {number}CUDA {major}.{minor}, which reads PTX up to {ptx}\nHost    {} {}",
-        consts::OS,
-        consts::ARCH
-    )
+    format!("CUDA    {name}, sm_{architecture}\nDriver  {number}CUDA {major}.{minor}, which reads PTX up to {ptx}")
 }
 
 /// Why this GPU cannot load a module, if it cannot. Only the header is read, so that the driver judges the rest.
-pub fn obstacle(ptx: &str, gpu: &Properties) -> Result<Option<String>> {
+fn ptx_obstacle(ptx: &str, gpu: &Properties) -> Result<Option<String>> {
     let directive = |name| ptx.lines().find_map(|line| line.strip_prefix(name)?.split([' ', ',']).next());
     let version = directive(".version ").and_then(Version::parse).context("the module has no .version")?;
     let target = directive(".target sm_").and_then(|number| number.parse::<u32>().ok());

@@ -6,12 +6,11 @@ use std::time::{Duration, Instant};
 use std::{num::NonZero, panic, thread};
 
 use anyhow::{Result, ensure};
-use kernels_drivers::cuda::Properties;
 
 use crate::child::Child;
 use crate::contents::{self, Item, Kind, read};
 use crate::worker::Worker;
-use crate::{compare, machine};
+use crate::{compare, machine::Machine};
 
 #[derive(Clone, Copy)]
 pub struct Limits {
@@ -33,15 +32,13 @@ pub struct Record<'a> {
 
 struct Run<'a> {
     runner: &'a Path,
-    gpu: &'a Properties,
+    machine: &'a Machine,
     limits: Limits,
 }
 
 impl Run<'_> {
     fn judge(&self, item: &Item, worker: &mut Worker<'_>) -> Result<Outcome> {
-        if item.kind == Kind::Kernel
-            && let Some(reason) = machine::obstacle(&read(&item.path)?, self.gpu)?
-        {
+        if let Some(reason) = self.machine.obstacle(item)? {
             return Ok(Outcome::Skipped { reason });
         }
         ensure!(Instant::now() < self.limits.end, "the time limit passed before its turn");
@@ -75,11 +72,11 @@ impl Run<'_> {
 pub fn run<'i>(
     items: &'i [Item],
     runner: &Path,
-    gpu: &Properties,
+    machine: &Machine,
     jobs: NonZero<usize>,
     limits: Limits,
 ) -> Vec<Record<'i>> {
-    let (run, mut records) = (Run { runner, gpu, limits }, Vec::new());
+    let (run, mut records) = (Run { runner, machine, limits }, Vec::new());
     for (kind, jobs) in [(Kind::Kernel, jobs.get()), (Kind::Program, jobs.get()), (Kind::Benchmark, 1)] {
         records.extend(run.all(&items.iter().filter(|item| item.kind == kind).collect::<Vec<_>>(), jobs));
     }
