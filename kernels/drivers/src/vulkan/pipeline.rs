@@ -41,7 +41,7 @@ impl Pipelines {
             .descriptor_count(1)
             .stage_flags(STAGE)];
         let pushed = [vk::PushConstantRange::default().stage_flags(STAGE).size(PUSH_CONSTANT_BYTES as u32)];
-        // SAFETY: the module is trusted to be valid, as by any driver, and the layouts are within Vulkan's least limits.
+        // SAFETY: the module is trusted to be valid, and the layouts are within the limits of any device.
         unsafe {
             let info = vk::ShaderModuleCreateInfo::default().code(binary.words());
             made.code = device.create_shader_module(&info, None).map_err(failed("vkCreateShaderModule"))?;
