@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::check::{Checker, Target};
 use crate::failure::{Class, Failure};
@@ -28,16 +28,29 @@ struct Campaign<'a> {
 /// Does what the command line asks, and returns whether all was well.
 pub fn run(arguments: &Arguments) -> Result<bool> {
     let Arguments { programs, checks, .. } = arguments;
-    let launches = checks.launches.unwrap_or(if programs.source == Source::Ir { 8 } else { 1 });
+    let launches = checks.launches.unwrap_or(match programs.source {
+        Source::Ir => 8,
+        Source::Threads => 4,
+        Source::Csmith | Source::Exhaustive => 1,
+    });
     let checker = Checker {
         targets: checks.against.clone(),
         launches,
         translator: checks.translator.clone(),
+        translator_flags: checks.translator_flags.clone(),
         ptx_translator: checks.ptx_translator.clone(),
     };
     if arguments.print {
-        print!("{}", programs.module(&[arguments.seed])?);
+        print!("{}", programs.module(&[arguments.seed], checker.limits())?);
         return Ok(true);
+    }
+    for &target in &checker.targets {
+        ensure!(
+            can_run(target, programs.source),
+            "--against {} cannot run the programs of --source {}",
+            crate::name(&target),
+            crate::name(&programs.source)
+        );
     }
     let read = |path: &Path| fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()));
     if let (Some(path), Some(signature)) = (&arguments.replay, &arguments.fails_with) {
@@ -59,6 +72,11 @@ pub fn run(arguments: &Arguments) -> Result<bool> {
     println!("{passed} passed{counts}, in {:.1} s", start.elapsed().as_secs_f32());
     let unjudged = failed.get(&Class::Oracle).copied().unwrap_or(0);
     Ok(campaign.faults() == 0 && unjudged * ORACLE_TOLERANCE <= passed + unjudged)
+}
+
+/// The host has no threads for OpenCL's builtins, and Csmith's programs all have writable variables.
+fn can_run(target: Target, source: Source) -> bool {
+    !matches!((source, target), (Source::Threads, Target::Legal | Target::Roundtrip) | (Source::Csmith, Target::Core))
 }
 
 impl Campaign<'_> {
@@ -113,7 +131,12 @@ impl Campaign<'_> {
             self.pass(passed.into());
             return Ok(passed);
         }
-        if self.arguments.programs.module(seeds).is_ok_and(|module| self.checker.screen(&module).is_ok()) {
+        if self
+            .arguments
+            .programs
+            .module(seeds, self.checker.limits())
+            .is_ok_and(|module| self.checker.screen(&module).is_ok())
+        {
             self.pass(seeds.len());
             return Ok(true);
         }
@@ -124,7 +147,7 @@ impl Campaign<'_> {
 
     /// Checks one module with care, and saves it if it fails.
     fn judge(&self, seeds: &[u64]) -> Result<bool> {
-        let (module, outcome) = match self.arguments.programs.module(seeds) {
+        let (module, outcome) = match self.arguments.programs.module(seeds, self.checker.limits()) {
             Ok(module) => {
                 let outcome = self.checker.judge(&module);
                 (module, outcome)

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use crate::failure::{Class, Failure};
+use crate::generate::Limits;
 use crate::host::{self, Compiler};
 use crate::launch::Launches;
 use crate::process::{self, Fault};
@@ -15,6 +16,9 @@ use crate::{builtins, driver};
 /// Processor time for each kernel. Csmith's programs need not end.
 const ORIGINAL_SECONDS: f32 = 0.2;
 const TRANSLATION_SECONDS: f32 = 5.0;
+
+const VULKAN_RULES: &[&str] =
+    &["--target-env", "vulkan1.3", "--scalar-block-layout", "--workgroup-scalar-block-layout"];
 
 const SECOND_OPINIONS: [Compiler; 2] = [Compiler::Wide, Compiler::Optimised];
 
@@ -28,6 +32,10 @@ pub enum Target {
     Intel,
     /// The SPIR-V, on PoCL
     Pocl,
+    /// The SPIR-V of --target=opencl-core, on Intel's driver; programs then have no writable variables
+    Core,
+    /// The SPIR-V of --target=vulkan, on lavapipe; programs then avoid arithmetic on subnormal numbers
+    Lavapipe,
     /// The PTX that libNVVM makes of the typed dialect, on the stand-in driver
     LibnvvmSm75,
     /// The PTX that libNVVM makes of the opaque dialect, on the stand-in driver
@@ -42,6 +50,7 @@ pub struct Checker {
     pub targets: Vec<Target>,
     pub launches: usize,
     pub translator: PathBuf,
+    pub translator_flags: Vec<String>,
     pub ptx_translator: PathBuf,
 }
 
@@ -65,6 +74,13 @@ impl Target {
 }
 
 impl Checker {
+    pub fn limits(&self) -> Limits {
+        Limits {
+            no_subnormals: self.targets.contains(&Target::Lavapipe),
+            no_writable_variables: self.targets.contains(&Target::Core),
+        }
+    }
+
     /// Finds any failure quickly, but may blame the translator for a fault of the host's.
     pub fn screen(&self, module: &str) -> Result<(), Failure> {
         self.compare(&self.subject(module)?, &[Compiler::Quick])
@@ -108,7 +124,7 @@ impl Checker {
     fn compare(&self, subject: &Subject, compilers: &[Compiler]) -> Result<(), Failure> {
         let original = subject.module.as_bytes();
         let mut made = None;
-        let mut spirv = |target| made.get_or_insert_with(|| self.valid_spirv(target, original)).clone();
+        let mut spirv = |target| made.get_or_insert_with(|| self.valid_spirv(target, &[], &[], original)).clone();
         for &target in &self.targets {
             let judge = |outputs| subject.matches(outputs).map_err(|detail| target.failure(Class::Difference, detail));
             let on_stand_in =
@@ -117,10 +133,18 @@ impl Checker {
                 subject.on_host(target, &target.translate(&self.translator, flags, input)?, compilers)
             };
             match target {
-                Target::Legal => on_host(&["--emit", "legal-ir"], original),
+                Target::Legal => on_host(&self.forward_flags(&["--emit", "legal-ir"]), original),
                 Target::Roundtrip => on_host(&["-r", "-S", "--spirv-target-env=SPV-IR"], &spirv(target)?),
                 Target::Intel | Target::Pocl => {
                     judge(driver::opencl(&crate::name(&target), &spirv(target)?, &subject.launches))
+                }
+                Target::Core => {
+                    let spirv = self.valid_spirv(target, &["--target=opencl-core"], &[], original)?;
+                    judge(driver::opencl("intel", &spirv, &subject.launches))
+                }
+                Target::Lavapipe => {
+                    let spirv = self.valid_spirv(target, &["--target=vulkan"], VULKAN_RULES, original)?;
+                    judge(driver::lavapipe(&spirv, &subject.launches))
                 }
                 Target::LibnvvmSm75 => on_stand_in(&["--backend=libnvvm", "--arch=sm_75"]),
                 Target::LibnvvmSm120 => on_stand_in(&["--backend=libnvvm", "--arch=sm_120"]),
@@ -131,9 +155,13 @@ impl Checker {
         Ok(())
     }
 
-    fn valid_spirv(&self, target: Target, module: &[u8]) -> Result<Vec<u8>, Failure> {
-        let spirv = target.translate(&self.translator, &[], module)?;
-        process::pipe(process::tool("spirv-val").arg("-"), &spirv)
+    fn forward_flags<'a>(&'a self, flags: &[&'a str]) -> Vec<&'a str> {
+        flags.iter().copied().chain(self.translator_flags.iter().map(String::as_str)).collect()
+    }
+
+    fn valid_spirv(&self, target: Target, flags: &[&str], rules: &[&str], module: &[u8]) -> Result<Vec<u8>, Failure> {
+        let spirv = target.translate(&self.translator, &self.forward_flags(flags), module)?;
+        process::pipe(process::tool("spirv-val").args(rules).arg("-"), &spirv)
             .map_err(|fault| target.failure(Class::Invalid, fault))?;
         Ok(spirv)
     }

@@ -4,16 +4,17 @@
 
 use std::fmt::Write;
 
-use crate::launch::{BUFFER_BYTES, Launches};
+use crate::launch::{BUFFER_BYTES, Kernel, Launches};
 use crate::odd_bitcasts;
 use crate::process::{self, Fault};
+use crate::shape::MOST_DYNAMIC_BYTES;
 
 /// A way to compile. LLVM's code generator has faults on odd types, and these share few of them.
 #[derive(Clone, Copy, Debug)]
 pub enum Compiler {
     /// Unoptimised, for the first processors of the host's architecture: the fastest to compile.
     Quick,
-    /// Through the optimising instruction selector, for a processor with wide vectors.
+    /// Through the optimising instruction selector, for a processor with wide vectors. Threads run last first.
     Wide,
     /// After splitting vectors and optimising the IR, which also exposes undefined behaviour.
     Optimised,
@@ -32,10 +33,10 @@ pub fn run(module: &str, launches: &Launches, compiler: Compiler, seconds: f32) 
         let passes = "-passes=function(scalarizer),default<O1>";
         program = process::pipe_text(process::tool("opt").args([passes, "-S"]), program.as_bytes())?;
     }
-    let flags = match compiler {
-        Compiler::Quick => ["-O0", "--cpu=generic"],
-        Compiler::Wide => ["-O2", WIDE_PROCESSOR],
-        Compiler::Optimised => ["-O1", "--cpu=generic"],
+    let flags: &[_] = match compiler {
+        Compiler::Quick => &["-O0", "--cpu=generic"],
+        Compiler::Wide => &["-O2", WIDE_PROCESSOR, "--reversed"],
+        Compiler::Optimised => &["-O1", "--cpu=generic"],
     };
     process::pipe(process::tool("run-on-host").args(flags).args(FEATURES), program.as_bytes())
 }
@@ -44,11 +45,19 @@ pub fn run(module: &str, launches: &Launches, compiler: Compiler, seconds: f32) 
 /// LLVM's parser would then "upgrade" the data layout to the host's alignment of wide integers.
 fn retarget(module: &str) -> String {
     let lines = module.lines().filter(|line| !line.starts_with("target triple")).chain([""]).enumerate();
-    let lines: Vec<_> =
-        lines.map(|(number, line)| odd_bitcasts::expand(line, number).unwrap_or_else(|| line.to_owned())).collect();
+    let rewrite = |(number, line)| {
+        odd_bitcasts::expand(line, number).or_else(|| define_dynamic_memory(line)).unwrap_or_else(|| line.to_owned())
+    };
+    let lines: Vec<_> = lines.map(rewrite).collect();
     let conventions = ["spir_kernel ", "spir_func ", "ptx_kernel "];
     let program = conventions.iter().fold(lines.join("\n"), |program, word| program.replace(word, ""));
     program.replace("\"target-", "\"device-")
+}
+
+/// A definition in place of the declaration of dynamic shared memory, of which a kernel has at most one.
+fn define_dynamic_memory(line: &str) -> Option<String> {
+    let (symbol, _) = line.split_once(" = external ").filter(|(_, rest)| rest.contains("addrspace(3) global"))?;
+    Some(format!("{symbol} = addrspace(3) global [{MOST_DYNAMIC_BYTES} x i8] undef, align 16"))
 }
 
 fn main_function(launches: &Launches, seconds: f32) -> String {
@@ -58,24 +67,37 @@ fn main_function(launches: &Launches, seconds: f32) -> String {
         let bytes: String = input.iter().map(|byte| format!("\\{byte:02x}")).collect();
         let _ = writeln!(text, "@host.input{number} = internal constant [{BUFFER_BYTES} x i8] c\"{bytes}\", align 256");
     }
-    for kernel in &launches.kernels {
-        let _ = writeln!(calls, "  call void @host.launch(ptr @{kernel})");
+    for kernel @ Kernel { name, shape } in &launches.kernels {
+        let [x, y, z] = shape.map_or([1; 3], |shape| shape.block);
+        let [columns, rows, layers] = shape.map_or([1; 3], |shape| shape.grid);
+        let sizes = format!("[i32 {x}, i32 {y}, i32 {z}, i32 {columns}, i32 {rows}, i32 {layers}]");
+        let _ = writeln!(text, "@host.sizes.{name} = internal constant [6 x i32] {sizes}");
+        let bytes = kernel.output_bytes();
+        let _ = writeln!(calls, "  call void @host.launch(ptr @{name}, ptr @host.sizes.{name}, i64 {bytes})");
     }
+    let most_bytes = launches.kernels.iter().map(Kernel::output_bytes).max().unwrap_or_default();
+    // A single thread keeps the process's stack, which is larger than a coroutine's.
+    let start = if launches.kernels.iter().any(|kernel| kernel.shape.is_some()) {
+        text += "declare void @host.grid(ptr, ptr, ptr, ptr)\n";
+        "@host.grid(ptr %kernel, ptr %input, ptr %output, ptr %sizes)"
+    } else {
+        "%kernel(ptr %input, ptr %output)"
+    };
     let each_input: String = (0..launches.inputs.len())
-        .map(|number| format!("  call void @host.once(ptr %kernel, ptr @host.input{number})\n"))
+        .map(|number| format!("  call void @host.once(ptr %kernel, ptr %sizes, i64 %bytes, ptr @host.input{number})\n"))
         .collect();
     text + &format!(
         "@host.limit = internal constant [4 x i64] [i64 0, i64 0, i64 {}, i64 {}]
 declare i32 @setitimer(i32, ptr, ptr)
 declare i64 @write(i32, ptr, i64)
-define internal void @host.once(ptr %kernel, ptr %input) noinline optnone {{
-  %output = alloca [{BUFFER_BYTES} x i8], align 256
-  call void @llvm.memset(ptr %output, i8 0, i64 {BUFFER_BYTES}, i1 false)
-  call void %kernel(ptr %input, ptr %output)
-  call i64 @write(i32 1, ptr %output, i64 {BUFFER_BYTES})
+define internal void @host.once(ptr %kernel, ptr %sizes, i64 %bytes, ptr %input) noinline optnone {{
+  %output = alloca [{most_bytes} x i8], align 256
+  call void @llvm.memset(ptr %output, i8 0, i64 %bytes, i1 false)
+  call void {start}
+  call i64 @write(i32 1, ptr %output, i64 %bytes)
   ret void
 }}
-define internal void @host.launch(ptr %kernel) noinline optnone {{
+define internal void @host.launch(ptr %kernel, ptr %sizes, i64 %bytes) noinline optnone {{
 {each_input}  ret void
 }}
 define i32 @main() {{

@@ -4,25 +4,41 @@ use std::iter;
 
 use fastrand::Rng;
 
-/// The size of the input and of the output, which starts as zeros.
+use crate::shape::Shape;
+
+/// The size of the input, and of a single thread's output. An output starts as zeros.
 pub const BUFFER_BYTES: usize = 256;
 
 #[derive(Clone)]
+pub struct Kernel {
+    pub name: String,
+    /// Without one, the kernel has a single thread.
+    pub shape: Option<Shape>,
+}
+
+#[derive(Clone)]
 pub struct Launches {
-    pub kernels: Vec<String>,
+    pub kernels: Vec<Kernel>,
     pub inputs: Vec<Vec<u8>>,
+}
+
+impl Kernel {
+    pub fn output_bytes(&self) -> usize {
+        self.shape.map_or(BUFFER_BYTES, |shape| shape.output_bytes() as usize)
+    }
 }
 
 impl Launches {
     pub fn new(module: &str, count: usize) -> Self {
         let headers = module.lines().filter(|line| line.starts_with("define ") && line.contains("_kernel void @"));
-        let kernels = headers.filter_map(|header| Some(header.split_once('@')?.1.split_once('(')?.0.to_owned()));
+        let names = headers.filter_map(|header| Some(header.split_once('@')?.1.split_once('(')?.0));
+        let kernels = names.map(|name| Kernel { name: name.to_owned(), shape: Shape::from_name(name) });
         Self { kernels: kernels.collect(), inputs: (0..count).map(input).collect() }
     }
 
     /// Kernels and numbers of inputs, in the order in which they run and their outputs are joined.
-    pub fn order(&self) -> impl Iterator<Item = (&str, usize)> {
-        self.kernels.iter().flat_map(|kernel| (0..self.inputs.len()).map(move |input| (kernel.as_str(), input)))
+    pub fn order(&self) -> impl Iterator<Item = (&Kernel, usize)> {
+        self.kernels.iter().flat_map(|kernel| (0..self.inputs.len()).map(move |input| (kernel, input)))
     }
 
     /// Describes the first word in which two runs differ.
@@ -32,8 +48,11 @@ impl Launches {
         }
         let mut words = expected.as_chunks().0.iter().zip(actual.as_chunks().0).enumerate();
         let (word, (expected, actual)) = words.find(|(_, (expected, actual))| expected != actual)?;
-        let (kernel, input) = self.order().nth(8 * word / BUFFER_BYTES)?;
-        let (offset, [expected, actual]) = (8 * word % BUFFER_BYTES, [*expected, *actual].map(u64::from_le_bytes));
+        let mut places = self.order().flat_map(|(kernel, input)| {
+            (0..kernel.output_bytes()).step_by(8).map(move |offset| (&kernel.name, input, offset))
+        });
+        let (kernel, input, offset) = places.nth(word)?;
+        let [expected, actual] = [*expected, *actual].map(u64::from_le_bytes);
         Some(format!("{kernel} on input {input} writes {actual:#x} at byte {offset}, not {expected:#x}"))
     }
 }

@@ -12,6 +12,7 @@ mod launch;
 mod odd_bitcasts;
 mod process;
 mod reduce;
+mod shape;
 mod source;
 
 use std::path::PathBuf;
@@ -28,13 +29,16 @@ use source::Source;
 /// runs of their translations.
 ///
 /// Each failure is classified and saved as OUT/CLASS-SEED.ll. A seed gives the same program only with the same
-/// --source, --kinds, --size, --flavours and --opt. The status is 1 if any failure is the translator's.
+/// --source, --kinds, --size, --flavours and --opt, and with or without lavapipe and core among --against.
+/// The status is 1 if any failure is the translator's.
 #[derive(Parser)]
 #[command(after_help = "\
 Examples:
   fuzz --count 200 --kinds integers,intrinsics --against legal
   fuzz --count 20 --against intel,pocl
   fuzz --count 20 --against libnvvm-sm75,libnvvm-sm120,llvm-sm80
+  fuzz --count 20 --against lavapipe --translator-flag=--device=+int64-atomics
+  fuzz --source threads --against llvm-sm80,lavapipe
   fuzz --source exhaustive --against legal
   fuzz --replay target/fuzz/difference-17.ll --reduce")]
 struct Arguments {
@@ -63,7 +67,7 @@ struct Arguments {
     /// Shrink each failure with llvm-reduce, into a file that ends in .reduced.ll
     #[arg(long)]
     reduce: bool,
-    /// Check this module instead; each kernel takes an input and an output buffer of 256 bytes
+    /// Check this module instead; each kernel takes an input and an output buffer
     #[arg(long, value_name = "FILE.ll")]
     replay: Option<PathBuf>,
     /// Print the first seed's program instead
@@ -98,12 +102,15 @@ struct Checks {
     /// What to compare with the original's run on the host
     #[arg(long, value_delimiter = ',', default_value = "legal,roundtrip")]
     against: Vec<Target>,
-    /// How many inputs each kernel gets [default: 8, or 1 with --source csmith or exhaustive]
+    /// How many inputs each kernel gets [default: 8; 4 with --source threads; 1 with --source csmith or exhaustive]
     #[arg(long)]
     launches: Option<usize>,
     /// The translator; by default the one beside this program
     #[arg(long, default_value = "llvm-spirv-rs")]
     translator: PathBuf,
+    /// A further flag for each of its translations from LLVM IR; may be repeated
+    #[arg(long = "translator-flag", value_name = "FLAG", allow_hyphen_values = true)]
+    translator_flags: Vec<String>,
     /// The translator to PTX; by default the one beside this program
     #[arg(long, default_value = "llvm-ptx-rs")]
     ptx_translator: PathBuf,

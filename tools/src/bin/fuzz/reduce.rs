@@ -19,6 +19,7 @@ const PASSES: &str = "functions,simplify-conditionals-true,simplify-conditionals
 pub fn reduce(module: &Path, failure: &Failure, checker: &Checker) -> Result<PathBuf> {
     let reduced = module.with_extension("reduced.ll");
     let located = |tool: &Path| if tool.components().count() == 1 { Ok(tool.to_owned()) } else { path::absolute(tool) };
+    let flags = checker.translator_flags.iter().map(|flag| format!("--translator-flag={flag}"));
     let test_arguments = [
         format!("--translator={}", located(&checker.translator)?.display()),
         format!("--ptx-translator={}", located(&checker.ptx_translator)?.display()),
@@ -31,7 +32,7 @@ pub fn reduce(module: &Path, failure: &Failure, checker: &Checker) -> Result<Pat
     command
         .arg("--test")
         .arg(env::current_exe()?)
-        .args(test_arguments.map(|argument| format!("--test-arg={argument}")));
+        .args(flags.chain(test_arguments).map(|argument| format!("--test-arg={argument}")));
     command
         .args([format!("--delta-passes={PASSES}"), "--max-pass-iterations=2".into()])
         .arg(module)

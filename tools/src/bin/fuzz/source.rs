@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 use fastrand::Rng;
 
-use crate::generate::{self, Flavour};
+use crate::generate::{self, Flavour, Limits};
 use crate::process::{self, Fault};
 use crate::{Programs, csmith};
 
@@ -15,6 +15,8 @@ pub enum Source {
     Csmith,
     /// Each integer operation at i1 to i8, over all operands; the seed numbers the series
     Exhaustive,
+    /// CUDA kernels of many threads, with barriers, shared memory and warp operations
+    Threads,
 }
 
 /// What programs must have in common to share a module.
@@ -35,18 +37,22 @@ impl Programs {
         }
         // The complement keeps these choices apart from the generator's.
         let mut rng = Rng::with_seed(!seed);
+        let flavour = self.flavours[rng.usize(..self.flavours.len())];
         Setting {
-            flavour: self.flavours[rng.usize(..self.flavours.len())],
+            flavour: if self.source == Source::Threads { Flavour::Nvptx64 } else { flavour },
             level: self.opt[rng.usize(..self.opt.len())],
         }
     }
 
     /// The module for `seeds`, which have one setting. Csmith's take one seed each.
-    pub fn module(&self, seeds: &[u64]) -> Result<String, Fault> {
+    pub fn module(&self, seeds: &[u64], limits: Limits) -> Result<String, Fault> {
         let Setting { flavour, level } = self.setting(seeds[0]);
         let programs: Vec<_> = match self.source {
             Source::Csmith => return csmith::module(seeds[0], flavour, level),
-            Source::Ir => seeds.iter().map(|&seed| generate::program(seed, flavour, &self.kinds, self.size)).collect(),
+            Source::Ir => {
+                seeds.iter().map(|&seed| generate::program(seed, flavour, &self.kinds, self.size, limits)).collect()
+            }
+            Source::Threads => seeds.iter().map(|&seed| generate::threads(seed, self.size)).collect(),
             Source::Exhaustive => seeds.iter().filter_map(|&seed| generate::exhaustive(seed, flavour)).collect(),
         };
         let module = generate::module(flavour, &programs);

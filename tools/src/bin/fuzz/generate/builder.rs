@@ -7,12 +7,15 @@ use std::fmt::{Display, Write};
 use fastrand::Rng;
 
 use super::types::{I1, I32, Type, Value, list};
-use super::{Flavour, Kind, Program};
+use super::{Flavour, Kind, Limits, Program};
 
 /// Its state is in cells so that calls can nest as the expressions that they build do.
 pub struct Generator {
     pub flavour: Flavour,
     pub kinds: Vec<Kind>,
+    pub limits: Limits,
+    /// Whether functions may hold barriers and warp operations.
+    pub is_convergent: bool,
     /// How many more fragments the program may have.
     pub fuel: Cell<u32>,
     pub nesting: Cell<u32>,
@@ -45,6 +48,8 @@ impl Generator {
         Self {
             flavour,
             kinds,
+            limits: Limits::default(),
+            is_convergent: false,
             fuel: fuel.into(),
             nesting: 0.into(),
             seed,
@@ -57,9 +62,15 @@ impl Generator {
 
     /// Ends the kernel.
     pub fn finish(self) -> Program {
+        self.finish_as("", "")
+    }
+
+    /// Ends the kernel, with this at the end of its name and these attributes.
+    pub fn finish_as(self, suffix: &str, attributes: &str) -> Program {
         self.line("ret void");
         let convention = if self.flavour == Flavour::Spir64 { "spir_kernel" } else { "ptx_kernel" };
-        let header = format!("{convention} void @test_{}({}, {})", self.seed, self.input(), self.output());
+        let header =
+            format!("{convention} void @test_{}{suffix}({}, {}){attributes}", self.seed, self.input(), self.output());
         self.write_function(&header, self.function.replace(Function::new()));
         self.program.into_inner()
     }
@@ -184,7 +195,8 @@ impl Generator {
         if self.has(Kind::Control) {
             self.rng.borrow_mut().shuffle(&mut function.blocks[1..]);
         }
-        let mut text = format!("define {header} {{\n");
+        let convergent = if self.is_convergent { " convergent" } else { "" };
+        let mut text = format!("define {header}{convergent} {{\n");
         for Block { label, lines } in function.blocks {
             writeln!(text, "{label}:\n  {}", lines.join("\n  ")).expect("a string takes any text");
         }

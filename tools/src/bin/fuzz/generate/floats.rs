@@ -23,17 +23,17 @@ fn spread(g: &Generator, a: &Value, b: &Value) -> Value {
 
 pub fn fragment(g: &Generator) {
     let ty = g.maybe_vector(g.float_type());
-    let binary = |name| g.canonical(&g.binary(name, &g.operand(&ty), &g.operand(&ty)));
+    let binary = |name| g.canonical(&g.binary(name, &g.real_operand(&ty), &g.real_operand(&ty)));
     g.keep(&match g.below(10) {
         // OpenCL rounds only a double's quotient correctly.
         0 if ty.width() == 64 => binary("fdiv"),
         0..3 => binary(g.pick(&["fadd", "fsub", "fmul"])),
         3 => binary("frem"),
-        4 => g.canonical(&g.emit(&ty, format!("fneg {}", g.operand(&ty)))),
-        5 => g.compare(&format!("fcmp {}", g.pick(PREDICATES)), &g.operand(&ty), &g.operand(&ty)),
+        4 => g.canonical(&g.emit(&ty, format!("fneg {}", g.real_operand(&ty)))),
+        5 => g.compare(&format!("fcmp {}", g.pick(PREDICATES)), &g.real_operand(&ty), &g.real_operand(&ty)),
         6 => {
             let to = g.reshaped(&ty, Generator::float_type);
-            g.canonical(&g.cast(if to.width() < ty.width() { "fptrunc" } else { "fpext" }, &g.operand(&ty), &to))
+            g.canonical(&g.cast(if to.width() < ty.width() { "fptrunc" } else { "fpext" }, &g.real_operand(&ty), &to))
         }
         _ => return convert(g),
     });
@@ -66,7 +66,7 @@ fn power_of_two(ty: &Type, exponent: u32) -> Value {
 /// Any value of `real`, but often one of about the size that `integer` holds.
 fn near_range(g: &Generator, real: &Type, integer: &Type) -> Value {
     if g.one_in(2) {
-        return g.operand(real);
+        return g.real_operand(real);
     }
     let exponent = g.pick(&[integer.width().saturating_sub(4), g.below(integer.width())]);
     g.canonical(&g.binary("fmul", &g.modest_real(real), &power_of_two(real, exponent)))
@@ -90,7 +90,7 @@ fn to_integer(g: &Generator, name: &str, value: &Value, to: &Type) -> Value {
 
 pub fn intrinsic(g: &Generator) {
     let ty = g.maybe_vector(g.float_type());
-    let any = || g.operand(&ty);
+    let any = || g.real_operand(&ty);
     // What minnum makes of a signalling NaN is unspecified.
     let quiet = || g.canonical(&any());
     let call = |names, arguments: &[&Value]| g.intrinsic(g.pick(names), &ty, arguments);
@@ -123,7 +123,7 @@ pub fn intrinsic(g: &Generator) {
         }
         13 if ty.width() > 16 => split(g, &ty),
         _ => {
-            let value = within(g, &g.operand(ty.scalar()), 30, false);
+            let value = within(g, &g.real_operand(ty.scalar()), 30, false);
             g.intrinsic(g.pick(&["lround", "llround", "lrint", "llrint"]), &I64, &[&value])
         }
     });
@@ -136,7 +136,7 @@ fn class_mask(g: &Generator) -> u32 {
 /// Observes one half of `frexp` or `modf`, and returns the other.
 fn split(g: &Generator, ty: &Type) -> Value {
     // The exponent of an infinity or NaN is unspecified.
-    let finite = within(g, &g.operand(ty), u32::MAX, false);
+    let finite = within(g, &g.real_operand(ty), u32::MAX, false);
     let (name, second) = g.pick(&[("frexp", ty.with_scalar(I32)), ("modf", ty.clone())]);
     let pair = g.intrinsic(name, &Type::record([ty.clone(), second]), &[&finite]);
     g.observe(&g.member(&pair, 1));

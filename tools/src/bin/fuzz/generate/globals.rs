@@ -18,9 +18,15 @@ pub fn fragment(g: &Generator) {
 impl Generator {
     /// Defines a `global` or a `constant`.
     pub fn global(&self, kind: &str, space: u32, contents: &Value, align: u32) -> Value {
+        let kind = self.allowed(kind, space);
         let symbol = self.symbol("g");
         self.define(format!("{symbol} = internal addrspace({space}) {kind} {contents}, align {align}"));
         Type::Pointer(space).value(symbol)
+    }
+
+    /// The kind of variable that the limits leave of `kind`.
+    fn allowed<'a>(&self, kind: &'a str, space: u32) -> &'a str {
+        if self.limits.no_writable_variables && space != 3 { "constant" } else { kind }
     }
 
     /// Read-only data, in a space that a generic pointer can reach.
@@ -35,7 +41,7 @@ fn data(g: &Generator) {
     let global = g.global(kind, g.flavour.space(space), &g.constant(&ty), g.pick(&[1, 8, 64]));
     let (part, address) = g.descend(&ty, &global);
     g.keep(&g.load(&part, &address, 1));
-    if kind == "global" {
+    if g.allowed(kind, space) == "global" {
         // The next launch sees this.
         g.store(&g.operand(&part), &address, 1);
     }
@@ -77,7 +83,8 @@ fn ring(g: &Generator) {
     let symbols: Vec<_> = (0..1 + g.below(3)).map(|_| g.symbol("node")).collect();
     for (symbol, next) in symbols.iter().zip(symbols.iter().cycle().skip(1)) {
         let contents = node.composite(&[pointer.value(next), I64.value(g.below(1 << 30))]);
-        g.define(format!("{symbol} = internal addrspace({space}) {} {contents}", g.pick(&["global", "constant"])));
+        let kind = g.allowed(g.pick(&["global", "constant"]), space);
+        g.define(format!("{symbol} = internal addrspace({space}) {kind} {contents}"));
     }
     let start = g.select(&g.condition(), &pointer.value(g.pick(&symbols)), &pointer.value(g.pick(&symbols)));
     let reached = (0..1 + g.below(3)).fold(start, |node, _| g.load(&pointer, &node, 8));

@@ -25,7 +25,9 @@ impl Generator {
     pub fn place(&self, ty: &Type, align: u32) -> Value {
         let global = |space, contents| self.global("global", space, &ty.value(contents), align);
         let place = match self.below(6) {
-            0 => global(self.pick(&[1, self.flavour.space(1)]), "zeroinitializer"),
+            0 if !self.limits.no_writable_variables => {
+                global(self.pick(&[1, self.flavour.space(1)]), "zeroinitializer")
+            }
             1 => global(3, "undef"),
             _ => self.alloca(ty, align),
         };

@@ -18,6 +18,8 @@ mod library;
 mod memory;
 mod observe;
 mod operands;
+mod subnormals;
+mod threads;
 mod types;
 mod vector_intrinsics;
 mod vectors;
@@ -29,6 +31,7 @@ use fastrand::Rng;
 
 use builder::Generator;
 pub use exhaustive::exhaustive;
+pub use threads::threads;
 
 /// A family of constructs. Odd widths appear only with `Integers`, and odd vector lengths only with `Vectors`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -65,6 +68,15 @@ pub enum Flavour {
     Spir64,
     /// With flat pointers
     Nvptx64,
+}
+
+/// What a program must do without, for the sake of a target.
+#[derive(Clone, Copy, Default)]
+pub struct Limits {
+    /// No result may depend on arithmetic with a subnormal `float` or `double`.
+    pub no_subnormals: bool,
+    /// Every variable outside shared memory is a constant.
+    pub no_writable_variables: bool,
 }
 
 type Fragment = fn(&Generator);
@@ -119,11 +131,12 @@ pub struct Program {
 }
 
 /// A program of about `size` fragments, from a random subset of `kinds`.
-pub fn program(seed: u64, flavour: Flavour, kinds: &[Kind], size: u32) -> Program {
+pub fn program(seed: u64, flavour: Flavour, kinds: &[Kind], size: u32, limits: Limits) -> Program {
     let mut rng = Rng::with_seed(seed);
     let certain = kinds[rng.usize(..kinds.len())];
     let kinds = kinds.iter().copied().filter(|&kind| kind == certain || rng.bool()).collect();
-    let g = Generator::new(seed, rng, flavour, kinds, size);
+    let mut g = Generator::new(seed, rng, flavour, kinds, size);
+    g.limits = limits;
     while g.fuel.get() > 0 {
         g.fragment();
     }

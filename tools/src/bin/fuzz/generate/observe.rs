@@ -42,12 +42,13 @@ impl Generator {
 
     /// Replaces any NaN by one particular NaN, since arithmetic leaves the sign and payload unspecified.
     pub fn canonical(&self, value: &Value) -> Value {
+        let value = &self.flushed(value);
         let is_nan = self.emit(&value.ty.with_scalar(I1), format!("fcmp uno {value}, zeroinitializer"));
         self.select(&is_nan, &value.ty.real(f64::NAN), value)
     }
 
     /// Like [`Self::canonical`], for operations that may also return either zero.
     pub fn canonical_zero(&self, value: &Value) -> Value {
-        self.canonical(&self.binary("fadd", value, &value.ty.real(0.0)))
+        self.canonical(&self.binary("fadd", &self.flushed(value), &value.ty.real(0.0)))
     }
 }

@@ -18,7 +18,11 @@ fn reduce_reals(g: &Generator) {
     let vector = g.canonical(&g.operand(&ty));
     let reduce = |name, arguments: &[&Value]| g.intrinsic(&format!("vector.reduce.{name}"), ty.scalar(), arguments);
     g.keep(&match g.pick(&["fadd", "fmul", "fmin", "fmax", "fminimum", "fmaximum"]) {
-        name @ ("fadd" | "fmul") => g.canonical(&reduce(name, &[&g.operand(ty.scalar()), &vector])),
+        name @ ("fadd" | "fmul") => {
+            let term = |value| if name == "fadd" { g.summand(value) } else { g.factor(value) };
+            let start = g.operand(ty.scalar());
+            g.canonical(&reduce(name, &[&term(&start), &term(&vector)]))
+        }
         name @ ("fmin" | "fmax") => g.canonical_zero(&reduce(name, &[&vector])),
         name => g.canonical(&reduce(name, &[&vector])),
     });
