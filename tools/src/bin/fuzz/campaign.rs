@@ -74,9 +74,14 @@ pub fn run(arguments: &Arguments) -> Result<bool> {
     Ok(campaign.faults() == 0 && unjudged * ORACLE_TOLERANCE <= passed + unjudged)
 }
 
-/// The host has no threads for OpenCL's builtins, and Csmith's programs all have writable variables.
 fn can_run(target: Target, source: Source) -> bool {
-    !matches!((source, target), (Source::Threads, Target::Legal | Target::Roundtrip) | (Source::Csmith, Target::Core))
+    match source {
+        // The host has no threads for OpenCL's builtins, and sm_75 has no `redux`.
+        Source::Threads => !matches!(target, Target::Legal | Target::Roundtrip | Target::LibnvvmSm75),
+        // Its programs all have writable variables.
+        Source::Csmith => target != Target::Core,
+        Source::Ir | Source::Exhaustive => true,
+    }
 }
 
 impl Campaign<'_> {

@@ -28,7 +28,8 @@ pub fn lavapipe(spirv: &[u8], launches: &Launches) -> Outputs {
     command.env("LD_LIBRARY_PATH", vulkan.join("lib")).env("VK_DRIVER_FILES", vulkan.join(manifest));
     command.env("VK_LAYER_PATH", vulkan.join("share/vulkan/explicit_layer.d"));
     command.env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
-    command.env("MESA_SHADER_CACHE_DISABLE", "1").arg("--vulkan");
+    command.env("MESA_SHADER_CACHE_DISABLE", "1").env("VK_KHRONOS_VALIDATION_CHECK_SHADERS_CACHING", "false");
+    command.arg("--vulkan");
     run(command, &folder.path().join("module.spv"), spirv, launches)
 }
 
