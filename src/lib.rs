@@ -35,8 +35,8 @@
 mod input;
 
 pub use common::{
-    BuiltinFormat, CarryForm, DebugSet, Error, ErrorKind, Extensions, FpContract, Location, Options, Result,
-    SpecConstant, TargetEnv, Version,
+    BuiltinFormat, CarryForm, DebugSet, Device, DeviceFeature, Error, ErrorKind, Extensions, FpContract, Location,
+    Options, Result, SpecConstant, Target, TargetEnv, Version,
 };
 use isolate::guarded;
 
@@ -56,6 +56,9 @@ pub enum Encoding {
 ///
 /// The module's target is `spir`, `spirv` or `nvptx`, with 32 or 64 bits. The result has the lowest version that
 /// serves, and no extension that [`Options::extensions`] does not allow.
+///
+/// [`Options::target`] chooses the kind of driver. For any but the default, the input may also be OpenCL's SPIR-V. A
+/// module for Vulkan is SPIR-V 1.6, and [`Options::device`] decides its extensions.
 ///
 /// # Errors
 ///
@@ -77,9 +80,23 @@ pub enum Encoding {
 /// ```
 pub fn to_spirv(input: &[u8], encoding: Encoding, options: &Options) -> Result<Vec<u8>> {
     guarded(|context| {
-        let legal = to_opencl::legalize(input::read_llvm(context, input)?, options)?;
-        encode_spirv(&to_opencl::translate(&legal, options)?, encoding)
+        let module = read_source(context, input, options)?;
+        let spirv = match options.target {
+            Target::Vulkan => to_vulkan::translate(&to_vulkan::legalize(module, options)?, options)?,
+            _ => to_opencl::translate(&to_opencl::legalize(module, options)?, options)?,
+        };
+        encode_spirv(&spirv, encoding)
     })
+}
+
+/// Only a target that is not OpenCL's own has anything to make of SPIR-V.
+fn read_source<'c>(context: &'c llvm::Context, input: &[u8], options: &Options) -> Result<llvm::Module<'c>> {
+    options.device.check(options.target)?;
+    if options.target == Target::OpenCl {
+        input::read_llvm(context, input)
+    } else {
+        read_either(context, input, options)
+    }
 }
 
 /// Writes a SPIR-V module, given in any encoding, in another.
@@ -143,7 +160,11 @@ fn encode_llvm(module: &llvm::Module<'_>, encoding: Encoding) -> Vec<u8> {
 /// ```
 pub fn regularize(input: &[u8], encoding: Encoding, options: &Options) -> Result<Vec<u8>> {
     guarded(|context| {
-        Ok(encode_llvm(to_opencl::legalize(input::read_llvm(context, input)?, options)?.module(), encoding))
+        let module = read_source(context, input, options)?;
+        Ok(match options.target {
+            Target::Vulkan => encode_llvm(to_vulkan::legalize(module, options)?.module(), encoding),
+            _ => encode_llvm(to_opencl::legalize(module, options)?.module(), encoding),
+        })
     })
 }
 
@@ -224,15 +245,16 @@ pub mod ptx {
 // Inlining keeps LLVM's optimiser and code generator out of the programs that never call this.
 #[inline]
 pub fn to_ptx(input: &[u8], options: &ptx::Options) -> Result<Vec<u8>> {
-    guarded(|context| to_ptx::compile(read_either(context, input)?, options))
+    guarded(|context| to_ptx::compile(read_either(context, input, &Options::default())?, options))
 }
 
-fn read_either<'c>(context: &'c llvm::Context, input: &[u8]) -> Result<llvm::Module<'c>> {
+fn read_either<'c>(context: &'c llvm::Context, input: &[u8], given: &Options) -> Result<llvm::Module<'c>> {
     if !input::is_spirv(input) {
         return input::read_llvm(context, input);
     }
     let mut options = Options::default();
     options.target_env = TargetEnv::SpirvIr;
+    options.spec_constants.clone_from(&given.spec_constants);
     from_spirv(context, input, &options)
 }
 
@@ -259,8 +281,11 @@ fn read_either<'c>(context: &'c llvm::Context, input: &[u8]) -> Result<llvm::Mod
 /// ```
 pub fn legal_ir(input: &[u8], stop_after: Option<&str>, options: &Options) -> Result<String> {
     guarded(|context| {
-        let module = input::read_llvm(context, input)?;
-        to_opencl::run_verified(&module, options, stop_after)?;
+        let module = read_source(context, input, options)?;
+        match options.target {
+            Target::Vulkan => to_vulkan::run_verified(&module, options, stop_after)?,
+            _ => to_opencl::run_verified(&module, options, stop_after)?,
+        }
         Ok(module.to_string())
     })
 }

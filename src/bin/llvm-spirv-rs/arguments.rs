@@ -8,7 +8,7 @@ use clap::{
     builder::{BoolishValueParser, PossibleValuesParser},
     error::ErrorKind,
 };
-use llvm_spirv_rs::{BuiltinFormat, CarryForm, DebugSet, FpContract, Options, TargetEnv, Version};
+use llvm_spirv_rs::{BuiltinFormat, CarryForm, DebugSet, FpContract, Options, Target, TargetEnv, Version};
 
 use crate::{
     shared::{FP_CONTRACT, one_of},
@@ -68,6 +68,27 @@ pub struct Arguments {
     /// Carry the attributes and metadata of functions and variables through NonSemantic.AuxData
     #[arg(long)]
     spirv_preserve_auxdata: bool,
+
+    /// The kind of driver: OpenCL, OpenCL 3.0 without its optional parts, or Vulkan 1.3; the last two also take SPIR-V
+    #[arg(long, value_name = "DRIVER", default_value = "opencl", conflicts_with_all = ["reverse", "to_text", "to_binary"], help_heading = FORWARD, value_parser = one_of(
+        &[("opencl", Target::OpenCl), ("opencl-core", Target::OpenClCore), ("vulkan", Target::Vulkan)]))]
+    pub target: Target,
+
+    /// What the device has or lacks, such as +warps,-float64 [default: what every driver of the target takes]
+    ///
+    /// float64         double (default)
+    /// int64-atomics   atomic operations on 64 bits, in place of locks
+    /// float-atomics   atomic addition of float, in place of a loop
+    /// fma             a truly fused multiply-add, in place of software
+    /// subnormals16, subnormals32, subnormals64
+    ///                 a mode that keeps subnormal numbers of that width
+    /// warps           sub-groups of 32 lanes or a multiple, in place of shared memory
+    /// reconvergence   maximal reconvergence
+    /// sub-groups      OpenCL's sub-groups, where a whole work-group reaches them (default)
+    ///
+    /// OpenCL has only warps and sub-groups, and Vulkan all but sub-groups.
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true, verbatim_doc_comment, conflicts_with = "reverse", help_heading = FORWARD)]
+    device: Vec<String>,
 
     /// Write exactly this version [default: the lowest that serves]
     #[arg(long, value_name = "VERSION", help_heading = FORWARD)]
@@ -177,7 +198,7 @@ pub struct Arguments {
 
     /// Print the IR to standard error after each of these passes of the legaliser
     #[arg(long, value_name = "PASS", value_delimiter = ',', conflicts_with_all = ["reverse", "to_text", "to_binary"], help_heading = DEBUGGING,
-        value_parser = PossibleValuesParser::new(to_opencl::pass_names()))]
+        value_parser = PossibleValuesParser::new(pass_names()))]
     pub print_after: Vec<String>,
 
     /// Print what becomes of each of LLVM's intrinsics, and stop
@@ -187,6 +208,12 @@ pub struct Arguments {
     /// Print the extensions that --spirv-ext takes, and stop
     #[arg(long, help_heading = DEBUGGING)]
     pub list_extensions: bool,
+}
+
+/// Those of both targets, each once.
+fn pass_names() -> Vec<&'static str> {
+    let only_in_vulkan = to_vulkan::pass_names().filter(|name| to_opencl::pass_names().all(|other| other != *name));
+    to_opencl::pass_names().chain(only_in_vulkan).chain(["all"]).collect()
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -206,6 +233,8 @@ impl Arguments {
 
     pub fn options(&self) -> Result<Options> {
         let mut options = Options::default();
+        options.target = self.target;
+        self.device.iter().try_for_each(|list| options.device.apply(list))?;
         options.max_version = self.spirv_max_version;
         options.exact_version = self.spirv_version;
         self.spirv_ext.iter().try_for_each(|list| options.extensions.apply(list))?;

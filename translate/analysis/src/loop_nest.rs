@@ -95,7 +95,8 @@ impl<'c> LoopNest<'c> {
         for &source in body {
             for &target in &self.successors[source] {
                 let entered = self.owner[target];
-                self.is_header[target] |= entered > index && entered != self.owner[source] && self.loops[entered].parent == index;
+                self.is_header[target] |=
+                    entered > index && entered != self.owner[source] && self.loops[entered].parent == index;
             }
         }
         for (inner, part) in inner_loops {
@@ -113,7 +114,9 @@ impl<'c> LoopNest<'c> {
         body.iter().for_each(|block| place[*block] = graph.add_node(*block).index());
         for &source in body {
             let inside = self.successors[source].iter().filter(|to| self.owner[**to] == index && !self.is_header[**to]);
-            inside.for_each(|target| _ = graph.add_edge((place[source] as u32).into(), (place[*target] as u32).into(), ()));
+            inside.for_each(|target| {
+                _ = graph.add_edge((place[source] as u32).into(), (place[*target] as u32).into(), ())
+            });
         }
         let parts = kosaraju_scc(&graph).into_iter().rev();
         parts.map(|part| part.into_iter().map(|node| graph[node]).collect()).collect()

@@ -117,7 +117,8 @@ impl<'c> Survey<'c> {
 
     /// That of an operand, unless it holds no pointer or only null.
     fn tracked(&mut self, value: Value<'c>) -> Option<usize> {
-        let is_nothing = value.is_constant() && value.as_global().is_none() && (value.is_undefined() || value.is_zero());
+        let is_nothing =
+            value.is_constant() && value.as_global().is_none() && (value.is_undefined() || value.is_zero());
         if is_nothing || value.as_function().is_some() || !self.holds_pointer(value.ty()) {
             return None;
         }
@@ -179,7 +180,9 @@ impl<'c> Survey<'c> {
             Some(PtrToInt) => instruction.users().for_each(|user| self.expose(operand(0), user)),
             Some(GetElementPtr) if operand(0).is_zero() => self.meet_wild(instruction),
             Some(GetElementPtr | BitCast | Freeze | Select | Phi) => self.derive(instruction),
-            Some(ExtractValue | InsertValue | ExtractElement | InsertElement | ShuffleVector) => self.derive(instruction),
+            Some(ExtractValue | InsertValue | ExtractElement | InsertElement | ShuffleVector) => {
+                self.derive(instruction)
+            }
             Some(Ret) => instruction.operands().for_each(|result| self.meet_result(function, result)),
             Some(Call) => self.call(instruction),
             _ => {}
@@ -199,7 +202,11 @@ impl<'c> Survey<'c> {
             Some(Opcode::And) if user.operand(1).as_u64().is_some_and(|mask| mask < ALIGNMENT_MASKS) => {}
             Some(Opcode::LShr) if user.operand(1).as_u64().is_some_and(|shift| shift >= TAG_SHIFTS) => {}
             // The distance leads from either object to the other, so they escape together or not at all.
-            Some(Opcode::Sub) if user.operands().all(|side| side.is(Opcode::PtrToInt) && !is_device_pointer(side.operand(0).ty()) && !side.operand(0).is_zero()) => {
+            Some(Opcode::Sub)
+                if user.operands().all(|side| {
+                    side.is(Opcode::PtrToInt) && !is_device_pointer(side.operand(0).ty()) && !side.operand(0).is_zero()
+                }) =>
+            {
                 self.meet(user.operand(0).operand(0), user.operand(1).operand(0));
             }
             _ => self.escape(pointer),

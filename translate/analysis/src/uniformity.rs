@@ -74,7 +74,9 @@ impl<'c> Uniformity<'c> {
 
     fn reach(&mut self, user: Value<'c>, index: usize) {
         match user.called_function() {
-            Some(callee) if !callee.is_declaration() => callee.parameter(index).into_iter().for_each(|at| self.mark(at)),
+            Some(callee) if !callee.is_declaration() => {
+                callee.parameter(index).into_iter().for_each(|at| self.mark(at))
+            }
             Some(_) if (self.variation)(user) == Variation::Never => {}
             _ => self.mark(user),
         }

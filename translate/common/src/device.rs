@@ -138,8 +138,11 @@ impl Device {
             return Ok(());
         };
         let other = if row.targets.contains(&Target::Vulkan) { "vulkan" } else { "opencl" };
-        Err(Error::new(ErrorKind::InvalidOption, format!("the device feature {} means nothing to this target", row.name))
-            .with_help(format!("leave it out, or pass --target={other}")))
+        Err(Error::new(
+            ErrorKind::InvalidOption,
+            format!("the device feature {} means nothing to this target", row.name),
+        )
+        .with_help(format!("leave it out, or pass --target={other}")))
     }
 
     fn is_changed(self, feature: DeviceFeature) -> bool {

@@ -1,5 +1,10 @@
 //! Conversions that round or saturate, and tests of floats.
 
+use crate::operations::{
+    Neighbours,
+    Sign::{self, Signed, Unsigned},
+    clamp_to_int, compute, saturate, width,
+};
 use intrinsics::friendly::{Modifiers, Name};
 use llvm::{
     FloatPredicate::{Oge, Olt, Uno},
@@ -7,15 +12,10 @@ use llvm::{
     Opcode::{self, Add, And, LShr, Or, Shl},
     Type, Value,
 };
-use crate::operations::{
-    Neighbours,
-    Sign::{self, Signed, Unsigned},
-    clamp_to_int, compute, saturate, width,
-};
 use spirv::{FPRoundingMode, Op};
 
-use super::{Site, 
-    by_lane, core, expanded,
+use super::{
+    Site, by_lane, core, expanded,
     integers::{greater, lesser},
     maths::{intrinsic, resized, widened},
 };
@@ -105,4 +105,3 @@ fn to_bfloat_bits<'c>(e: &Site<'_, 'c>, value: Value<'c>) -> Value<'c> {
     let result = e.select(e.fcmp(Uno, value, value), e.by(Or, bits, 0x40_0000u32), rounded);
     e.resize(e.by(LShr, result, 16u32), e.context().int(16), false)
 }
-

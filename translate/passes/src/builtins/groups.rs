@@ -1,15 +1,15 @@
 //! Reductions, scans and broadcasts, in a warp by shuffles and in a block through shared memory.
 
-use intrinsics::friendly::Name;
-use llvm::{
-    IntPredicate::{Eq, Ne, Uge},
-    Linkage, Spir,
-    Opcode::{Add, And, Sub},
-    Type, Value,
-};
 use crate::operations::{
     Sign::{Signed, Unsigned},
     width,
+};
+use intrinsics::friendly::Name;
+use llvm::{
+    IntPredicate::{Eq, Ne, Uge},
+    Linkage,
+    Opcode::{Add, And, Sub},
+    Spir, Type, Value,
 };
 use spirv::{
     GroupOperation::{self, ClusteredReduce, ExclusiveScan, InclusiveScan, Reduce},
@@ -17,8 +17,8 @@ use spirv::{
     Scope,
 };
 
-use super::{Site, 
-    by_lane, core, element, fits,
+use super::{
+    Site, by_lane, core, element, fits,
     integers::{greater, lesser},
     maths::intrinsic,
     synchronisation::{barrier, execution_scope},
@@ -100,7 +100,9 @@ pub(super) fn lower<'c>(e: &Site<'_, 'c>, name: &Name, arguments: &[Value<'c>]) 
         _ => return None,
     };
     by_lane(e, operator.1, &[*value], |ty, a, _| {
-        Some(e.helper(&name, ty, &[a[0], e.device.active(e), counted], |e, a| Some(among_active(e, operator, a[0], a[1], a[2]))))
+        Some(e.helper(&name, ty, &[a[0], e.device.active(e), counted], |e, a| {
+            Some(among_active(e, operator, a[0], a[1], a[2]))
+        }))
     })
 }
 

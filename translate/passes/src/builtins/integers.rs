@@ -1,14 +1,14 @@
 //! Integer instructions.
 
+use crate::operations::{
+    Sign::{self, Signed, Unsigned},
+    pick, saturate, width,
+};
 use intrinsics::friendly::{Instruction, Name};
 use llvm::{
     IntPredicate::{Eq, Sgt, Slt, Ugt, Ult},
     Opcode::{And, LShr, Shl},
     Type, Value,
-};
-use crate::operations::{
-    Sign::{self, Signed, Unsigned},
-    pick, saturate, width,
 };
 use spirv::{
     Op,

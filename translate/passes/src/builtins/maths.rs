@@ -2,6 +2,7 @@
 
 use std::f64::consts::{FRAC_1_PI, PI};
 
+use crate::operations::{Sign, clamp_to_int, compute, width};
 use intrinsics::friendly::Name;
 use llvm::{
     FloatPredicate::{Oeq, Ogt, Olt, One, Uno},
@@ -9,7 +10,6 @@ use llvm::{
     Opcode::{self, And, Sub},
     Type, Value,
 };
-use crate::operations::{Sign, clamp_to_int, compute, width};
 use spirv::OpenclStd100Op::{self as Std, *};
 
 use super::{Site, by_lane, element, expanded, library};

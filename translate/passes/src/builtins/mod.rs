@@ -23,6 +23,7 @@ pub use self::{
     device::{Device, Site},
     maths::{resized, widened},
     synchronisation::execution_scope,
+    work_items::read_axes,
 };
 use crate::{
     Route,

@@ -1,15 +1,15 @@
 //! Barriers, fences, atomics and copies by a whole group. Atomics become LLVM's, for later passes to spell.
 
+use crate::operations::width;
 use intrinsics::friendly::Name;
 use llvm::{
     IntPredicate::{Ne, Ult},
     Opcode, Ordering, RmwOp, Spir, Type, Value,
 };
-use crate::operations::{width};
 use spirv::{MemorySemantics, Op, Scope};
 
-use super::{Site, 
-    core, element, fits,
+use super::{
+    Site, core, element, fits,
     work_items::{thread_count, thread_index, whole_warp},
 };
 

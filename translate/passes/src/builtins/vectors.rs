@@ -1,5 +1,6 @@
 //! Instructions on whole vectors: geometry, selection, loads and stores.
 
+use crate::operations::width;
 use intrinsics::friendly::{Instruction, Name};
 use llvm::{
     FloatPredicate::Oeq,
@@ -7,11 +8,10 @@ use llvm::{
     Opcode::{Add, Mul, URem},
     Type, Value,
 };
-use crate::operations::{width};
 use spirv::{FPRoundingMode, Op, OpenclStd100Op as Std};
 
-use super::{Site, 
-    by_lane,
+use super::{
+    Site, by_lane,
     conversions::narrowed,
     element, expanded, fits,
     maths::{device, intrinsic, is_infinite, magnitude, resized, widened},

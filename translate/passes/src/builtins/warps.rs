@@ -1,5 +1,6 @@
 //! Votes, ballots and shuffles. A sub-group is a warp.
 
+use crate::operations::width;
 use intrinsics::friendly::Name;
 use llvm::{
     FloatPredicate::Oeq,
@@ -7,11 +8,10 @@ use llvm::{
     Opcode::{And, LShr, Shl},
     Value,
 };
-use crate::operations::{width};
 use spirv::{BuiltIn, GroupOperation, Op, Scope};
 
-use super::{Site, 
-    core, fits,
+use super::{
+    Site, core, fits,
     synchronisation::execution_scope,
     word,
     work_items::{WARP, whole_warp},

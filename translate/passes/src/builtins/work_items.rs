@@ -1,15 +1,13 @@
 //! Where a work-item is: the builtin variables.
 
+use crate::operations::pick;
 use intrinsics::friendly::{Instruction, Name};
 use llvm::{
     IntPredicate::{Eq, Ne, Ult},
     Opcode::{LShr, Shl},
     Value,
 };
-use crate::operations::{pick};
-use spirv::{
-    BuiltIn::{self, *},
-};
+use spirv::BuiltIn::{self, *};
 
 use super::{Site, word};
 
@@ -17,10 +15,21 @@ pub(crate) const WARP: u32 = 32;
 
 pub(crate) fn lower<'c>(e: &Site<'_, 'c>, name: &Name, arguments: &[Value<'c>]) -> Option<Value<'c>> {
     let (Instruction::Variable(variable), ty) = (name.instruction, e.site().ty()) else { return None };
-    ty.scalar().is_int().then_some(())?;
-    let lane = |index| Some(e.resize(component(e, variable, index)?, ty.scalar(), false));
+    if arguments.is_empty() && ty.is_int() {
+        return Some(e.resize(scalar(e, variable)?, ty, false));
+    }
+    read_axes(e, arguments, |axis| component(e, variable, axis))
+}
+
+/// The site's value, for a variable that is a vector. It is read whole, or by an index.
+pub fn read_axes<'c>(
+    e: &Site<'_, 'c>,
+    arguments: &[Value<'c>],
+    component: impl Fn(u32) -> Option<Value<'c>>,
+) -> Option<Value<'c>> {
+    let ty = Some(e.site().ty()).filter(|ty| ty.scalar().is_int())?;
+    let lane = |index| Some(e.resize(component(index)?, ty.scalar(), false));
     match (arguments, ty.lanes()) {
-        ([], None) => Some(e.resize(scalar(e, variable)?, ty, false)),
         ([], Some(lanes)) => Some(e.composite(ty, &(0..lanes).map(lane).collect::<Option<Vec<_>>>()?)),
         (&[index], None) if index.ty().is_int() => match index.as_u32() {
             Some(index) => lane(index),

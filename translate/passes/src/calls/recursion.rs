@@ -167,7 +167,7 @@ impl<'m, 'c> Machine<'m, 'c> {
         for (slot, &value) in slots.iter().zip(values) {
             let address = builder.offset(base, self.int(slot.offset));
             match slot.object {
-                Some(ty) => copy_object(builder, address, value, ty, self.module),
+                Some(ty) => _ = copy_object(builder, address, value, ty, self.module),
                 None => _ = builder.store(value, address, slot.alignment),
             }
         }

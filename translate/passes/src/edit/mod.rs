@@ -8,6 +8,7 @@ mod leaves;
 mod once;
 mod retype;
 mod signature;
+mod steps;
 mod sweep;
 
 pub use accesses::split_access;
@@ -18,10 +19,11 @@ pub use leaves::{Search, Substitution};
 use llvm::{AddressSpace, Builder, CallingConvention, Function, Global, Linkage, Module, Opcode, Type, Value};
 pub(crate) use once::Once;
 pub use retype::retype;
-pub use sweep::sweep;
 pub use signature::{
     allow_any_access, append_parameter, detach, forwarder, redeclare, replace_call, set_signature, split_export,
 };
+pub use steps::{Step, for_each_step};
+pub use sweep::sweep;
 
 /// A new internal function, without a body yet.
 pub fn add_helper<'c>(module: &Module<'c>, name: impl AsRef<[u8]>, signature: Type<'c>) -> Function<'c> {
@@ -73,10 +75,10 @@ pub fn copy_object<'c>(
     from: Value<'c>,
     ty: Type<'c>,
     module: &Module<'c>,
-) {
+) -> Value<'c> {
     let (context, layout) = (module.context(), module.layout());
     let size = context.int(layout.pointer_width(AddressSpace::DEFAULT)).const_int(layout.alloc_size(ty));
-    builder.intrinsic("llvm.memcpy", &[to.ty(), from.ty(), size.ty()], &[to, from, size, context.const_bool(false)]);
+    builder.intrinsic("llvm.memcpy", &[to.ty(), from.ty(), size.ty()], &[to, from, size, context.const_bool(false)])
 }
 
 /// The address of a new private copy of an object, as `byval` makes.

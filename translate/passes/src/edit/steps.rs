@@ -5,7 +5,10 @@ use llvm::{Layout, Value};
 pub enum Step<'c> {
     Bytes(i64),
     /// The index is signed.
-    Scaled { index: Value<'c>, stride: u64 },
+    Scaled {
+        index: Value<'c>,
+        stride: u64,
+    },
 }
 
 /// The indices must be scalars.

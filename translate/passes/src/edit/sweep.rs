@@ -6,7 +6,9 @@ use rustc_hash::FxHashSet;
 pub fn sweep(function: Function<'_>) {
     use Opcode::*;
     let has_effect = |at: &Value<'_>| {
-        at.is_terminator() || matches!(at.opcode(), Some(Load | Store | AtomicRmw | CmpXchg | Fence | Call)) && at.may_have_side_effects()
+        at.is_terminator()
+            || matches!(at.opcode(), Some(Load | Store | AtomicRmw | CmpXchg | Fence | Call))
+                && at.may_have_side_effects()
     };
     let mut pending: Vec<_> = function.instructions().filter(has_effect).collect();
     let mut live: FxHashSet<_> = pending.iter().copied().collect();

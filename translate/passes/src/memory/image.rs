@@ -63,17 +63,30 @@ impl<'a, 'c> Evaluator<'a, 'c> {
     fn expression(&mut self, constant: Value<'c>, opcode: Opcode) -> Option<Address> {
         let first = self.scalar(constant.operand(0))?;
         if opcode == Opcode::GetElementPtr {
-            return Some(Address { offset: first.offset.wrapping_add_signed(self.layout.constant_offset(constant)?), ..first });
+            return Some(Address {
+                offset: first.offset.wrapping_add_signed(self.layout.constant_offset(constant)?),
+                ..first
+            });
         }
         if opcode.is_cast() {
             let from = self.layout.bit_size(constant.operand(0).ty());
             let widens = from < self.layout.bit_size(constant.ty());
-            return if widens { (first.bases == 0).then(|| Address::known(first.offset % (1 << from))) } else { Some(first) };
+            return if widens {
+                (first.bases == 0).then(|| Address::known(first.offset % (1 << from)))
+            } else {
+                Some(first)
+            };
         }
         let second = self.scalar(constant.operand(1))?;
         match opcode {
-            Opcode::Add => Some(Address { bases: first.bases.checked_add(second.bases)?, offset: first.offset.wrapping_add(second.offset) }),
-            Opcode::Sub => Some(Address { bases: first.bases.checked_sub(second.bases)?, offset: first.offset.wrapping_sub(second.offset) }),
+            Opcode::Add => Some(Address {
+                bases: first.bases.checked_add(second.bases)?,
+                offset: first.offset.wrapping_add(second.offset),
+            }),
+            Opcode::Sub => Some(Address {
+                bases: first.bases.checked_sub(second.bases)?,
+                offset: first.offset.wrapping_sub(second.offset),
+            }),
             Opcode::Xor if first.bases == 0 && second.bases == 0 => Some(Address::known(first.offset ^ second.offset)),
             _ => None,
         }
@@ -96,7 +109,9 @@ impl Image {
         let end = offset.saturating_add(layout.alloc_size(variable.value_type()).max(1));
         if end > LARGEST_IMAGE {
             let cause = format!("the module's variables pass the limit of {LARGEST_IMAGE} bytes");
-            return Err(Error::new(ErrorKind::Limit, cause).with_help("pass the large ones as buffers").at(format_args!("@{}", variable.name())));
+            return Err(Error::new(ErrorKind::Limit, cause)
+                .with_help("pass the large ones as buffers")
+                .at(format_args!("@{}", variable.name())));
         }
         self.bytes.resize(end as usize, 0);
         self.alignment = self.alignment.max(alignment);
@@ -125,12 +140,18 @@ impl Image {
         })
     }
 
-    fn write_scalar<'c>(&mut self, evaluator: &mut Evaluator<'_, 'c>, first_bit: u64, constant: Value<'c>) -> Result<()> {
+    fn write_scalar<'c>(
+        &mut self,
+        evaluator: &mut Evaluator<'_, 'c>,
+        first_bit: u64,
+        constant: Value<'c>,
+    ) -> Result<()> {
         let width = evaluator.layout.bit_size(constant.ty());
         if let Some(words) = constant.words() {
             self.write_bits(first_bit, width, &words);
         } else if !constant.is_undefined() {
-            let address = evaluator.scalar(constant).filter(|at| at.is_relocatable(width)).ok_or_else(|| unknown(constant))?;
+            let address =
+                evaluator.scalar(constant).filter(|at| at.is_relocatable(width)).ok_or_else(|| unknown(constant))?;
             match address.bases {
                 0 => self.write_bits(first_bit, width, &[address.offset]),
                 _ => self.relocations.push(Relocation { place: (first_bit / 8) as u32, target: address.offset as u32 }),

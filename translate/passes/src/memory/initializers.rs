@@ -65,9 +65,11 @@ pub fn patch_initializers(module: &Module<'_>, route: &Route) -> Result<()> {
 /// For a target whose loader can only add a buffer's address to 64 bits of it.
 pub fn patch_unrelocatable(module: &Module<'_>, route: &Route) -> Result<()> {
     let layout = module.layout();
-    let address_of = |variable: Global<'_>| (variable.address_space() != Spir::LOCAL).then_some(Address { bases: 1, offset: 0 });
+    let address_of =
+        |variable: Global<'_>| (variable.address_space() != Spir::LOCAL).then_some(Address { bases: 1, offset: 0 });
     let evaluator = RefCell::new(Evaluator::new(layout, &address_of));
-    let is_relocatable = |part| evaluator.borrow_mut().scalar(part).is_some_and(|at| at.is_relocatable(layout.bit_size(part.ty())));
+    let is_relocatable =
+        |part| evaluator.borrow_mut().scalar(part).is_some_and(|at| at.is_relocatable(layout.bit_size(part.ty())));
     let mut finder = Finder { layout, patches: Vec::new(), blanks: Vec::new() };
     for variable in module.globals().filter(|variable| !is_compiler_data(*variable)) {
         finder.find(variable, true, &|part| !variables_in(part).is_empty() && !is_relocatable(part));

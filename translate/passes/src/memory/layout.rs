@@ -10,6 +10,13 @@ use crate::{
     edit::{is_compiler_data, map_constant, retype, split_access, with_parts},
 };
 
+const SPIR: &str = "e-p:32:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1";
+const SPIR64: &str = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1";
+
+pub fn adopt_spir_layout(module: &Module<'_>, route: &Route) -> Result<()> {
+    change_layout(module, route, if route.source.pointer_width == 32 { SPIR } else { SPIR64 })
+}
+
 /// The layout's pointers must be as wide as the source has them.
 pub fn change_layout(module: &Module<'_>, route: &Route, layout: &'static str) -> Result<()> {
     let width = route.source.pointer_width;

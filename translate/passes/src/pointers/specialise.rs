@@ -22,7 +22,8 @@ enum Origin<'c> {
 
 /// It also narrows the generic pointers whose space is then known.
 pub fn specialise_functions(module: &Module<'_>, _: &Route) -> Result<()> {
-    let is_candidate = |function: &Function<'_>| function.parameters().any(is_followed) && analysis::is_closed(*function);
+    let is_candidate =
+        |function: &Function<'_>| function.parameters().any(is_followed) && analysis::is_closed(*function);
     let originals: FxHashMap<_, _> = module.definitions().filter(is_candidate).map(|at| (at, at)).collect();
     if originals.is_empty() {
         return Ok(());

@@ -61,7 +61,9 @@ pub fn dispatch_generic_accesses(module: &Module<'_>, route: &Route, tagging: &T
             None => dispatch(module, user, &choices),
         }
     }
-    let is_spare = |function: &Function<'_>| function.is_declaration() && function.parameters().any(is_generic) && !function.has_uses();
+    let is_spare = |function: &Function<'_>| {
+        function.is_declaration() && function.parameters().any(is_generic) && !function.has_uses()
+    };
     module.functions().filter(is_spare).for_each(|function| function.erase());
     Ok(())
 }
@@ -74,7 +76,10 @@ fn followed_operands(instruction: Value<'_>) -> impl Iterator<Item = usize> {
     let is_primitive = |callee: Function<'_>| callee.intrinsic_name().is_some() || analysis::is_builtin(callee);
     let candidates = match instruction.address_index() {
         Some(index) => index..index + 1,
-        None if instruction.is(Opcode::Call) && instruction.arguments().any(is_generic) && instruction.called_function().is_some_and(is_primitive) => {
+        None if instruction.is(Opcode::Call)
+            && instruction.arguments().any(is_generic)
+            && instruction.called_function().is_some_and(is_primitive) =>
+        {
             0..instruction.arguments().len()
         }
         None => 0..0,
@@ -187,7 +192,8 @@ fn answer<'c>(call: Value<'c>, op: Op, tagging: &Tagging<'_>) -> Value<'c> {
     };
     let Some(space) = ty.address_space() else {
         let flag = |semantics: MemorySemantics| ty.const_int(semantics.bits().into());
-        let others = builder.select(points_into(Spir::PRIVATE), ty.zero(), flag(MemorySemantics::CROSS_WORKGROUP_MEMORY));
+        let others =
+            builder.select(points_into(Spir::PRIVATE), ty.zero(), flag(MemorySemantics::CROSS_WORKGROUP_MEMORY));
         return builder.select(points_into(Spir::LOCAL), flag(MemorySemantics::WORKGROUP_MEMORY), others);
     };
     let cast = builder.cast(Opcode::AddrSpaceCast, pointer, ty);

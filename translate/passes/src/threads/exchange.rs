@@ -47,7 +47,8 @@ impl<'a, 'c> Exchange<'a, 'c> {
     }
 
     pub fn word_for_each_thread(&self, name: &str) -> Value<'c> {
-        let threads = fixed_block_size(self.kernel).map(|size| size.iter().fold(1, |all, axis| u64::from(*axis).saturating_mul(all)));
+        let threads = fixed_block_size(self.kernel)
+            .map(|size| size.iter().fold(1, |all, axis| u64::from(*axis).saturating_mul(all)));
         let words = self.shared_words(name, threads.unwrap_or(MOST_THREADS).min(1 << 20).next_multiple_of(WARP.into()));
         words.set_metadata(PER_THREAD, threads.is_none().then(|| self.kernel.context().md_node(&[])));
         words
@@ -60,7 +61,8 @@ impl<'a, 'c> Exchange<'a, 'c> {
 
     /// For a kernel whose threads all reach each operation together.
     pub fn in_lockstep(&self) {
-        let calls: Vec<_> = self.kernel.instructions().filter_map(|at| Some((at, WarpOperation::called_by(at)?))).collect();
+        let calls: Vec<_> =
+            self.kernel.instructions().filter_map(|at| Some((at, WarpOperation::called_by(at)?))).collect();
         for (call, operation) in calls {
             self.at(call, |e| {
                 if operation == WarpOperation::Active {

@@ -19,8 +19,8 @@ use llvm::{Function, MemoryAccess, Module, Place, Value};
 use rustc_hash::FxHashSet;
 use spirv::{BuiltIn, Op, Scope};
 
-pub use self::{exchange::PER_THREAD, operation::WarpOperation, votes::vote_of_block};
 use self::exchange::Exchange;
+pub use self::{exchange::PER_THREAD, operation::WarpOperation, votes::vote_of_block};
 use crate::{
     Route,
     builtins::{Device, Site, execution_scope, name_of, work_items},
@@ -150,7 +150,9 @@ fn variation(call: Value<'_>) -> Variation {
         (_, Some(Instruction::Core(Op::SpecConstant))) => Variation::Never,
         _ if call.arguments().any(|argument| argument.ty().is_pointer()) => Variation::Always,
         (_, Some(Instruction::Std(_))) => Variation::WithArguments,
-        _ if callee.intrinsic_name().is_some() && callee.memory_access() == MemoryAccess::None => Variation::WithArguments,
+        _ if callee.intrinsic_name().is_some() && callee.memory_access() == MemoryAccess::None => {
+            Variation::WithArguments
+        }
         _ => Variation::Always,
     }
 }
@@ -167,8 +169,10 @@ fn inline_into<'c>(
     let had_any = !pending.is_empty();
     while let Some((call, callee)) = pending.pop() {
         *budget = budget.checked_sub(callee.instructions().count()).ok_or_else(|| {
-            let cause = format!("inlining the functions with warp operations passes the limit of {MOST_INLINED} instructions");
-            Error::new(ErrorKind::Limit, cause).with_help("pass --device=+warps if the device has them, or call them from fewer places")
+            let cause =
+                format!("inlining the functions with warp operations passes the limit of {MOST_INLINED} instructions");
+            Error::new(ErrorKind::Limit, cause)
+                .with_help("pass --device=+warps if the device has them, or call them from fewer places")
         })?;
         let body = inline_call(module, call, callee);
         pending.extend(body.into_iter().flat_map(|block| block.instructions()).filter_map(chosen));

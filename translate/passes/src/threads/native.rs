@@ -68,7 +68,9 @@ fn shuffle<'c>(e: &Site<'_, 'c>, value: Value<'c>, source: Value<'c>) -> Value<'
 fn reduce_all<'c>(e: &Site<'_, 'c>, op: Op, value: Value<'c>) -> Value<'c> {
     let int = |number| e.context().const_i32(number);
     match e.has(Features::WIDE_WARPS) {
-        true => e.effect(op, value.ty(), &[sub_group(e), int(GroupOperation::ClusteredReduce as u32), value, int(WARP)]),
+        true => {
+            e.effect(op, value.ty(), &[sub_group(e), int(GroupOperation::ClusteredReduce as u32), value, int(WARP)])
+        }
         false => e.effect(op, value.ty(), &[sub_group(e), int(GroupOperation::Reduce as u32), value]),
     }
 }

@@ -99,7 +99,8 @@ pub(super) fn run_in_rounds<'c>(exchange: &Exchange<'_, 'c>) {
 /// In this order a loop's stops come before those that follow the loop.
 fn stops_in_order(kernel: Function<'_>) -> Vec<Value<'_>> {
     let nest = LoopNest::of(kernel);
-    let is_stop = |at: &Value<'_>| WarpOperation::called_by(*at).is_some() || block_operation(*at) == Some(Op::ControlBarrier);
+    let is_stop =
+        |at: &Value<'_>| WarpOperation::called_by(*at).is_some() || block_operation(*at) == Some(Op::ControlBarrier);
     nest.blocks_in(0).into_iter().flat_map(|block| nest.blocks[block].instructions()).filter(is_stop).collect()
 }
 
@@ -145,7 +146,13 @@ impl<'c> Thread<'c> {
     }
 
     /// Leaves for the meeting just before the site, and returns the block at which to resume.
-    fn stop_at(&self, exchange: &Exchange<'_, 'c>, e: &Site<'_, 'c>, number: Value<'c>, meeting: Block<'c>) -> Block<'c> {
+    fn stop_at(
+        &self,
+        exchange: &Exchange<'_, 'c>,
+        e: &Site<'_, 'c>,
+        number: Value<'c>,
+        meeting: Block<'c>,
+    ) -> Block<'c> {
         let (call, int, operation) = (e.site(), number.ty(), WarpOperation::called_by(e.site()));
         let is_wider = |scope: Value<'c>| scope.as_u32().is_none_or(|scope| scope < Scope::Workgroup as u32);
         let fence = || (operation.is_none() && is_wider(call.operand(1))).then(|| e.fence(Ordering::SeqCst, ""));
@@ -256,7 +263,8 @@ fn keep_across_stops<'c>(kernel: Function<'c>) -> usize {
         false => at.user,
     };
     for value in kernel.instructions().collect::<Vec<_>>() {
-        let cut_off: Vec<_> = value.uses().filter(|at| !dominators.dominates(value.block(), place_of(at).block())).collect();
+        let cut_off: Vec<_> =
+            value.uses().filter(|at| !dominators.dominates(value.block(), place_of(at).block())).collect();
         if cut_off.is_empty() {
             continue;
         }

@@ -45,13 +45,17 @@ pub fn describe(options: &Options, source: Source) -> Description {
     let mut features: Features = allowed.map(|(_, features)| *features).collect();
     features.insert(Features::LONG_VECTORS);
     features.set(Features::WARPS, options.device.has(DeviceFeature::Warps));
-    features.set(Features::SUB_GROUPS, options.target == Target::OpenCl && options.device.has(DeviceFeature::SubGroups));
+    features
+        .set(Features::SUB_GROUPS, options.target == Target::OpenCl && options.device.has(DeviceFeature::SubGroups));
     features.set(Features::MATHS_LIBRARY, options.use_opencl_std);
     features.set(Features::MAD, options.fmuladd_as_mad);
     features.set(Features::CARRIES, options.carry_form != CarryForm::Compare && options.target == Target::OpenCl);
 
     let version_limit = options.exact_version.or(options.max_version);
-    features.set(Features::SIGNED_TEXELS, version_limit.map_or(options.target == Target::OpenCl, |limit| limit >= Version::V1_4));
+    features.set(
+        Features::SIGNED_TEXELS,
+        version_limit.map_or(options.target == Target::OpenCl, |limit| limit >= Version::V1_4),
+    );
     // These are core in SPIR-V 1.6, but few drivers read that version, so it must have been asked for.
     if version_limit >= Some(Version::V1_6) {
         features.insert(Features::INTEGER_DOT_PRODUCT);

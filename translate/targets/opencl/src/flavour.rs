@@ -41,6 +41,10 @@ fn allowed<'o>(options: &'o Options, triple: &str) -> Result<Allowed<'o>> {
         extensions: &options.extensions,
         earliest: exact.unwrap_or(Version::V1_0),
         latest: stated.unwrap_or(Version::LATEST),
-        latest_for_hints: stated.unwrap_or(if options.target == Target::OpenClCore { Version::V1_0 } else { LATEST_FOR_HINTS }),
+        latest_for_hints: stated.unwrap_or(if options.target == Target::OpenClCore {
+            Version::V1_0
+        } else {
+            LATEST_FOR_HINTS
+        }),
     })
 }

@@ -4,7 +4,8 @@ use common::{Options, Result};
 use llvm::{Function, Module};
 use passes::{
     Pass::{Own, Shared},
-    Passes, Pipeline, Route, Source, Target, Watch, calls, control_flow, input, interface, memory, operations, threads, types,
+    Passes, Pipeline, Route, Source, Target, Watch, calls, control_flow, input, interface, memory, operations, threads,
+    types,
 };
 
 use crate::{core_profile, description::describe};
@@ -19,7 +20,11 @@ impl OpenCl {
     fn new(module: &Module<'_>, options: &Options) -> Result<Self> {
         let source = Source::of(module)?;
         let route = Route { source, target: describe(options, source) };
-        Ok(Self { route, promotes_allocas: options.promote_allocas, is_core: options.target == common::Target::OpenClCore })
+        Ok(Self {
+            route,
+            promotes_allocas: options.promote_allocas,
+            is_core: options.target == common::Target::OpenClCore,
+        })
     }
 
     fn if_core(&self, module: &Module<'_>, pass: fn(&Module<'_>, &Route) -> Result<()>) -> Result<()> {
@@ -45,7 +50,7 @@ impl Target for OpenCl {
         ("variadics", Shared(calls::fix_variadic_signatures)),
         ("entry-points", Shared(interface::separate_entry_points)),
         ("kernel-parameters", Shared(calls::legalize_kernel_parameters)),
-        ("layout", Shared(adopt_layout)),
+        ("layout", Shared(memory::adopt_spir_layout)),
         ("byte-types", Shared(input::replace_byte_types)),
         ("shared-address-tables", Shared(memory::fill_shared_address_tables)),
         // Calls.
@@ -88,13 +93,6 @@ impl Target for OpenCl {
     ];
 }
 
-const SPIR: &str = "e-p:32:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1";
-const SPIR64: &str = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1";
-
-fn adopt_layout(module: &Module<'_>, route: &Route) -> Result<()> {
-    memory::change_layout(module, route, if route.source.pointer_width == 32 { SPIR } else { SPIR64 })
-}
-
 fn promote_allocas(module: &Module<'_>, target: &OpenCl) -> Result<()> {
     // A pointer that stays out of memory needs no tag.
     if target.promotes_allocas || target.is_core {
@@ -124,5 +122,5 @@ pub fn run_verified(module: &Module<'_>, options: &Options, last: Option<&str>) 
 }
 
 pub fn pass_names() -> impl Iterator<Item = &'static str> {
-    passes::names(OpenCl::PASSES).chain([passes::ALL])
+    passes::names(OpenCl::PASSES)
 }

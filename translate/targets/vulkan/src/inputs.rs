@@ -10,15 +10,26 @@ use crate::interface::{Area, Buffer, Setting};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Input {
     /// The axis of a scalar is 0.
-    BuiltIn { variable: BuiltIn, axis: u32 },
+    BuiltIn {
+        variable: BuiltIn,
+        axis: u32,
+    },
     Setting(Setting),
     /// Only a kernel may read its arguments.
-    Word { area: Area, index: u32 },
+    Word {
+        area: Area,
+        index: u32,
+    },
     /// Two words.
-    Pointer { area: Area, index: u32 },
+    Pointer {
+        area: Area,
+        index: u32,
+    },
     /// This and the next differ from one kernel to another. The pass `launch-values` replaces them.
     Address(Buffer),
-    BlockSize { axis: u32 },
+    BlockSize {
+        axis: u32,
+    },
 }
 
 const PREFIX: &str = "__vulkan.";
@@ -57,7 +68,9 @@ impl Input {
         let reader = module.import(&format!("{PREFIX}{name}"), result.function(&[int; 2], false));
         if !reader.has_uses() {
             reader.add_attribute(Place::Function, context.memory_attribute(MemoryAccess::None));
-            ["nounwind", "willreturn"].into_iter().for_each(|name| reader.add_attribute(Place::Function, context.attribute(name, 0)));
+            ["nounwind", "willreturn"]
+                .into_iter()
+                .for_each(|name| reader.add_attribute(Place::Function, context.attribute(name, 0)));
         }
         builder.call(reader, &operands.map(|operand| context.const_i32(operand)))
     }

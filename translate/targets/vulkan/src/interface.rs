@@ -65,14 +65,23 @@ pub enum Area {
 
 #[derive(Clone, Copy)]
 pub enum Argument {
-    Bytes { area: Area, offset: u32, size: u32, is_pointer: bool },
+    Bytes {
+        area: Area,
+        offset: u32,
+        size: u32,
+        is_pointer: bool,
+    },
     /// The kernel's `slot`-th pointer to shared memory.
-    Shared { slot: u32 },
+    Shared {
+        slot: u32,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Part {
-    Argument { slot: u32 },
+    Argument {
+        slot: u32,
+    },
     /// A word for each thread of the block.
     PerThread,
 }

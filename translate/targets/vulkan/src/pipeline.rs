@@ -6,8 +6,8 @@ use common::{Description, Device, DeviceFeature, Error, Features, FpContract, Ne
 use llvm::{Module, Spir};
 use passes::{
     Pass::{Own, Shared},
-    Passes, Pipeline, Route, Source, Target, Watch, calls, control_flow, input, interface, memory, operations, pointers,
-    threads, types,
+    Passes, Pipeline, Route, Source, Target, Watch, calls, control_flow, input, interface, memory, operations,
+    pointers, threads, types,
 };
 
 use crate::{interface::Interface, lower};
@@ -29,7 +29,8 @@ impl Vulkan {
 fn describe(options: &Options) -> Description {
     // The passes `builtins` and `floating-point` supply the maths library. Signed texels spare images a refusal that
     // would give the wrong advice.
-    let mut features = Features::MATHS_LIBRARY | Features::LONG_CONSTANTS | Features::BIT_INSTRUCTIONS | Features::SIGNED_TEXELS;
+    let mut features =
+        Features::MATHS_LIBRARY | Features::LONG_CONSTANTS | Features::BIT_INSTRUCTIONS | Features::SIGNED_TEXELS;
     features.set(Features::MAD, options.fp_contract != FpContract::Off);
     features.set(Features::ATOMIC_FLOAT_ADD, options.device.has(DeviceFeature::FloatAtomics));
     features.set(Features::WARPS | Features::WIDE_WARPS, options.device.has(DeviceFeature::Warps));

@@ -34,12 +34,16 @@ pub fn replace_generic_pointers<'c>(module: &Module<'c>, route: &Route) -> Resul
         }
         for (index, _) in function.parameters().enumerate().filter(|(_, parameter)| is_generic(parameter.ty())) {
             for owner in function.calls().into_iter().chain([*function]) {
-                ["dereferenceable", "dereferenceable_or_null"].iter().for_each(|name| owner.remove_attribute(Place::Parameter(index), name));
+                ["dereferenceable", "dereferenceable_or_null"]
+                    .iter()
+                    .for_each(|name| owner.remove_attribute(Place::Parameter(index), name));
             }
         }
     }
     let global = module.context().pointer(Spir::GLOBAL);
-    retype(module, &|ty: Type<'c>| (ty.address_space() == Some(Spir::GENERIC)).then_some(global), |at| at.address_space())
+    retype(module, &|ty: Type<'c>| (ty.address_space() == Some(Spir::GENERIC)).then_some(global), |at| {
+        at.address_space()
+    })
 }
 
 fn is_generic(ty: Type<'_>) -> bool {

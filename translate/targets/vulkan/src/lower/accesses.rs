@@ -16,9 +16,13 @@ const MOST_SCALARS: u64 = 1 << 14;
 
 pub fn split_aggregate_accesses(module: &Module<'_>, _: &Route) -> Result<()> {
     let mut counts = FxHashMap::default();
-    for access in instructions(module, |at| is_load_or_store(at) && at.accessed_type().is_some_and(Type::is_aggregate)) {
+    for access in instructions(module, |at| is_load_or_store(at) && at.accessed_type().is_some_and(Type::is_aggregate))
+    {
         if access.accessed_type().is_some_and(|ty| count_scalars(ty, &mut counts) > MOST_SCALARS) {
-            let error = Error::new(ErrorKind::Limit, format!("a load or a store has more than the limit of {MOST_SCALARS} members"));
+            let error = Error::new(
+                ErrorKind::Limit,
+                format!("a load or a store has more than the limit of {MOST_SCALARS} members"),
+            );
             return Err(locate(error.with_help("copy it with llvm.memcpy, or access its members in memory"), access));
         }
         split_access(access, module.layout(), &mut |ty| Ok(ty.is_aggregate()))?;
@@ -45,7 +49,9 @@ pub fn split_unaligned_accesses(module: &Module<'_>, _: &Route) -> Result<()> {
         !matches!(space, Some(Spir::PRIVATE | Spir::LOCAL))
             && access.accessed_type().is_some_and(|ty| u64::from(access.alignment()) < layout.store_size(ty.scalar()))
     };
-    instructions(module, |at| is_load_or_store(at) && is_unaligned(at)).into_iter().for_each(|access| split(layout, access));
+    instructions(module, |at| is_load_or_store(at) && is_unaligned(at))
+        .into_iter()
+        .for_each(|access| split(layout, access));
     Ok(())
 }
 
@@ -60,7 +66,8 @@ fn split<'c>(layout: Layout<'c>, access: Value<'c>) {
         return access.erase();
     }
     let load = |index| {
-        let load = builder.load(access.context().int(8 * size), place(index), alignment_at(size, index * u64::from(size)));
+        let load =
+            builder.load(access.context().int(8 * size), place(index), alignment_at(size, index * u64::from(size)));
         load.set_volatile(access.is_volatile());
         load
     };

@@ -23,7 +23,8 @@ pub fn read_arguments(module: &Module<'_>, target: &Vulkan) -> Result<()> {
     for kernel in module.definitions().filter(|function| function.is_kernel()).collect::<Vec<_>>() {
         let mut described = Kernel { push_bytes: 8 * interface.buffers().count() as u32, ..Kernel::default() };
         for (index, parameter) in kernel.parameters().enumerate() {
-            let argument = read(module, kernel, index, &mut described).map_err(|error| error.in_function(kernel.name()).at(parameter))?;
+            let argument = read(module, kernel, index, &mut described)
+                .map_err(|error| error.in_function(kernel.name()).at(parameter))?;
             described.arguments.push(argument);
         }
         for exit in kernel.instructions().filter(|at| at.is(Opcode::Ret) && at.operand_count() > 0) {
@@ -47,7 +48,9 @@ fn read<'c>(module: &Module<'c>, kernel: Function<'c>, index: usize, described: 
         return Ok(Argument::Shared { slot });
     }
     if object.is_none() && (ty.address_space() == Some(Spir::PRIVATE) || ty.is_aggregate()) {
-        return Err(Error::unsupported("a host cannot pass this parameter").with_help("pass a buffer, or a struct by value"));
+        return Err(
+            Error::unsupported("a host cannot pass this parameter").with_help("pass a buffer, or a struct by value")
+        );
     }
     let is_pointer = ty.is_pointer() && object.is_none();
     let size = if is_pointer { 8 } else { layout.alloc_size(object.unwrap_or(ty)) };
@@ -64,7 +67,10 @@ fn read<'c>(module: &Module<'c>, kernel: Function<'c>, index: usize, described: 
 impl Kernel {
     /// Each argument starts a word, and one of 8 bytes or more starts a pair of words.
     fn reserve(&mut self, size: u64) -> Result<(Area, u32)> {
-        let areas = [(Area::Push, &mut self.push_bytes, PUSH_BYTES.into()), (Area::Uniform, &mut self.uniform_bytes, MOST_UNIFORM_BYTES)];
+        let areas = [
+            (Area::Push, &mut self.push_bytes, PUSH_BYTES.into()),
+            (Area::Uniform, &mut self.uniform_bytes, MOST_UNIFORM_BYTES),
+        ];
         for (area, used, room) in areas {
             let offset = used.next_multiple_of(if size >= 8 { 8 } else { 4 });
             if size <= room - u64::from(offset) {
@@ -72,8 +78,11 @@ impl Kernel {
                 return Ok((area, offset));
             }
         }
-        Err(Error::new(ErrorKind::Limit, format!("the kernel's arguments pass the limit of {MOST_UNIFORM_BYTES} bytes"))
-            .with_help("pass the large ones as buffers"))
+        Err(Error::new(
+            ErrorKind::Limit,
+            format!("the kernel's arguments pass the limit of {MOST_UNIFORM_BYTES} bytes"),
+        )
+        .with_help("pass the large ones as buffers"))
     }
 }
 
@@ -95,7 +104,8 @@ impl<'c> Source<'_, 'c> {
         let size = self.layout.store_size(ty) as u32;
         let is_global = ty.address_space().is_some_and(|space| !matches!(space, Spir::PRIVATE | Spir::LOCAL));
         if is_global && offset.is_multiple_of(4) {
-            let pointer = Input::Pointer { area: self.area, index: (self.start + offset) / 4 }.read(self.module, builder);
+            let pointer =
+                Input::Pointer { area: self.area, index: (self.start + offset) / 4 }.read(self.module, builder);
             return builder.cast(Opcode::AddrSpaceCast, pointer, ty);
         }
         let piece = 1 << (offset | 4).trailing_zeros();
@@ -131,10 +141,13 @@ impl<'c> Source<'_, 'c> {
             for user in address.users() {
                 match user.opcode()? {
                     Opcode::AddrSpaceCast => pending.push((user, offset)),
-                    Opcode::GetElementPtr => pending.push((user, offset.wrapping_add_signed(self.layout.constant_offset(user)?))),
+                    Opcode::GetElementPtr => {
+                        pending.push((user, offset.wrapping_add_signed(self.layout.constant_offset(user)?)))
+                    }
                     Opcode::Load if user.ordering() == Ordering::NotAtomic => {
                         let is_wide_enough = !user.ty().is_pointer() || self.layout.store_size(user.ty()) == 8;
-                        (is_wide_enough && offset.checked_add(self.layout.store_size(user.ty()))? <= size).then_some(())?;
+                        (is_wide_enough && offset.checked_add(self.layout.store_size(user.ty()))? <= size)
+                            .then_some(())?;
                         loads.push((user, offset as u32));
                     }
                     _ => return None,

@@ -24,7 +24,8 @@ pub fn count_bits_in_words(module: &Module<'_>, route: &Route) -> Result<()> {
         for call in function.calls() {
             let e = Emitter::replacing(&helpers, call);
             let value = call.operand(0);
-            let result = if width(value.ty()) == 64 { in_two_words(&e, name, value) } else { in_one_word(&e, name, value) };
+            let result =
+                if width(value.ty()) == 64 { in_two_words(&e, name, value) } else { in_one_word(&e, name, value) };
             e.finish(Some(e.resize(result, call.ty(), false)));
         }
     }

@@ -77,8 +77,14 @@ impl<'c> Floats<'_, 'c> {
             Some("llvm.fma") => Some(self.call(e, Operation::Std(Std::fma), &arguments)),
             _ => match site.called_function().and_then(name_of).map(|name| name.instruction) {
                 Some(Instruction::Std(op)) => {
-                    let missing = || Error::unsupported(format!("{op:?} has no translation for Vulkan")).with_help("use plain code instead");
-                    Some(e.call(self.library.function(Operation::Std(op), arguments[0].ty()).ok_or_else(missing)?, &arguments))
+                    let missing = || {
+                        Error::unsupported(format!("{op:?} has no translation for Vulkan"))
+                            .with_help("use plain code instead")
+                    };
+                    Some(e.call(
+                        self.library.function(Operation::Std(op), arguments[0].ty()).ok_or_else(missing)?,
+                        &arguments,
+                    ))
                 }
                 _ => None,
             },
@@ -104,7 +110,11 @@ impl<'c> Floats<'_, 'c> {
         }
         // Vulkan's bound does not hold for the largest divisors, whose reciprocals are subnormal.
         let number = |exponent| divisor.ty().const_float(2f64.powi(exponent));
-        let size = if divisor.is_constant() { compute(e, "fabs", divisor.ty(), &[divisor]).unwrap_or(divisor) } else { e.intrinsic("llvm.fabs", &[divisor.ty()], &[divisor]) };
+        let size = if divisor.is_constant() {
+            compute(e, "fabs", divisor.ty(), &[divisor]).unwrap_or(divisor)
+        } else {
+            e.intrinsic("llvm.fabs", &[divisor.ty()], &[divisor])
+        };
         let scale = e.select(e.fcmp(FloatPredicate::Ogt, size, number(96)), number(-32), number(0));
         let scaled = |value| if scale == number(0) { value } else { e.fmul(value, scale) };
         scaled(estimate(&[dividend, scaled(divisor)]))
@@ -118,11 +128,19 @@ impl<'c> Floats<'_, 'c> {
             _ => value.fast_math().contains(FastMath::CONTRACT),
         };
         let site = e.site();
-        (may_fuse(site) && !e.fast_math.contains(FastMath::REASSOC) && site.ty().lanes().is_none_or(|lanes| lanes <= 4 && lanes > 1)).then_some(())?;
-        let side = (0..2).find(|side| site.operand(*side).is(FMul) && site.operand(*side).is_instruction() && may_fuse(site.operand(*side)))?;
+        (may_fuse(site)
+            && !e.fast_math.contains(FastMath::REASSOC)
+            && site.ty().lanes().is_none_or(|lanes| lanes <= 4 && lanes > 1))
+        .then_some(())?;
+        let side = (0..2).find(|side| {
+            site.operand(*side).is(FMul) && site.operand(*side).is_instruction() && may_fuse(site.operand(*side))
+        })?;
         let (product, addend) = (site.operand(side), site.operand(1 - side));
         let negated_if = |condition, value| if condition && site.is(FSub) { e.fneg(value) } else { value };
-        Some(multiply_add(e, &[negated_if(side == 1, product.operand(0)), product.operand(1), negated_if(side == 0, addend)]))
+        Some(multiply_add(
+            e,
+            &[negated_if(side == 1, product.operand(0)), product.operand(1), negated_if(side == 0, addend)],
+        ))
     }
 }
 
@@ -136,9 +154,17 @@ fn multiply_add<'c>(e: &Emitter<'_, 'c>, arguments: &[Value<'c>]) -> Value<'c> {
 
 /// That of a power of two, if both are normal.
 fn exact_reciprocal<'c>(e: &Emitter<'_, 'c>, divisor: Value<'c>) -> Option<Value<'c>> {
-    let (bits, fraction_bits) = (divisor.words()?[0], match width(divisor.ty()) { 16 => 10, 32 => 23, _ => 52 });
+    let (bits, fraction_bits) = (
+        divisor.words()?[0],
+        match width(divisor.ty()) {
+            16 => 10,
+            32 => 23,
+            _ => 52,
+        },
+    );
     let greatest = (1 << (width(divisor.ty()) - 1 - fraction_bits)) - 1;
-    let is_exact = bits.trailing_zeros() >= fraction_bits && (1..greatest - 1).contains(&(bits >> fraction_bits & greatest));
+    let is_exact =
+        bits.trailing_zeros() >= fraction_bits && (1..greatest - 1).contains(&(bits >> fraction_bits & greatest));
     is_exact.then(|| e.fdiv(divisor.ty().const_float(1.0), divisor))
 }
 
@@ -149,7 +175,11 @@ fn by_lane<'c>(e: &Emitter<'_, 'c>, scalar: impl Fn(&[Value<'c>]) -> Value<'c>) 
     e.composite(e.site().ty(), &results)
 }
 
-fn in_float<'c>(e: &Emitter<'_, 'c>, arguments: &[Value<'c>], wide: impl FnOnce(&[Value<'c>]) -> Value<'c>) -> Value<'c> {
+fn in_float<'c>(
+    e: &Emitter<'_, 'c>,
+    arguments: &[Value<'c>],
+    wide: impl FnOnce(&[Value<'c>]) -> Value<'c>,
+) -> Value<'c> {
     let ty = arguments[0].ty();
     if width(ty) != 16 {
         return wide(arguments);

@@ -46,12 +46,21 @@ pub fn pass_launch_values<'c>(module: &Module<'c>, target: &Vulkan) -> Result<()
     Ok(())
 }
 
-fn in_kernel<'c>(module: &Module<'c>, interface: &Interface, builder: &Builder<'c>, kernel: Function<'c>, input: Input) -> Value<'c> {
+fn in_kernel<'c>(
+    module: &Module<'c>,
+    interface: &Interface,
+    builder: &Builder<'c>,
+    kernel: Function<'c>,
+    input: Input,
+) -> Value<'c> {
     match (input, fixed_block_size(kernel)) {
         (Input::BlockSize { axis }, Some(size)) => module.context().const_i32(size[axis as usize]),
         (Input::BlockSize { axis }, None) => Input::Setting(Setting::BlockSize { axis }).read(module, builder),
         _ => {
-            let (_, offset) = interface.buffers().find(|(buffer, _)| input == Input::Address(*buffer)).expect("a buffer that is read is not empty");
+            let (_, offset) = interface
+                .buffers()
+                .find(|(buffer, _)| input == Input::Address(*buffer))
+                .expect("a buffer that is read is not empty");
             Input::Pointer { area: Area::Push, index: offset / 4 }.read(module, builder)
         }
     }

@@ -57,7 +57,9 @@ fn replace<'c>(e: &Emitter<'_, 'c>, table: Value<'c>) {
             let old = e.load(ty, a[0], 8);
             match (operation, a) {
                 (Some(operation), _) => _ = e.store(atomic_result(e, operation, old, a[1]), a[0], 8),
-                (_, &[_, expected, new]) => _ = e.store(e.select(e.icmp(IntPredicate::Eq, old, expected), new, old), a[0], 8),
+                (_, &[_, expected, new]) => {
+                    _ = e.store(e.select(e.icmp(IntPredicate::Eq, old, expected), new, old), a[0], 8)
+                }
                 _ => {}
             }
             old
@@ -72,13 +74,22 @@ fn replace<'c>(e: &Emitter<'_, 'c>, table: Value<'c>) {
 
 /// Threads in lockstep leave a loop together, so the work must lie within the loop in which the others wait. Its exit
 /// depends on what the unlocking reads, which keeps a driver from moving the work out.
-fn while_locked<'c>(e: &Emitter<'_, 'c>, table: Value<'c>, address: Value<'c>, work: impl FnOnce() -> Value<'c>) -> Value<'c> {
+fn while_locked<'c>(
+    e: &Emitter<'_, 'c>,
+    table: Value<'c>,
+    address: Value<'c>,
+    work: impl FnOnce() -> Value<'c>,
+) -> Value<'c> {
     let [free, taken] = [0, 1].map(|state| e.context().const_i32(state));
     let lock = e.offset(table, e.by(Opcode::LShr, e.by(Opcode::And, e.address(address), 8 * (LOCKS - 1)), 1u32));
     let [attempt, holding, test, done] = [(); 4].map(|()| e.block().function().append_block());
     e.branch(attempt);
     e.position_at_end(attempt);
-    e.branch_if(e.extract(e.cmpxchg(lock, free, taken, [Ordering::Acquire, Ordering::Monotonic], ""), 1), holding, test);
+    e.branch_if(
+        e.extract(e.cmpxchg(lock, free, taken, [Ordering::Acquire, Ordering::Monotonic], ""), 1),
+        holding,
+        test,
+    );
 
     e.position_at_end(holding);
     let (old, state) = (work(), e.atomic_rmw(RmwOp::Xchg, lock, free, Ordering::Release, ""));

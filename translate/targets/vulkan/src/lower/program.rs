@@ -32,7 +32,8 @@ pub fn internalise(module: &Module<'_>, _: &Route) -> Result<()> {
 }
 
 pub fn promote_allocas(module: &Module<'_>, _: &Route) -> Result<()> {
-    let has_variables = |function: &Function<'_>| function.entry().is_some_and(|at| at.instructions().any(|at| at.is(Opcode::Alloca)));
+    let has_variables =
+        |function: &Function<'_>| function.entry().is_some_and(|at| at.instructions().any(|at| at.is(Opcode::Alloca)));
     module.definitions().filter(has_variables).for_each(Function::promote_allocas);
     Ok(())
 }
@@ -60,7 +61,8 @@ pub fn copy_by_value_parameters(module: &Module<'_>, _: &Route) -> Result<()> {
 
 /// Also settles what the source says of its entry points.
 pub fn refuse_imports(module: &Module<'_>, _: &Route) -> Result<()> {
-    let functions = module.functions().filter(|at| !at.name_bytes().starts_with(b"llvm.") && !analysis::is_builtin(*at));
+    let functions =
+        module.functions().filter(|at| !at.name_bytes().starts_with(b"llvm.") && !analysis::is_builtin(*at));
     let functions = functions.filter(|at| passes::threads::WarpOperation::of(*at).is_none()).map(|function| *function);
     let mut symbols = functions.chain(module.globals().map(|variable| *variable));
     if let Some(import) = symbols.find(|symbol| symbol.is_declaration() && symbol.users().any(reaches_program)) {
@@ -72,7 +74,10 @@ pub fn refuse_imports(module: &Module<'_>, _: &Route) -> Result<()> {
         });
     }
     module.named_metadata("spirv.ExecutionMode").into_iter().for_each(apply_mode);
-    module.definitions().filter(|function| function.is_kernel()).try_for_each(|kernel| check_sizes(kernel).map_err(|error| error.in_function(kernel.name())))
+    module
+        .definitions()
+        .filter(|function| function.is_kernel())
+        .try_for_each(|kernel| check_sizes(kernel).map_err(|error| error.in_function(kernel.name())))
 }
 
 fn apply_mode(node: Metadata<'_>) {
@@ -90,12 +95,16 @@ fn apply_mode(node: Metadata<'_>) {
 fn check_sizes(kernel: Function<'_>) -> Result<()> {
     let threads = fixed_block_size(kernel).map(|size| size.into_iter().try_fold(1, u32::checked_mul));
     if matches!(threads, Some(None | Some(0))) {
-        return Err(Error::invalid("the kernel's fixed block size is zero or too large").with_help("correct or remove it"));
+        return Err(
+            Error::invalid("the kernel's fixed block size is zero or too large").with_help("correct or remove it")
+        );
     }
     match kernel.metadata("intel_reqd_sub_group_size").and_then(|node| node.operand(0)?.as_u32()) {
         None | Some(32) => Ok(()),
-        Some(size) => Err(Error::unsupported(format!("the kernel needs sub-groups of {size}, and on Vulkan they have 32"))
-            .with_help("ask for 32, or for no size")),
+        Some(size) => {
+            Err(Error::unsupported(format!("the kernel needs sub-groups of {size}, and on Vulkan they have 32"))
+                .with_help("ask for 32, or for no size"))
+        }
     }
 }
 

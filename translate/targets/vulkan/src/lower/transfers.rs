@@ -19,10 +19,14 @@ const MOST_UNROLLED_GENERIC: u64 = 8;
 
 pub fn expand_transfers(module: &Module<'_>, _: &Route) -> Result<()> {
     let layout = module.layout();
-    let is_large = |at: Value<'_>| at.operand(0).ty().is_aggregate() && layout.alloc_size(at.operand(0).ty()) > 4 * MOST_UNROLLED;
-    instructions(module, |at| at.is(Opcode::Store) && is_large(at)).into_iter().for_each(|store| store_in_bulk(module, store));
+    let is_large =
+        |at: Value<'_>| at.operand(0).ty().is_aggregate() && layout.alloc_size(at.operand(0).ty()) > 4 * MOST_UNROLLED;
+    instructions(module, |at| at.is(Opcode::Store) && is_large(at))
+        .into_iter()
+        .for_each(|store| store_in_bulk(module, store));
 
-    let is_transfer = |name: &str| matches!(name, "llvm.memcpy" | "llvm.memcpy.inline" | "llvm.memset" | "llvm.memset.inline");
+    let is_transfer =
+        |name: &str| matches!(name, "llvm.memcpy" | "llvm.memcpy.inline" | "llvm.memset" | "llvm.memset.inline");
     if !module.functions().any(|function| function.intrinsic_name().is_some_and(is_transfer) && function.has_uses()) {
         return Ok(());
     }
@@ -36,10 +40,12 @@ pub fn expand_transfers(module: &Module<'_>, _: &Route) -> Result<()> {
 
 /// A large aggregate that is constant, or that was loaded just to be stored, need not be in registers.
 fn store_in_bulk<'c>(module: &Module<'c>, store: Value<'c>) {
-    let (context, value, target, builder) = (module.context(), store.operand(0), store.operand(1), Builder::before(store));
+    let (context, value, target, builder) =
+        (module.context(), store.operand(0), store.operand(1), Builder::before(store));
     let length = context.int(64).const_int(module.layout().alloc_size(value.ty()));
     let transfer = |name, source: Value<'c>, source_alignment: Option<u32>, is_volatile: bool| {
-        let overloads: Vec<_> = [target.ty()].into_iter().chain(source_alignment.map(|_| source.ty())).chain([length.ty()]).collect();
+        let overloads: Vec<_> =
+            [target.ty()].into_iter().chain(source_alignment.map(|_| source.ty())).chain([length.ty()]).collect();
         let call = builder.intrinsic(name, &overloads, &[target, source, length, context.const_bool(is_volatile)]);
         for (index, bytes) in [store.alignment()].into_iter().chain(source_alignment).enumerate() {
             call.add_attribute(Place::Parameter(index), context.attribute("align", bytes.into()));
@@ -56,7 +62,11 @@ fn store_in_bulk<'c>(module: &Module<'c>, store: Value<'c>) {
         // The copy in between keeps what was loaded, whatever is written before the store.
         let copy = passes::edit::at_start(store.block().function()).alloca(value.ty(), None);
         let (source, volatile) = (value.operand(0), context.const_bool(value.is_volatile()));
-        let early = Builder::before(value).intrinsic("llvm.memcpy", &[copy.ty(), source.ty(), length.ty()], &[copy, source, length, volatile]);
+        let early = Builder::before(value).intrinsic(
+            "llvm.memcpy",
+            &[copy.ty(), source.ty(), length.ty()],
+            &[copy, source, length, volatile],
+        );
         early.add_attribute(Place::Parameter(0), context.attribute("align", copy.alignment().into()));
         early.add_attribute(Place::Parameter(1), context.attribute("align", value.alignment().into()));
         transfer("llvm.memcpy", copy, Some(copy.alignment()), store.is_volatile());
@@ -84,7 +94,15 @@ impl<'c> Transfer<'c> {
             true => call.promised_alignment(index).unwrap_or(1).min(16) as u32,
             false => 16,
         };
-        Self { call, builder, target, source, length, alignments: [0, 1].map(alignment), is_volatile: !volatile.is_zero() }
+        Self {
+            call,
+            builder,
+            target,
+            source,
+            length,
+            alignments: [0, 1].map(alignment),
+            is_volatile: !volatile.is_zero(),
+        }
     }
 
     /// Words move whatever the alignment. A later pass splits them on the side that needs it.
@@ -121,7 +139,9 @@ impl<'c> Transfer<'c> {
         } else {
             builder.mul(builder.resize(self.source, ty, false), ty.const_int(u64::MAX / 0xff))
         };
-        builder.store(value, place(self.target), alignment_at(self.alignments[0], offset)).set_volatile(self.is_volatile);
+        builder
+            .store(value, place(self.target), alignment_at(self.alignments[0], offset))
+            .set_volatile(self.is_volatile);
     }
 
     /// Moves the pieces from `start` up to `end`, in a loop just before the call.

@@ -25,21 +25,31 @@ pub fn move_variables_to_buffers<'c>(module: &Module<'c>, target: &Vulkan) -> Re
     let variables: Vec<_> = module.globals().filter(|variable| variable.address_space() != Spir::LOCAL).collect();
     // The host relocates addresses within the variables' buffer only.
     let linked: FxHashSet<_> = references(module).into_iter().flat_map(|(holder, named)| [holder, named]).collect();
-    let buffer_of = |at: Global<'c>| if at.is_read_only() && !linked.contains(&at) { Buffer::Constants } else { Buffer::Variables };
+    let buffer_of =
+        |at: Global<'c>| if at.is_read_only() && !linked.contains(&at) { Buffer::Constants } else { Buffer::Variables };
 
-    for (buffer, image) in [(Buffer::Constants, &mut interface.constants), (Buffer::Variables, &mut interface.variables)] {
+    for (buffer, image) in
+        [(Buffer::Constants, &mut interface.constants), (Buffer::Variables, &mut interface.variables)]
+    {
         let members: Vec<_> = variables.iter().copied().filter(|variable| buffer_of(*variable) == buffer).collect();
         if let Some(variable) = members.iter().find(|variable| variable.alignment() > BUFFER_ALIGNMENT) {
-            let cause = format!("the variable {} needs more than the {BUFFER_ALIGNMENT} bytes that its buffer is aligned to", variable.name());
+            let cause = format!(
+                "the variable {} needs more than the {BUFFER_ALIGNMENT} bytes that its buffer is aligned to",
+                variable.name()
+            );
             return Err(Error::unsupported(cause).with_help("lower its alignment, or pass it as a buffer"));
         }
-        let offsets = members.iter().map(|at| Ok((*at, image.reserve(layout, *at)?))).collect::<Result<FxHashMap<_, _>>>()?;
+        let offsets =
+            members.iter().map(|at| Ok((*at, image.reserve(layout, *at)?))).collect::<Result<FxHashMap<_, _>>>()?;
         // A narrow atomic operation works on its whole word.
         image.bytes.resize(image.bytes.len().next_multiple_of(4), 0);
         let address_of = |variable| offsets.get(&variable).map(|offset| Address { bases: 1, offset: *offset });
         let mut evaluator = Evaluator::new(layout, &address_of);
         for variable in &members {
-            variable.initializer().into_iter().try_for_each(|value| image.write(&mut evaluator, offsets[variable], value))?;
+            variable
+                .initializer()
+                .into_iter()
+                .try_for_each(|value| image.write(&mut evaluator, offsets[variable], value))?;
         }
         members.iter().for_each(|variable| replace_uses(module, *variable, buffer, offsets[variable]));
     }
@@ -53,7 +63,8 @@ fn replace_uses<'c>(module: &Module<'c>, variable: Global<'c>, buffer: Buffer, o
         let Some(function) = at.user.parent_function() else { continue };
         let address = addresses.entry(function).or_insert_with(|| {
             let builder = at_start(function);
-            let start = builder.offset(Input::Address(buffer).read(module, &builder), module.context().int(64).const_int(offset));
+            let start = builder
+                .offset(Input::Address(buffer).read(module, &builder), module.context().int(64).const_int(offset));
             builder.cast(Opcode::AddrSpaceCast, start, variable.ty())
         });
         at.user.set_operand(at.index, *address);

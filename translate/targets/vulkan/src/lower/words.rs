@@ -19,7 +19,8 @@ pub fn split<'c>(builder: &Builder<'c>, layout: Layout<'c>, value: Value<'c>, si
 pub fn join<'c>(builder: &Builder<'c>, layout: Layout<'c>, ty: Type<'c>, pieces: &[Value<'c>]) -> Value<'c> {
     let cast = if ty.scalar().is_pointer() { Opcode::IntToPtr } else { Opcode::BitCast };
     let lanes = regroup(builder, pieces, layout.bit_size(ty.scalar()) as u32).into_iter();
-    let lanes: Vec<_> = lanes.take(ty.lanes().unwrap_or(1) as usize).map(|at| builder.cast(cast, at, ty.scalar())).collect();
+    let lanes: Vec<_> =
+        lanes.take(ty.lanes().unwrap_or(1) as usize).map(|at| builder.cast(cast, at, ty.scalar())).collect();
     if ty.is_vector() { builder.composite(ty, &lanes) } else { lanes[0] }
 }
 
@@ -31,11 +32,13 @@ fn regroup<'c>(builder: &Builder<'c>, pieces: &[Value<'c>], width: u32) -> Vec<V
         _ => builder.binary(opcode, value, value.ty().const_int(bits.into())),
     };
     if own >= width {
-        let parts = |piece| (0..own / width).map(move |at| builder.resize(shifted(Opcode::LShr, piece, at * width), ty, false));
+        let parts =
+            |piece| (0..own / width).map(move |at| builder.resize(shifted(Opcode::LShr, piece, at * width), ty, false));
         return pieces.iter().copied().flat_map(parts).collect();
     }
     let merged = |group: &[Value<'c>]| {
-        let placed = group.iter().zip(0..).map(|(piece, at)| shifted(Opcode::Shl, builder.resize(*piece, ty, false), at * own));
+        let placed =
+            group.iter().zip(0..).map(|(piece, at)| shifted(Opcode::Shl, builder.resize(*piece, ty, false), at * own));
         placed.reduce(|low, high| builder.or(low, high))
     };
     pieces.chunks((width / own) as usize).filter_map(merged).collect()

@@ -33,7 +33,11 @@ fn common_ancestor(nodes: &[Node], mut a: usize, mut b: usize) -> usize {
         a = if nodes[nodes[a].skip].depth >= nodes[b].depth { nodes[a].skip } else { nodes[a].parent };
     }
     while a != b {
-        (a, b) = if nodes[a].skip == nodes[b].skip { (nodes[a].parent, nodes[b].parent) } else { (nodes[a].skip, nodes[b].skip) };
+        (a, b) = if nodes[a].skip == nodes[b].skip {
+            (nodes[a].parent, nodes[b].parent)
+        } else {
+            (nodes[a].skip, nodes[b].skip)
+        };
     }
     a
 }

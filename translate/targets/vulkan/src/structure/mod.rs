@@ -18,7 +18,10 @@ pub enum Step {
     /// A block, but for its terminator.
     Code(usize),
     /// Gives the phis of `to` their values.
-    Edge { from: usize, to: usize },
+    Edge {
+        from: usize,
+        to: usize,
+    },
     /// Gives the function its result.
     Return(usize),
     SetLabel(u32),
@@ -179,7 +182,8 @@ impl<'a, 'c> Planner<'a, 'c> {
             }
         }
         let headers = 0..of_loop.header_count;
-        let jumps = predecessors.iter().enumerate().map(|(place, from)| from.len() + usize::from(headers.contains(&place)));
+        let jumps =
+            predecessors.iter().enumerate().map(|(place, from)| from.len() + usize::from(headers.contains(&place)));
         let body = Body { index, jumps: jumps.collect(), dominated: dominators::children(&predecessors, headers.end) };
         let first = body.dominated[of_loop.members.len()].iter().rev().copied().collect();
         self.sequence(&body, first, headers.end, depth);
@@ -254,14 +258,26 @@ impl<'a, 'c> Planner<'a, 'c> {
         }
     }
 
-    fn branch(&mut self, body: &Body, block: usize, terminator: Value<'c>, targets: &[usize], depth: usize) -> (usize, bool) {
+    fn branch(
+        &mut self,
+        body: &Body,
+        block: usize,
+        terminator: Value<'c>,
+        targets: &[usize],
+        depth: usize,
+    ) -> (usize, bool) {
         let is_switch = terminator.is(Opcode::Switch);
         // Drivers make a switch of a loop and branches.
         let inner = depth + if is_switch { 2 } else { 1 };
-        let inside = Some(inner).filter(|inner| *inner <= self.rules.deepest && !(is_switch && self.rules.guards_cases));
+        let inside =
+            Some(inner).filter(|inner| *inner <= self.rules.deepest && !(is_switch && self.rules.guards_cases));
         let mut open = 0;
         for (position, &target) in targets.iter().enumerate() {
-            self.steps.extend((position == 0).then_some(if is_switch { Step::Switch(block) } else { Step::If(Condition::Branch(block)) }));
+            self.steps.extend((position == 0).then_some(if is_switch {
+                Step::Switch(block)
+            } else {
+                Step::If(Condition::Branch(block))
+            }));
             self.steps.extend(if is_switch { Some(Step::Case(target)) } else { (position == 1).then_some(Step::Else) });
             open += self.arm(body, block, target, inside);
         }

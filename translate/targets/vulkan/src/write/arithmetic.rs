@@ -66,7 +66,9 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
         if ty.scalar().is_float() && opcode != Opcode::FDiv {
             self.keep_exact(instruction, id);
         }
-        for (is_promised, promise) in [(instruction.has_nsw(), Decoration::NoSignedWrap), (instruction.has_nuw(), Decoration::NoUnsignedWrap)] {
+        for (is_promised, promise) in
+            [(instruction.has_nsw(), Decoration::NoSignedWrap), (instruction.has_nuw(), Decoration::NoUnsignedWrap)]
+        {
             if is_promised {
                 self.writer.spirv.decorate(id, promise, &[]);
             }
@@ -91,7 +93,10 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
         let ty = instruction.ty();
         let is_arithmetic = |user: Value<'c>| {
             matches!(user.opcode(), Some(Opcode::FAdd | Opcode::FSub | Opcode::FMul | Opcode::FDiv | Opcode::FCmp))
-                || matches!(passes::edit::called_intrinsic(user), Some("llvm.fmuladd" | "llvm.fma" | "llvm.maxnum" | "llvm.minnum"))
+                || matches!(
+                    passes::edit::called_intrinsic(user),
+                    Some("llvm.fmuladd" | "llvm.fma" | "llvm.maxnum" | "llvm.minnum")
+                )
         };
         if instruction.users().all(is_arithmetic) && !self.lacks(ty) {
             return match change {
@@ -161,7 +166,11 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
                 let either = self.emit(Op::LogicalOr, ty, &tests)?;
                 if predicate == Uno { Ok(either) } else { self.emit(Op::LogicalNot, ty, &[either]) }
             }
-            _ => self.emit(mapping::FLOAT_COMPARISONS.spirv(predicate).ok_or_else(|| not_legal("this comparison"))?, ty, operands),
+            _ => self.emit(
+                mapping::FLOAT_COMPARISONS.spirv(predicate).ok_or_else(|| not_legal("this comparison"))?,
+                ty,
+                operands,
+            ),
         }
     }
 }

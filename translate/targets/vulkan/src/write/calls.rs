@@ -120,13 +120,21 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
             _ => Scope::Device,
         };
         let memory = call.operand(2).as_u32().map(Semantics::from_bits_retain).map_or(ALL_MEMORY, |stated| {
-            let global = if stated.contains(Semantics::CROSS_WORKGROUP_MEMORY) { Semantics::UNIFORM_MEMORY } else { Semantics::empty() };
+            let global = if stated.contains(Semantics::CROSS_WORKGROUP_MEMORY) {
+                Semantics::UNIFORM_MEMORY
+            } else {
+                Semantics::empty()
+            };
             stated & ALL_MEMORY | global
         });
         if execution == Scope::Subgroup {
             self.writer.spirv.features.assume(Capability::GroupNonUniform);
         }
-        let operands = [self.writer.scope(execution), self.writer.scope(reach), self.writer.word(semantics(Ordering::AcqRel, memory).bits())];
+        let operands = [
+            self.writer.scope(execution),
+            self.writer.scope(reach),
+            self.writer.word(semantics(Ordering::AcqRel, memory).bits()),
+        ];
         self.code.push(Op::ControlBarrier, &operands);
     }
 
@@ -141,7 +149,9 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
             }
             _ => return Err(not_legal(format_args!("Op{op:?}"))),
         };
-        [Capability::GroupNonUniform, capability].into_iter().for_each(|needed| self.writer.spirv.features.assume(needed));
+        [Capability::GroupNonUniform, capability]
+            .into_iter()
+            .for_each(|needed| self.writer.spirv.features.assume(needed));
         self.emit(op, call.ty(), &arguments)
     }
 }

@@ -14,10 +14,20 @@ use crate::structure::{Condition, Labels, Step};
 /// One that has begun and not ended.
 enum Construct {
     /// `otherwise` is the block of the second arm, until that begins.
-    If { merge: Id, otherwise: Option<Id> },
+    If {
+        merge: Id,
+        otherwise: Option<Id>,
+    },
     /// The arms that have not begun, by the block that they lead to.
-    Switch { merge: Id, arms: FxHashMap<usize, Id> },
-    Loop { merge: Id, header: Id, next: Id },
+    Switch {
+        merge: Id,
+        arms: FxHashMap<usize, Id>,
+    },
+    Loop {
+        merge: Id,
+        header: Id,
+        next: Id,
+    },
 }
 
 struct Control<'a, 'w, 'm, 'c> {
@@ -71,7 +81,8 @@ impl<'c> Control<'_, '_, '_, 'c> {
             Step::Loop(index) => self.begin_loop(index),
             Step::Else | Step::Case(_) => self.next_arm(step),
             Step::Break => {
-                let innermost = self.constructs.iter().rev().find(|construct| matches!(construct, Construct::Loop { .. }));
+                let innermost =
+                    self.constructs.iter().rev().find(|construct| matches!(construct, Construct::Loop { .. }));
                 let Some(&Construct::Loop { merge, .. }) = innermost else { unreachable!("only a loop has exits") };
                 self.branch(merge);
             }
@@ -141,7 +152,8 @@ impl<'c> Control<'_, '_, '_, 'c> {
 
     fn begin_switch(&mut self, block: usize) -> Result<()> {
         let (nest, switch, [merge]) = (self.f.nest, self.terminator(block), self.fresh());
-        let arms: FxHashMap<_, _> = nest.successors[block].iter().map(|to| (*to, self.f.writer.spirv.fresh())).collect();
+        let arms: FxHashMap<_, _> =
+            nest.successors[block].iter().map(|to| (*to, self.f.writer.spirv.fresh())).collect();
         let mut operands = vec![self.terminator_operand(block)?, arms[&nest.successors[block][0]]];
         for (value, target) in switch.cases() {
             operands.extend(literal(value));
@@ -202,6 +214,10 @@ impl<'c> Control<'_, '_, '_, 'c> {
 }
 
 fn unrolling(hints: Metadata<'_>) -> Option<LoopControl> {
-    let has = |name: &str| hints.operands().any(|hint| hint.operand(0).and_then(Metadata::bytes) == Some(name.as_bytes()));
-    HINTS.iter().find(|row| row.1.intersects(LoopControl::UNROLL | LoopControl::DONT_UNROLL) && has(row.0)).map(|row| row.1)
+    let has =
+        |name: &str| hints.operands().any(|hint| hint.operand(0).and_then(Metadata::bytes) == Some(name.as_bytes()));
+    HINTS
+        .iter()
+        .find(|row| row.1.intersects(LoopControl::UNROLL | LoopControl::DONT_UNROLL) && has(row.0))
+        .map(|row| row.1)
 }

@@ -33,17 +33,34 @@ pub(super) struct FunctionWriter<'w, 'm, 'c> {
 }
 
 /// Returns each callee, with the depth of the call.
-pub(super) fn define<'c>(writer: &mut Writer<'_, 'c>, function: Function<'c>, rules: Rules) -> Result<Vec<(Function<'c>, usize)>> {
+pub(super) fn define<'c>(
+    writer: &mut Writer<'_, 'c>,
+    function: Function<'c>,
+    rules: Rules,
+) -> Result<Vec<(Function<'c>, usize)>> {
     let nest = LoopNest::of(function);
     if rules.guards_cases && nest.loops.iter().any(|inner| inner.is_flattened) {
-        let cause = format!("loops in a function with barriers or warp operations nest past the limit of {DEEPEST_LOOP}");
+        let cause =
+            format!("loops in a function with barriers or warp operations nest past the limit of {DEEPEST_LOOP}");
         return Err(Error::new(ErrorKind::Limit, cause).with_help("move the deep loops to a function of their own"));
     }
     let plan = structure::plan(&nest, rules);
     let (id, outer) = (writer.symbols[&*function], writer.spirv.references.begin());
     let (code, prologue, values, spills, phis, copies) = Default::default();
     let scopes = Scopes::of(&plan.steps, nest.blocks.len());
-    let mut this = FunctionWriter { writer, function, nest: &nest, code, current: 0, scopes, prologue, values, spills, phis, copies };
+    let mut this = FunctionWriter {
+        writer,
+        function,
+        nest: &nest,
+        code,
+        current: 0,
+        scopes,
+        prologue,
+        values,
+        spills,
+        phis,
+        copies,
+    };
     this.begin(id)?;
     this.find_variables()?;
     control::write(&mut this, &plan.steps)?;
@@ -54,7 +71,9 @@ pub(super) fn define<'c>(writer: &mut Writer<'_, 'c>, function: Function<'c>, ru
     writer.spirv.references.end(outer, id);
     writer.spirv.name(id, function.name_bytes());
     let calls = nest.blocks.iter().zip(plan.depths).flat_map(|(block, depth)| {
-        block.instructions().filter_map(move |call| Some((call.called_function().filter(|at| !at.is_declaration())?, depth)))
+        block
+            .instructions()
+            .filter_map(move |call| Some((call.called_function().filter(|at| !at.is_declaration())?, depth)))
     });
     Ok(calls.collect())
 }
@@ -62,7 +81,8 @@ pub(super) fn define<'c>(writer: &mut Writer<'_, 'c>, function: Function<'c>, ru
 impl<'c> FunctionWriter<'_, '_, 'c> {
     fn begin(&mut self, id: Id) -> Result<()> {
         let result = self.writer.ty(self.function.signature().result())?;
-        let types = self.function.parameters().map(|parameter| self.writer.ty(parameter.ty())).collect::<Result<Vec<_>>>()?;
+        let types =
+            self.function.parameters().map(|parameter| self.writer.ty(parameter.ty())).collect::<Result<Vec<_>>>()?;
         let signature = self.writer.spirv.function_type(result, &types)?;
         self.prologue.push_value(Op::Function, Operand { id, ty: result }, &[FunctionControl::NONE.bits(), signature]);
         for (parameter, ty) in self.function.parameters().zip(types) {

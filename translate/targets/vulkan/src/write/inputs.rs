@@ -32,7 +32,9 @@ pub(super) struct Inputs<'c> {
 
 impl<'c> Inputs<'c> {
     pub fn new(module: &Module<'c>) -> Self {
-        let is_constant = |at: &Function<'c>| name_of(*at).is_some_and(|name| name.instruction == Instruction::Core(Op::SpecConstant));
+        let is_constant = |at: &Function<'c>| {
+            name_of(*at).is_some_and(|name| name.instruction == Instruction::Core(Op::SpecConstant))
+        };
         let calls = module.functions().filter(is_constant).flat_map(Function::calls);
         Self { taken_ids: calls.filter_map(|call| call.operand(0).as_u32()).collect(), ..Self::default() }
     }
@@ -64,12 +66,17 @@ impl<'c> Writer<'_, 'c> {
 
     /// For a call of `__spirv_SpecConstant`.
     pub fn source_constant(&mut self, call: Value<'c>) -> Result<Id> {
-        let (spec_id, default, ty) = (call.operand(0).as_u32().unwrap_or_default(), call.operand(1), self.ty(call.ty())?);
+        let (spec_id, default, ty) =
+            (call.operand(0).as_u32().unwrap_or_default(), call.operand(1), self.ty(call.ty())?);
         let (op, literal) = match call.ty().is_bool() {
             true => (if default.is_zero() { Op::SpecConstantFalse } else { Op::SpecConstantTrue }, Vec::new()),
             false => (Op::SpecConstant, literal(default)),
         };
-        Ok(*self.inputs.source_constants.entry((spec_id, ty)).or_insert_with(|| self.spirv.spec_constant(op, ty, &literal, spec_id).id))
+        Ok(*self
+            .inputs
+            .source_constants
+            .entry((spec_id, ty))
+            .or_insert_with(|| self.spirv.spec_constant(op, ty, &literal, spec_id).id))
     }
 
     fn specialised(&mut self, op: Op, a: Id, b: Id) -> Id {
@@ -86,7 +93,8 @@ impl<'c> Writer<'_, 'c> {
 
     /// The elements of `unit` bytes in an array that has `fixed` of them before its parts. No array may be empty.
     pub fn grown_length(&mut self, fixed: u32, unit: u32, parts: &[Part]) -> Id {
-        let [zero, one, four, slack, step, per_step] = [0, 1, 4, PART_ALIGNMENT - 1, PART_ALIGNMENT, PART_ALIGNMENT / unit].map(|number| self.word(number));
+        let [zero, one, four, slack, step, per_step] =
+            [0, 1, 4, PART_ALIGNMENT - 1, PART_ALIGNMENT, PART_ALIGNMENT / unit].map(|number| self.word(number));
         let mut length = self.word(fixed);
         for part in parts {
             let bytes = match *part {
@@ -128,11 +136,14 @@ impl<'c> Writer<'_, 'c> {
         let (described, word) = (&self.interface.kernels[kernel.name_bytes()], self.word_type());
         let (fields, stride) = match area {
             Area::Push => (vec![word; described.push_bytes as usize / 4], 4),
-            Area::Uniform => (vec![self.spirv.vector_type(word, 4)?; described.uniform_bytes.div_ceil(16) as usize], 16),
+            Area::Uniform => {
+                (vec![self.spirv.vector_type(word, 4)?; described.uniform_bytes.div_ceil(16) as usize], 16)
+            }
         };
         let block = self.spirv.struct_type(&fields)?;
         self.spirv.decorate(block, Decoration::Block, &[]);
-        (0..fields.len() as u32).for_each(|member| self.spirv.decorate_member(block, member, Decoration::Offset, &[member * stride]));
+        (0..fields.len() as u32)
+            .for_each(|member| self.spirv.decorate_member(block, member, Decoration::Offset, &[member * stride]));
         let id = self.plain_variable(class_of(area), block)?;
         if area == Area::Uniform {
             self.spirv.decorate(id, Decoration::DescriptorSet, &[SET]);
@@ -164,13 +175,15 @@ impl FunctionWriter<'_, '_, '_> {
                 let (variable, word) = (self.writer.area_variable(self.function, area)?, self.writer.word_type());
                 self.writer.spirv.references.note(variable);
                 let path = if area == Area::Push { vec![index] } else { vec![index / 4, index % 4] };
-                let operands: Vec<_> = [variable].into_iter().chain(path.into_iter().map(|step| self.writer.word(step))).collect();
+                let operands: Vec<_> =
+                    [variable].into_iter().chain(path.into_iter().map(|step| self.writer.word(step))).collect();
                 let pointer = self.writer.spirv.typed_pointer(class_of(area), word);
                 let address = self.emit_typed(Op::AccessChain, pointer, &operands);
                 Ok(self.emit_typed(Op::Load, word, &[address]))
             }
             Input::Pointer { area, index } => {
-                let halves = [self.input(Input::Word { area, index })?, self.input(Input::Word { area, index: index + 1 })?];
+                let halves =
+                    [self.input(Input::Word { area, index })?, self.input(Input::Word { area, index: index + 1 })?];
                 let pair = self.emit(Op::CompositeConstruct, int.vector(2), &halves)?;
                 self.emit(Op::Bitcast, int.context().int(64), &[pair])
             }

@@ -10,7 +10,8 @@ use super::{Writer, function::FunctionWriter, not_legal};
 use crate::lower::{PRIVATE_ARRAY, SHARED_ARRAY};
 
 /// The names that front ends give to scopes within a block. Any other is taken for the device, which is Vulkan's widest.
-const WITHIN_BLOCK: [&str; 7] = ["singlethread", "work_item", "subgroup", "sub_group", "wavefront", "workgroup", "block"];
+const WITHIN_BLOCK: [&str; 7] =
+    ["singlethread", "work_item", "subgroup", "sub_group", "wavefront", "workgroup", "block"];
 
 pub(super) const ALL_MEMORY: Semantics = Semantics::UNIFORM_MEMORY.union(Semantics::WORKGROUP_MEMORY);
 
@@ -28,7 +29,9 @@ pub(super) fn semantics(ordering: Ordering, memory: Semantics) -> Semantics {
         _ if memory.is_empty() => Semantics::empty(),
         Ordering::Acquire => memory | Semantics::ACQUIRE | Semantics::MAKE_VISIBLE,
         Ordering::Release => memory | Semantics::RELEASE | Semantics::MAKE_AVAILABLE,
-        Ordering::AcqRel | Ordering::SeqCst => memory | Semantics::ACQUIRE_RELEASE | Semantics::MAKE_AVAILABLE | Semantics::MAKE_VISIBLE,
+        Ordering::AcqRel | Ordering::SeqCst => {
+            memory | Semantics::ACQUIRE_RELEASE | Semantics::MAKE_AVAILABLE | Semantics::MAKE_VISIBLE
+        }
         _ => Semantics::empty(),
     }
 }
@@ -38,10 +41,16 @@ impl Writer<'_, '_> {
         for variable in self.module.globals() {
             let (ty, class) = (variable.value_type(), class_of(*variable));
             let content = match self.interface.growth.get(variable.name_bytes()) {
-                _ if class == StorageClass::PhysicalStorageBuffer => return Err(not_legal("this variable").at(*variable)),
+                _ if class == StorageClass::PhysicalStorageBuffer => {
+                    return Err(not_legal("this variable").at(*variable));
+                }
                 Some(parts) => {
                     let element = ty.element().unwrap_or(ty);
-                    let length = self.grown_length(ty.member_count() as u32, self.module.layout().alloc_size(element) as u32, parts);
+                    let length = self.grown_length(
+                        ty.member_count() as u32,
+                        self.module.layout().alloc_size(element) as u32,
+                        parts,
+                    );
                     let element = self.ty(element)?;
                     self.spirv.array_type(element, length)?
                 }
@@ -73,7 +82,8 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
     pub fn address(&mut self, gep: Value<'c>) -> Result<Option<Id>> {
         let (class, long) = (class_of(gep), gep.context().int(64));
         if class != StorageClass::PhysicalStorageBuffer {
-            let (element, operands) = (self.writer.ty(gep.gep_source_type())?, [self.symbol(gep.operand(0)), self.operand(gep, 1)?]);
+            let (element, operands) =
+                (self.writer.ty(gep.gep_source_type())?, [self.symbol(gep.operand(0)), self.operand(gep, 1)?]);
             let ty = self.writer.spirv.typed_pointer(class, element);
             return Ok(Some(self.emit_typed(Op::AccessChain, ty, &operands)));
         }
@@ -130,7 +140,8 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
     }
 
     pub fn access(&mut self, access: Value<'c>) -> Result<Option<Id>> {
-        let (address, ty) = (access.operand(access.address_index().unwrap_or(0)), access.accessed_type().expect("it is an access"));
+        let (address, ty) =
+            (access.operand(access.address_index().unwrap_or(0)), access.accessed_type().expect("it is an access"));
         let class = class_of(address);
         // What memory holds of a pointer is as wide as the module says.
         let stored = match ty.address_space().filter(|_| class == StorageClass::PhysicalStorageBuffer) {
@@ -159,7 +170,8 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
         if class == StorageClass::Private {
             return Words::new();
         }
-        let (mut mask, mut operands, is_global) = (MemoryAccess::NON_PRIVATE_POINTER, Words::new(), class != StorageClass::Workgroup);
+        let (mut mask, mut operands, is_global) =
+            (MemoryAccess::NON_PRIVATE_POINTER, Words::new(), class != StorageClass::Workgroup);
         if is_global {
             mask |= MemoryAccess::ALIGNED;
             operands.push(access.alignment());
@@ -167,7 +179,8 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
         mask.set(MemoryAccess::NONTEMPORAL, access.metadata("nontemporal").is_some());
         if access.is_volatile() {
             let is_load = access.is(Opcode::Load);
-            mask |= MemoryAccess::VOLATILE | if is_load { MemoryAccess::MAKE_POINTER_VISIBLE } else { MemoryAccess::MAKE_POINTER_AVAILABLE };
+            mask |= MemoryAccess::VOLATILE
+                | if is_load { MemoryAccess::MAKE_POINTER_VISIBLE } else { MemoryAccess::MAKE_POINTER_AVAILABLE };
             operands.push(self.writer.scope(if is_global { Scope::Device } else { Scope::Workgroup }));
         }
         operands.insert(0, mask.bits());
@@ -192,11 +205,21 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
         let scope = self.writer.scope(if is_shared { Scope::Workgroup } else { named_scope(&access.sync_scope()) });
         let volatile = if access.is_volatile() { Semantics::VOLATILE } else { Semantics::empty() };
         let mut operands: Words = [self.pointer(address, cell)?, scope].into_iter().collect();
-        operands.extend(orderings(access).into_iter().map(|order| self.writer.word((semantics(order, ALL_MEMORY) | volatile).bits())));
+        operands.extend(
+            orderings(access)
+                .into_iter()
+                .map(|order| self.writer.word((semantics(order, ALL_MEMORY) | volatile).bits())),
+        );
         // SPIR-V has the new value before the expected one.
-        for (_, value) in access.operands().enumerate().rev().filter(|(index, _)| access.address_index() != Some(*index)) {
+        for (_, value) in
+            access.operands().enumerate().rev().filter(|(index, _)| access.address_index() != Some(*index))
+        {
             let id = self.value(value)?;
-            operands.push(if ty.is_pointer() { self.resize(id, ty, cell, Op::UConvert)? } else { self.reinterpret(id, ty, cell)? });
+            operands.push(if ty.is_pointer() {
+                self.resize(id, ty, cell, Op::UConvert)?
+            } else {
+                self.reinterpret(id, ty, cell)?
+            });
         }
         let op = match access.opcode() {
             Some(Opcode::Store) => {
@@ -208,7 +231,11 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
             _ => mapping::ATOMICS.spirv(access.rmw_op()).ok_or_else(|| not_legal("this atomic operation"))?,
         };
         let bits = self.emit(op, cell, &operands)?;
-        let old = if ty.is_pointer() { self.resize(bits, cell, ty, Op::UConvert)? } else { self.reinterpret(bits, cell, ty)? };
+        let old = if ty.is_pointer() {
+            self.resize(bits, cell, ty, Op::UConvert)?
+        } else {
+            self.reinterpret(bits, cell, ty)?
+        };
         if op != Op::AtomicCompareExchange {
             return Ok(Some(old));
         }
@@ -217,7 +244,8 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
     }
 
     pub fn fence(&mut self, ordering: Ordering, scope: &str) -> Result<()> {
-        let operands = [self.writer.scope(named_scope(scope)), self.writer.word(semantics(ordering, ALL_MEMORY).bits())];
+        let operands =
+            [self.writer.scope(named_scope(scope)), self.writer.word(semantics(ordering, ALL_MEMORY).bits())];
         self.code.push(Op::MemoryBarrier, &operands);
         Ok(())
     }

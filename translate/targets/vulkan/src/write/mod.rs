@@ -38,7 +38,8 @@ pub fn translate(legal: &Legal<'_>, options: &Options) -> Result<spv::Module> {
     let (module, none, version) = (legal.module(), Extensions::default(), version(options)?);
     let allowed = Allowed { extensions: &none, earliest: version, latest: version, latest_for_hints: version };
     let flavour = [Capability::Shader, Capability::VulkanMemoryModel, Capability::PhysicalStorageBufferAddresses];
-    let spirv = Builder::new(Features::new(allowed, &flavour), AddressingModel::PhysicalStorageBuffer64, MemoryModel::Vulkan);
+    let spirv =
+        Builder::new(Features::new(allowed, &flavour), AddressingModel::PhysicalStorageBuffer64, MemoryModel::Vulkan);
     let (types, inputs, symbols) = (Types::default(), Inputs::new(module), FxHashMap::default());
     let mut writer = Writer { module, interface: &legal.interface, options, spirv, types, inputs, symbols };
 
@@ -59,7 +60,8 @@ fn version(options: &Options) -> Result<Version> {
     if version >= Version::V1_5 && options.max_version.is_none_or(|ceiling| version <= ceiling) {
         return Ok(version);
     }
-    Err(Error::new(ErrorKind::NeedsVersion, "the Vulkan target needs SPIR-V 1.5 or 1.6").with_help("leave out --spirv-version and --spirv-max-version"))
+    Err(Error::new(ErrorKind::NeedsVersion, "the Vulkan target needs SPIR-V 1.5 or 1.6")
+        .with_help("leave out --spirv-version and --spirv-max-version"))
 }
 
 impl<'c> Writer<'_, 'c> {
@@ -81,10 +83,16 @@ impl<'c> Writer<'_, 'c> {
         let convergent: FxHashSet<_> = analysis::with_callers(meetings, |_| true).into_iter().collect();
         let mut depths = FxHashMap::default();
         for function in order {
-            let (start, height) = (depths.get(&function).copied().unwrap_or(0), heights.get(&function).copied().unwrap_or(0));
+            let (start, height) =
+                (depths.get(&function).copied().unwrap_or(0), heights.get(&function).copied().unwrap_or(0));
             let room = DEEPEST.saturating_sub(start + 2 * height);
-            let rules = Rules { deepest: if height == 0 { room } else { room / 2 }, guards_cases: convergent.contains(&function) };
-            for (callee, depth) in function::define(self, function, rules).map_err(|error| error.in_function(function.name()))? {
+            let rules = Rules {
+                deepest: if height == 0 { room } else { room / 2 },
+                guards_cases: convergent.contains(&function),
+            };
+            for (callee, depth) in
+                function::define(self, function, rules).map_err(|error| error.in_function(function.name()))?
+            {
                 let deepest = depths.entry(callee).or_default();
                 *deepest = (start + depth).max(*deepest);
             }

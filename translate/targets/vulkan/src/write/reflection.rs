@@ -23,7 +23,11 @@ impl<'c> Writer<'_, 'c> {
         let operands = [ids.to_vec(), self.words(numbers)].concat();
         let set = self.spirv.instruction_set(b"NonSemantic.ClspvReflection.5");
         let result = Operand { ty: self.spirv.declare_type(Op::TypeVoid, &[]), id: self.spirv.fresh() };
-        self.spirv.section(Section::Definitions).push_value(Op::ExtInst, result, &[&[set, op as u32], &operands[..]].concat());
+        self.spirv.section(Section::Definitions).push_value(
+            Op::ExtInst,
+            result,
+            &[&[set, op as u32], &operands[..]].concat(),
+        );
         result.id
     }
 
@@ -38,9 +42,17 @@ impl<'c> Writer<'_, 'c> {
         let interface = self.interface;
         for (buffer, offset) in interface.buffers() {
             match buffer {
-                Buffer::Constants => self.describe_data(Reflect::ConstantDataPointerPushConstant, offset, &interface.constants.bytes),
-                Buffer::Variables => self.describe_data(Reflect::ProgramScopeVariablePointerPushConstant, offset, &interface.variables.bytes),
-                Buffer::Printf => _ = self.state(Reflect::PrintfBufferPointerPushConstant, &[], &[offset, 8, PRINTF_BYTES]),
+                Buffer::Constants => {
+                    self.describe_data(Reflect::ConstantDataPointerPushConstant, offset, &interface.constants.bytes)
+                }
+                Buffer::Variables => self.describe_data(
+                    Reflect::ProgramScopeVariablePointerPushConstant,
+                    offset,
+                    &interface.variables.bytes,
+                ),
+                Buffer::Printf => {
+                    _ = self.state(Reflect::PrintfBufferPointerPushConstant, &[], &[offset, 8, PRINTF_BYTES])
+                }
             }
         }
         for relocation in &interface.variables.relocations {
@@ -61,13 +73,17 @@ impl<'c> Writer<'_, 'c> {
         let kernel = self.state(Reflect::Kernel, &ids, &[]);
         for (argument, ordinal) in arguments.iter().zip(0..) {
             let (op, numbers) = match *argument {
-                Argument::Bytes { area: Area::Push, offset, size, is_pointer } => {
-                    (if is_pointer { Reflect::ArgumentPointerPushConstant } else { Reflect::ArgumentPodPushConstant }, vec![ordinal, offset, size])
+                Argument::Bytes { area: Area::Push, offset, size, is_pointer } => (
+                    if is_pointer { Reflect::ArgumentPointerPushConstant } else { Reflect::ArgumentPodPushConstant },
+                    vec![ordinal, offset, size],
+                ),
+                Argument::Bytes { area: Area::Uniform, offset, size, is_pointer } => (
+                    if is_pointer { Reflect::ArgumentPointerUniform } else { Reflect::ArgumentPodUniform },
+                    vec![ordinal, SET, BINDING, offset, size],
+                ),
+                Argument::Shared { slot } => {
+                    (Reflect::ArgumentWorkgroup, vec![ordinal, self.inputs.spec_id(Setting::SharedBytes { slot }), 1])
                 }
-                Argument::Bytes { area: Area::Uniform, offset, size, is_pointer } => {
-                    (if is_pointer { Reflect::ArgumentPointerUniform } else { Reflect::ArgumentPodUniform }, vec![ordinal, SET, BINDING, offset, size])
-                }
-                Argument::Shared { slot } => (Reflect::ArgumentWorkgroup, vec![ordinal, self.inputs.spec_id(Setting::SharedBytes { slot }), 1]),
             };
             self.state(op, &[kernel], &numbers);
         }

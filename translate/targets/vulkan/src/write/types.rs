@@ -71,9 +71,11 @@ impl<'c> Writer<'_, 'c> {
         let (source, ty) = (constant.ty(), self.ty(constant.ty())?);
         let Operand { id, .. } = match constant.kind() {
             ValueKind::Undef | ValueKind::Poison => self.spirv.declare_constant(Op::Undef, ty, &[]),
-            ValueKind::Int if source.is_bool() => {
-                self.spirv.declare_constant(if constant.is_zero() { Op::ConstantFalse } else { Op::ConstantTrue }, ty, &[])
-            }
+            ValueKind::Int if source.is_bool() => self.spirv.declare_constant(
+                if constant.is_zero() { Op::ConstantFalse } else { Op::ConstantTrue },
+                ty,
+                &[],
+            ),
             ValueKind::Int | ValueKind::Float => self.spirv.number(ty, &literal(constant)),
             ValueKind::Null => self.spirv.number(ty, &[0, 0]),
             ValueKind::Zero => self.spirv.declare_constant(Op::ConstantNull, ty, &[]),

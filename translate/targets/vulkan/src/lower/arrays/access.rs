@@ -46,7 +46,11 @@ pub(super) fn replace<'c>(e: &Emitter<'_, 'c>, storage: Storage<'c>, location: &
 
 /// The operands of an access, but for its address.
 fn values(site: Value<'_>) -> Vec<Value<'_>> {
-    site.operands().enumerate().filter(|(index, _)| site.address_index() != Some(*index)).map(|(_, value)| value).collect()
+    site.operands()
+        .enumerate()
+        .filter(|(index, _)| site.address_index() != Some(*index))
+        .map(|(_, value)| value)
+        .collect()
 }
 
 /// What the site leaves in memory that held `old`.
@@ -78,7 +82,11 @@ impl<'c> Storage<'c> {
 
     /// The piece of this type that starts at `shift` in an element.
     fn field(self, e: &Emitter<'_, 'c>, element: Value<'c>, shift: Value<'c>, ty: Type<'c>) -> Value<'c> {
-        e.resize(if shift.is_zero() { element } else { e.lshr(element, e.resize(shift, self.bits(), false)) }, ty, false)
+        e.resize(
+            if shift.is_zero() { element } else { e.lshr(element, e.resize(shift, self.bits(), false)) },
+            ty,
+            false,
+        )
     }
 
     /// An element that has this piece at `shift`, and zeros beside it.
@@ -204,19 +212,30 @@ impl<'c> Access<'_, 'c> {
                 }
                 Opcode::CmpXchg => {
                     let orderings = [site.ordering(), site.failure_ordering()];
-                    outcome(e, from_bits(e, e.extract(e.cmpxchg(address, element(values[0]), element(values[1]), orderings, SCOPE), 0)))
+                    outcome(
+                        e,
+                        from_bits(
+                            e,
+                            e.extract(e.cmpxchg(address, element(values[0]), element(values[1]), orderings, SCOPE), 0),
+                        ),
+                    )
                 }
-                _ => Some(from_bits(e, e.bitcast(e.atomic_rmw(site.rmw_op(), address, element(values[0]), site.ordering(), SCOPE), piece))),
+                _ => Some(from_bits(
+                    e,
+                    e.bitcast(e.atomic_rmw(site.rmw_op(), address, element(values[0]), site.ordering(), SCOPE), piece),
+                )),
             };
         }
-        let operation = if site.is(Opcode::AtomicRmw) { format!("{:?}", site.rmw_op()) } else { format!("{:?}", e.opcode()) };
+        let operation =
+            if site.is(Opcode::AtomicRmw) { format!("{:?}", site.rmw_op()) } else { format!("{:?}", e.opcode()) };
         let name = format!("{operation}.{}.{}", width(self.ty), storage.variable.name());
         let old = e.helper(&name, self.ty, &[&[index, shift], &values[..]].concat(), |e, a| {
             let value_in = |element| from_bits(e, storage.field(e, element, a[1], piece));
             let step = |[old, _]: [Value<'c>; 2]| {
                 let new = storage.placed(e, to_bits(e, updated(e, value_in(old), &a[2..])), a[1]);
                 let new = e.or(e.and(old, storage.all_but(e, piece, a[1])), new);
-                let exchange = e.cmpxchg(storage.element(e, a[0]), old, new, [Ordering::AcqRel, Ordering::Monotonic], SCOPE);
+                let exchange =
+                    e.cmpxchg(storage.element(e, a[0]), old, new, [Ordering::AcqRel, Ordering::Monotonic], SCOPE);
                 [0, 1].map(|member| e.extract(exchange, member))
             };
             let start = [storage.bits().zero(), e.context().const_bool(false)];

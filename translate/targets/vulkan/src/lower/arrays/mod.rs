@@ -59,7 +59,9 @@ struct Storage<'c> {
 
 pub fn move_objects_to_arrays<'c>(module: &Module<'c>, target: &Vulkan) -> Result<()> {
     let (allocas, accesses): (Vec<_>, Vec<_>) =
-        instructions(module, |at| at.is(Opcode::Alloca) || address_of(at).is_some_and(is_in_array)).into_iter().partition(|at| at.is(Opcode::Alloca));
+        instructions(module, |at| at.is(Opcode::Alloca) || address_of(at).is_some_and(is_in_array))
+            .into_iter()
+            .partition(|at| at.is(Opcode::Alloca));
     if allocas.is_empty() && accesses.is_empty() && module.globals().next().is_none() {
         return Ok(());
     }
@@ -72,7 +74,8 @@ pub fn move_objects_to_arrays<'c>(module: &Module<'c>, target: &Vulkan) -> Resul
 
     let helpers = Helpers::new(module, target.route());
     for array in arrays.iter().filter(|array| !array.accesses.is_empty()) {
-        let offset = |access: &Value<'c>| Offset::of(module.layout(), &placement, address_of(*access).expect("it is an access"));
+        let offset =
+            |access: &Value<'c>| Offset::of(module.layout(), &placement, address_of(*access).expect("it is an access"));
         let alignments = array.accesses.iter().map(|access| access.alignment().max(offset(access).alignment()));
         let alignments: Vec<_> = alignments.collect();
         let storage = declare(module, target, array, &alignments)?;
@@ -83,7 +86,10 @@ pub fn move_objects_to_arrays<'c>(module: &Module<'c>, target: &Vulkan) -> Resul
     }
     for array in &arrays {
         let base = array.base + if target.route().source.pointer_width == 64 { window(array.space) } else { 0 };
-        array.objects.iter().for_each(|object| replace_with_address(module, *object, array, base, placement.spot(*object)));
+        array
+            .objects
+            .iter()
+            .for_each(|object| replace_with_address(module, *object, array, base, placement.spot(*object)));
     }
     Ok(())
 }
@@ -93,14 +99,28 @@ fn is_in_array(address: Value<'_>) -> bool {
 }
 
 /// An array for each region and each of its two memories.
-fn gather<'c>(regions: &Regions<'c>, objects: impl Iterator<Item = Value<'c>>, accesses: Vec<Value<'c>>) -> Vec<Array<'c>> {
+fn gather<'c>(
+    regions: &Regions<'c>,
+    objects: impl Iterator<Item = Value<'c>>,
+    accesses: Vec<Value<'c>>,
+) -> Vec<Array<'c>> {
     let (mut arrays, mut indices) = (Vec::new(), FxHashMap::<(Option<Region>, _), _>::default());
-    let members = objects.map(|object| (object, None)).chain(accesses.into_iter().filter_map(|at| Some((address_of(at)?, Some(at)))));
+    let members = objects
+        .map(|object| (object, None))
+        .chain(accesses.into_iter().filter_map(|at| Some((address_of(at)?, Some(at)))));
     for (pointer, access) in members {
         let (region, space) = (regions.of_pointer(pointer), pointer.ty().address_space().unwrap_or_default());
         let index = *indices.entry((region, space)).or_insert_with(|| {
             let (objects, accesses, parts) = Default::default();
-            arrays.push(Array { space, is_wild: region == Some(regions.wild()), objects, accesses, size: 0, parts, base: 0 });
+            arrays.push(Array {
+                space,
+                is_wild: region == Some(regions.wild()),
+                objects,
+                accesses,
+                size: 0,
+                parts,
+                base: 0,
+            });
             arrays.len() - 1
         });
         match access {
@@ -116,8 +136,13 @@ fn declare<'c>(module: &Module<'c>, target: &Vulkan, array: &Array<'c>, alignmen
     let (context, layout, is_shared) = (module.context(), module.layout(), array.space == Spir::LOCAL);
     let types = || array.accesses.iter().filter_map(|access| access.accessed_type());
     let widest = types().map(|ty| layout.store_size(ty.scalar()) as u32).max().unwrap_or(1);
-    let finest = types().zip(alignments).map(|(ty, alignment)| access::grain(layout.store_size(ty), *alignment)).min().unwrap_or(1);
-    let atomics: Vec<_> = array.accesses.iter().filter(|at| is_shared && at.ordering() != Ordering::NotAtomic).collect();
+    let finest = types()
+        .zip(alignments)
+        .map(|(ty, alignment)| access::grain(layout.store_size(ty), *alignment))
+        .min()
+        .unwrap_or(1);
+    let atomics: Vec<_> =
+        array.accesses.iter().filter(|at| is_shared && at.ordering() != Ordering::NotAtomic).collect();
     let widest_atomic = atomics.iter().filter_map(|at| at.accessed_type()).map(|ty| layout.store_size(ty) as u32).max();
     let unit = match finest.min(widest) {
         // Another thread may be writing the rest of an element, so only an atomic operation may force a wider one.
@@ -125,18 +150,19 @@ fn declare<'c>(module: &Module<'c>, target: &Vulkan, array: &Array<'c>, alignmen
         unit if unit == widest => unit,
         unit => unit.max(4),
     };
-    let only_adds_floats = !atomics.is_empty() && finest >= 4 && atomics.iter().all(|at| access::is_float_addition(**at));
+    let only_adds_floats =
+        !atomics.is_empty() && finest >= 4 && atomics.iter().all(|at| access::is_float_addition(**at));
     let element = context.float(32).filter(|_| only_adds_floats && unit == 4).unwrap_or(context.int(8 * unit));
 
     // An unaligned access to the last word reads the one after it too.
     let spare = u64::from(!is_shared && finest < unit || array.size == 0 && array.parts.is_empty());
     let ty = element.array(array.size.div_ceil(unit.into()) + spare);
     let initializer = if placement::is_zeroed(&array.objects)? { ty.zero() } else { ty.undef() };
-    let name = array.objects.first().filter(|_| array.objects.len() == 1).map(|object| object.name()).unwrap_or_default();
+    let name =
+        array.objects.first().filter(|_| array.objects.len() == 1).map(|object| object.name()).unwrap_or_default();
     let (kind, space) = if is_shared { ("shared", SHARED_ARRAY) } else { ("private", PRIVATE_ARRAY) };
     let variable = add_variable(module, format!("{kind}.{name}").trim_end_matches('.'), initializer, space);
     if !array.parts.is_empty() {
-        variable.set_metadata(crate::write::ZEROED, placement::is_zeroed(&array.objects)?.then(|| context.md_node(&[])));
         target.interface.borrow_mut().growth.insert(variable.name_bytes().to_vec(), array.parts.clone());
     }
     Ok(Storage { variable: *variable, element, unit, is_shared })

@@ -4,11 +4,14 @@
 //! would be as right, but would hide constant offsets and alignments from the driver.
 
 use llvm::{
-    Layout,
+    GepFlags, Layout,
     Opcode::{self, AShr, Add, And, Mul, Shl},
     Value,
 };
-use passes::operations::{Emitter, width};
+use passes::{
+    edit::{Step, for_each_step},
+    operations::{Emitter, width},
+};
 
 use super::{
     Array,
@@ -37,6 +40,8 @@ pub(super) struct Offset<'c> {
     root: Root<'c>,
     constant: i64,
     terms: Vec<Term<'c>>,
+    /// Whether each step stays within the object, so that no part of the sum is huge.
+    is_in_bounds: bool,
 }
 
 /// An offset in an array: `elements` whole ones, then `bytes` if there are any, then `constant` bytes.
@@ -59,26 +64,32 @@ impl<'c> Offset<'c> {
         let trail: Vec<_> = analysis::origins(pointer).collect();
         let (root, steps) = trail.split_last().expect("a pointer is its own first origin");
         let root = placement.find(*root).map_or(Root::Pointer(*root), Root::Object);
-        let mut offset = Self { root, constant: 0, terms: Vec::new() };
+        let mut offset = Self { root, constant: 0, terms: Vec::new(), is_in_bounds: true };
         for gep in steps.iter().filter(|step| step.is(Opcode::GetElementPtr)) {
-            passes::edit::for_each_step(layout, *gep, |step| match step {
-                passes::edit::Step::Bytes(bytes) => offset.constant = offset.constant.wrapping_add(bytes),
-                passes::edit::Step::Scaled { index, stride } => offset.add(index, stride as i64),
+            offset.is_in_bounds &=
+                gep.gep_flags().contains(GepFlags::INBOUNDS) || layout.constant_offset(*gep).is_some_and(is_small);
+            for_each_step(layout, *gep, |step| match step {
+                Step::Bytes(bytes) => offset.constant = offset.constant.wrapping_add(bytes),
+                Step::Scaled { index, stride } => offset.add(index, stride as i64),
             });
         }
         offset
     }
 
-    /// Only the low 32 bits of the sum matter, so constants can be peeled off any index that has as many.
+    /// Peels constants off the index. What wraps in 32 bits still gives the right index if it counts whole elements.
     fn add(&mut self, mut index: Value<'c>, mut stride: i64) {
         for _ in 0..8 {
-            let constant = (index.is_instruction() && index.operand_count() == 2).then(|| index.operand(1).as_i64()).flatten();
+            let constant =
+                (index.is_instruction() && index.operand_count() == 2).then(|| index.operand(1).as_i64()).flatten();
             match (index.opcode(), constant) {
                 _ if width(index.ty()) < 32 => break,
                 (Some(Opcode::SExt | Opcode::ZExt), _) if width(index.operand(0).ty()) >= 32 => {}
+                _ if width(index.ty()) < 64 && !index.has_nsw() && stride % LEAST_ALIGNMENT as i64 != 0 => break,
                 (Some(Shl), Some(shift @ 0..32)) => stride = stride.wrapping_shl(shift as u32),
                 (Some(Mul), Some(factor)) => stride = stride.wrapping_mul(factor),
-                (Some(Add), Some(addend)) => self.constant = self.constant.wrapping_add(addend.wrapping_mul(stride)),
+                (Some(Add), Some(addend)) if is_small(addend.wrapping_mul(stride)) => {
+                    self.constant = self.constant.wrapping_add(addend.wrapping_mul(stride))
+                }
                 _ => break,
             }
             index = index.operand(0);
@@ -98,11 +109,19 @@ impl<'c> Offset<'c> {
         let add = |sum: &mut Option<Value<'c>>, value| *sum = Some(sum.map_or(value, |sum| e.add(sum, value)));
         match self.root {
             Root::Object(Spot::Fixed { offset }) => location.constant = self.constant.wrapping_add_unsigned(offset),
-            Root::Object(spot) => add(&mut location.elements, e.by(AShr, spot.offset(e.module(), e, array), unit.ilog2())),
+            Root::Object(spot) => {
+                add(&mut location.elements, e.by(AShr, spot.offset(e.module(), e, array), unit.ilog2()))
+            }
             Root::Pointer(pointer) => {
                 let address = e.cast(Opcode::PtrToInt, pointer, e.context().int(32));
                 location.bytes = Some(e.by(Opcode::Sub, address, array.base as u32));
             }
+        }
+        // Elements and bytes wrap differently, so huge parts that cancel must all be counted in bytes.
+        let has_bytes = location.bytes.is_some() || self.terms.iter().any(|term| term.stride % i64::from(unit) != 0);
+        let counts_bytes = has_bytes && !self.is_in_bounds;
+        if counts_bytes && !is_small(location.constant) {
+            add(&mut location.bytes, e.context().int(32).const_signed(std::mem::take(&mut location.constant)));
         }
         for &Term { index, stride } in self.terms.iter().rev() {
             let scaled = |factor: i64| match (in_32_bits(e, index, DEEPEST_NARROWING), factor as u32) {
@@ -110,7 +129,7 @@ impl<'c> Offset<'c> {
                 (index, factor) => e.by(Mul, index, factor),
             };
             match stride % i64::from(unit) {
-                0 => add(&mut location.elements, scaled(stride / i64::from(unit))),
+                0 if !counts_bytes => add(&mut location.elements, scaled(stride / i64::from(unit))),
                 _ => add(&mut location.bytes, scaled(stride)),
             }
         }
@@ -118,11 +137,17 @@ impl<'c> Offset<'c> {
     }
 }
 
+fn is_small(bytes: i64) -> bool {
+    bytes.unsigned_abs() < 1 << 20
+}
+
 /// The low 32 bits of an index. OpenCL C computes its indices in 64, which few GPUs have.
 fn in_32_bits<'c>(e: &Emitter<'_, 'c>, index: Value<'c>, depth: u32) -> Value<'c> {
     let narrowed = |operand| in_32_bits(e, index.operand(operand), depth - 1);
     match index.opcode().filter(|_| depth > 0 && width(index.ty()) == 64) {
-        Some(opcode @ (Add | Opcode::Sub | Mul | And | Opcode::Or | Opcode::Xor)) => e.binary(opcode, narrowed(0), narrowed(1)),
+        Some(opcode @ (Add | Opcode::Sub | Mul | And | Opcode::Or | Opcode::Xor)) => {
+            e.binary(opcode, narrowed(0), narrowed(1))
+        }
         Some(Shl) if index.operand(1).as_u64().is_some_and(|shift| shift < 32) => e.shl(narrowed(0), narrowed(1)),
         Some(opcode @ (Opcode::SExt | Opcode::ZExt)) => e.cast(opcode, index.operand(0), e.context().int(32)),
         _ => e.resize(index, e.context().int(32), true),
@@ -139,7 +164,8 @@ impl<'c> Location<'c> {
         // The root may lie before the array, so the shift keeps its sign.
         let carried = bytes.map(|bytes| e.by(AShr, bytes, self.unit.ilog2()));
         let addends = self.elements.into_iter().chain(carried).chain(Some(whole).filter(|whole| !whole.is_zero()));
-        let shift = if is_aligned { int.zero() } else { e.by(Shl, e.by(And, bytes.unwrap_or(rest), self.unit - 1), 3u32) };
+        let shift =
+            if is_aligned { int.zero() } else { e.by(Shl, e.by(And, bytes.unwrap_or(rest), self.unit - 1), 3u32) };
         Position { index: addends.reduce(|a, b| e.add(a, b)).unwrap_or(whole), shift }
     }
 }

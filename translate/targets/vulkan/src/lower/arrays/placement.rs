@@ -22,9 +22,13 @@ const ROOM_FOR_PARTS: u64 = 1 << 18;
 
 #[derive(Clone, Copy)]
 pub(super) enum Spot {
-    Fixed { offset: u64 },
+    Fixed {
+        offset: u64,
+    },
     /// One of [`Array::parts`].
-    Part { index: usize },
+    Part {
+        index: usize,
+    },
 }
 
 impl Spot {
@@ -35,13 +39,17 @@ impl Spot {
         let size = |part: &Part| {
             let bytes = match *part {
                 Part::Argument { slot } => setting(Setting::SharedBytes { slot }),
-                Part::PerThread => (0..3).fold(number(4), |bytes, axis| builder.mul(bytes, setting(Setting::BlockSize { axis }))),
+                Part::PerThread => {
+                    (0..3).fold(number(4), |bytes, axis| builder.mul(bytes, setting(Setting::BlockSize { axis })))
+                }
             };
             builder.and(builder.add(bytes, number(PART_ALIGNMENT - 1)), number(!(PART_ALIGNMENT - 1)))
         };
         match self {
             Self::Fixed { offset } => number(offset as u32),
-            Self::Part { index } => array.parts[..index].iter().map(size).fold(number(array.size as u32), |a, b| builder.add(a, b)),
+            Self::Part { index } => {
+                array.parts[..index].iter().map(size).fold(number(array.size as u32), |a, b| builder.add(a, b))
+            }
         }
     }
 }
@@ -66,12 +74,17 @@ impl<'c> Placement<'c> {
                 _ => array.size = this.place_in_row(&array.objects, 0),
             }
             if let Some(object) = array.objects.first().filter(|_| array.size > LARGEST_ARRAY) {
-                let error = Error::new(ErrorKind::Limit, format!("private or shared memory passes the limit of {LARGEST_ARRAY} bytes"));
+                let error = Error::new(
+                    ErrorKind::Limit,
+                    format!("private or shared memory passes the limit of {LARGEST_ARRAY} bytes"),
+                );
                 let error = object.parent_function().into_iter().fold(error, |error, at| error.in_function(at.name()));
                 return Err(error.with_help("keep the data in a buffer").at(*object));
             }
-            let (least, room) = if array.parts.is_empty() { (LEAST_ALIGNMENT, 1) } else { (PART_ALIGNMENT.into(), ROOM_FOR_PARTS) };
-            array.base = next_address.next_multiple_of(array.objects.iter().map(|at| this.alignment(*at)).fold(least, u64::max));
+            let (least, room) =
+                if array.parts.is_empty() { (LEAST_ALIGNMENT, 1) } else { (PART_ALIGNMENT.into(), ROOM_FOR_PARTS) };
+            array.base =
+                next_address.next_multiple_of(array.objects.iter().map(|at| this.alignment(*at)).fold(least, u64::max));
             next_address = array.base + array.size + room;
         }
         Ok(this)
@@ -94,7 +107,10 @@ impl<'c> Placement<'c> {
     fn place_in_row(&mut self, objects: &[Value<'c>], mut end: u64) -> u64 {
         for &object in objects {
             let size = match object.is(Opcode::Alloca) {
-                true => self.layout.alloc_size(object.allocated_type()).saturating_mul(object.operand(0).as_u64().unwrap_or(1)),
+                true => self
+                    .layout
+                    .alloc_size(object.allocated_type())
+                    .saturating_mul(object.operand(0).as_u64().unwrap_or(1)),
                 false => self.layout.alloc_size(object.value_type()),
             };
             let offset = end.next_multiple_of(self.alignment(object));
@@ -110,7 +126,8 @@ impl<'c> Placement<'c> {
         array.objects.iter().for_each(|object| frames.entry(object.parent_function()).or_default().push(*object));
         let mut ends = FxHashMap::default();
         for &function in callers_first {
-            let start = function.calls().into_iter().filter_map(|call| ends.get(&call.block().function()).copied()).max();
+            let start =
+                function.calls().into_iter().filter_map(|call| ends.get(&call.block().function()).copied()).max();
             let end = self.place_in_row(&frames.remove(&Some(function)).unwrap_or_default(), start.unwrap_or(0));
             ends.insert(function, end);
             array.size = array.size.max(end);
@@ -161,7 +178,8 @@ fn the_only<'c>(kernels: impl Iterator<Item = Option<Function<'c>>>) -> Option<F
 /// Whether any of these objects starts as zeros. Vulkan has no other initialiser for shared memory.
 pub(super) fn is_zeroed(objects: &[Value<'_>]) -> Result<bool> {
     let variables = objects.iter().filter_map(|object| object.as_global());
-    let mut initialised = variables.filter_map(|at| Some((at, at.initializer().filter(|value| !value.is_undefined())?)));
+    let mut initialised =
+        variables.filter_map(|at| Some((at, at.initializer().filter(|value| !value.is_undefined())?)));
     initialised.try_fold(false, |_, (variable, value)| match value.is_zero() {
         true => Ok(true),
         false => Err(Error::unsupported("shared memory can start as zeros, but with no other value")

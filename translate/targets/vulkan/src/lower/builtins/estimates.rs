@@ -37,8 +37,11 @@ pub(super) fn lower<'c>(e: &Site<'_, 'c>, name: &Name, arguments: &[Value<'c>]) 
     }
     // Vulkan has no estimates in `double`.
     (width(e.site().ty()) < 64).then_some(())?;
-    let (.., shape, rule) = ROWS.iter().find(|row| row.0 == op || e.fast_math.contains(FastMath::AFN) && row.1.contains(&op))?;
-    by_lane(e, shape, arguments, |ty, a, _| Some(resized(e, rule(e, &a.iter().map(|at| widened(e, *at)).collect::<Vec<_>>()), ty)))
+    let (.., shape, rule) =
+        ROWS.iter().find(|row| row.0 == op || e.fast_math.contains(FastMath::AFN) && row.1.contains(&op))?;
+    by_lane(e, shape, arguments, |ty, a, _| {
+        Some(resized(e, rule(e, &a.iter().map(|at| widened(e, *at)).collect::<Vec<_>>()), ty))
+    })
 }
 
 /// The shared expansions of these two compute in `double`.

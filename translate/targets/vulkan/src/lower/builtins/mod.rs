@@ -26,10 +26,16 @@ pub fn lower_builtins(module: &Module<'_>, route: &Route) -> Result<()> {
 }
 
 fn keeps(name: &Name, call: Value<'_>) -> bool {
-    let (Instruction::Core(op), arguments) = (name.instruction, call.arguments().collect::<Vec<_>>()) else { return false };
+    let (Instruction::Core(op), arguments) = (name.instruction, call.arguments().collect::<Vec<_>>()) else {
+        return false;
+    };
     match (op, &arguments[..]) {
-        (Op::ControlBarrier, &[scope, ..]) => fits("vnnn", call.ty(), &arguments) && execution_scope(scope) == Some(Scope::Workgroup),
-        (Op::SpecConstant, &[id, default]) => id.as_u32().is_some() && default.words().is_some() && fits("xnx", call.ty(), &arguments),
+        (Op::ControlBarrier, &[scope, ..]) => {
+            fits("vnnn", call.ty(), &arguments) && execution_scope(scope) == Some(Scope::Workgroup)
+        }
+        (Op::SpecConstant, &[id, default]) => {
+            id.as_u32().is_some() && default.words().is_some() && fits("xnx", call.ty(), &arguments)
+        }
         (_, &[pointer, ..]) => is_space_query(op) && pointer.ty().address_space() == Some(Spir::GENERIC),
         _ => false,
     }

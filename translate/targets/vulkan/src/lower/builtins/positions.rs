@@ -12,7 +12,11 @@ pub struct Shader;
 
 impl Device for Shader {
     fn position<'c>(&self, e: &Site<'_, 'c>, variable: BuiltIn, axis: u32) -> Value<'c> {
-        let input = if variable == BuiltIn::WorkgroupSize { Input::BlockSize { axis } } else { Input::BuiltIn { variable, axis } };
+        let input = if variable == BuiltIn::WorkgroupSize {
+            Input::BlockSize { axis }
+        } else {
+            Input::BuiltIn { variable, axis }
+        };
         input.read(e.module(), e)
     }
 
@@ -53,7 +57,8 @@ pub fn launch_as_one_row(module: &Module<'_>, target: &Vulkan) -> Result<()> {
         call.replace_and_erase(match input {
             Input::BuiltIn { variable: BuiltIn::LocalInvocationId, axis } => coordinate(module, &builder, axis),
             Input::BuiltIn { variable: BuiltIn::GlobalInvocationId, axis } => {
-                let start = builder.mul(read(BuiltIn::WorkgroupId, axis), Input::BlockSize { axis }.read(module, &builder));
+                let start =
+                    builder.mul(read(BuiltIn::WorkgroupId, axis), Input::BlockSize { axis }.read(module, &builder));
                 builder.add(start, coordinate(module, &builder, axis))
             }
             _ => continue,
@@ -63,7 +68,8 @@ pub fn launch_as_one_row(module: &Module<'_>, target: &Vulkan) -> Result<()> {
 }
 
 fn is_sub_group_operation(function: Function<'_>) -> bool {
-    let is_of_sub_group = |call: &Value<'_>| call.arguments().next().and_then(Value::as_u32) == Some(Scope::Subgroup as u32);
+    let is_of_sub_group =
+        |call: &Value<'_>| call.arguments().next().and_then(Value::as_u32) == Some(Scope::Subgroup as u32);
     matches!(name_of(function).map(|name| name.instruction), Some(Instruction::Core(op)) if op != Op::SpecConstant)
         && function.calls().iter().any(is_of_sub_group)
 }

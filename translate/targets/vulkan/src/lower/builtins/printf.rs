@@ -52,11 +52,17 @@ impl Strings<'_> {
     /// The words for one call.
     fn record<'c>(&mut self, e: &Emitter<'_, 'c>) -> Result<Vec<Value<'c>>> {
         let mut arguments = e.site().arguments();
-        let format = arguments.next().and_then(|format| literal(e, format)).ok_or_else(|| refusal("a format that is not a literal in UTF-8"))?;
+        let format = arguments
+            .next()
+            .and_then(|format| literal(e, format))
+            .ok_or_else(|| refusal("a format that is not a literal in UTF-8"))?;
         let mut fields = Vec::new();
         for (argument, conversion) in arguments.zip(conversions(format)) {
             fields.push(match conversion {
-                b's' => vec![self.choice(e, argument, DEEPEST_CHOICE).ok_or_else(|| refusal("a string that is not a literal in UTF-8"))?],
+                b's' => vec![
+                    self.choice(e, argument, DEEPEST_CHOICE)
+                        .ok_or_else(|| refusal("a string that is not a literal in UTF-8"))?,
+                ],
                 _ => field(e, argument).ok_or_else(|| refusal("an argument of this type"))?,
             });
         }
@@ -74,7 +80,8 @@ impl Strings<'_> {
 }
 
 fn refusal(what: &str) -> Error {
-    Error::unsupported(format!("on Vulkan, printf cannot take {what}")).with_help("use string literals, numbers, vectors and pointers")
+    Error::unsupported(format!("on Vulkan, printf cannot take {what}"))
+        .with_help("use string literals, numbers, vectors and pointers")
 }
 
 /// The text at a fixed place in a constant, without its NUL.
