@@ -6,7 +6,7 @@ mod traps;
 
 use common::Result;
 use llvm::Module;
-pub(crate) use order::order_function;
+pub use order::order_function;
 pub use traps::return_from_traps;
 pub(crate) use traps::trap_block;
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{private_copy, signature::twin};
 
 /// Appends copies of the blocks of `from` to `into`, with these values for its parameters.
-fn copy_body<'c>(from: Function<'c>, into: Function<'c>, arguments: &[Value<'c>]) -> Vec<Block<'c>> {
+pub fn copy_body<'c>(from: Function<'c>, into: Function<'c>, arguments: &[Value<'c>]) -> Vec<Block<'c>> {
     let mut copies: FxHashMap<_, _> = from.parameters().zip(arguments.iter().copied()).collect();
     let blocks: FxHashMap<_, _> = from.blocks().map(|block| (block, into.append_block())).collect();
     let builder = Builder::new(from.context());

@@ -9,10 +9,10 @@
 
 use analysis::LoopNest;
 use llvm::{
-    Block, Builder, Dominators, Function,
+    Block, Builder, Function,
     IntPredicate::{Eq, Ne, Uge, Ult},
     Opcode::{self, Add},
-    Ordering, Type, Value,
+    Ordering, Value,
 };
 use spirv::{Op, Scope};
 
@@ -26,7 +26,7 @@ use crate::{
         work_items::{thread_index, warp_size, whole_warp},
     },
     control_flow::order_function,
-    edit::{after, at_start, erase_lifetime},
+    edit::{at_start, erase_lifetime, restore_dominance},
 };
 
 /// The words of threads whose key is 0. One that is at `Active` posts its stop's number.
@@ -91,7 +91,7 @@ pub(super) fn run_in_rounds<'c>(exchange: &Exchange<'_, 'c>) {
     again.set_operand(0, exchange.at(again, |e| thread.meet(exchange, e, flags)));
 
     order_function(kernel);
-    if keep_across_stops(kernel) * stops.len() <= MOST_PHI_ENTRIES {
+    if restore_dominance(kernel) * stops.len() <= MOST_PHI_ENTRIES {
         kernel.promote_allocas();
     }
 }
@@ -253,30 +253,4 @@ impl<'c> Warp<'c> {
         let [alike, returned, masked, earlier] = [0, 1, 2, 3].map(|lane| e.extract(masks, lane));
         Self { alike, returned, masked, earlier }
     }
-}
-
-/// Puts each value that no longer dominates a use in a variable, and returns their number.
-fn keep_across_stops<'c>(kernel: Function<'c>) -> usize {
-    let (dominators, mut count) = (Dominators::of(kernel), 0);
-    let place_of = |at: &llvm::Use<'c>| match at.user.is(Opcode::Phi) {
-        true => at.user.incoming_block(at.index).terminator().expect("a block has a terminator"),
-        false => at.user,
-    };
-    for value in kernel.instructions().collect::<Vec<_>>() {
-        let cut_off: Vec<_> =
-            value.uses().filter(|at| !dominators.dominates(value.block(), place_of(at).block())).collect();
-        if cut_off.is_empty() {
-            continue;
-        }
-        let (ty, variable): (Type<'c>, _) = (value.ty(), at_start(kernel).alloca(value.ty(), None));
-        after(value).store(value, variable, variable.alignment());
-        // A phi's entries for one block must agree.
-        let mut loads = rustc_hash::FxHashMap::default();
-        for at in cut_off {
-            let load = || Builder::before(place_of(&at)).load(ty, variable, variable.alignment());
-            at.user.set_operand(at.index, *loads.entry(place_of(&at)).or_insert_with(load));
-        }
-        count += 1;
-    }
-    count
 }

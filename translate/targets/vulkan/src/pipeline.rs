@@ -114,8 +114,10 @@ impl Target for Vulkan {
         ("alignment", Shared(lower::split_unaligned_accesses)),
         ("arrays", Own(lower::move_objects_to_arrays)),
         ("launch-values", Own(lower::pass_launch_values)),
-        ("control-flow", Shared(control_flow::legalize)),
+        // Control flow.
         ("dead-code", Shared(lower::remove_dead_code)),
+        ("subroutines", Shared(lower::merge_subroutines)),
+        ("control-flow", Shared(control_flow::legalize)),
     ];
 }
 

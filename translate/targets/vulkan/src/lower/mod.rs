@@ -9,6 +9,7 @@ mod floats;
 mod launch_values;
 mod locks;
 mod program;
+mod subroutines;
 mod transfers;
 mod variables;
 mod words;
@@ -17,9 +18,12 @@ use common::{Features, Result};
 use llvm::{Function, Module, Opcode, Spir, Type, TypeKind, Value};
 use passes::{
     Pipeline, Route,
+    builtins::{core, name_of},
     edit::{called_intrinsic, retype},
     operations,
 };
+use rustc_hash::FxHashSet;
+use spirv::Op;
 
 pub use self::{
     accesses::{split_aggregate_accesses, split_unaligned_accesses},
@@ -31,6 +35,7 @@ pub use self::{
     launch_values::pass_launch_values,
     locks::lock_wide_atomics,
     program::{copy_by_value_parameters, internalise, promote_allocas, refuse_imports, remove_dead_code},
+    subroutines::merge_subroutines,
     transfers::expand_transfers,
     variables::move_variables_to_buffers,
 };
@@ -71,8 +76,19 @@ pub fn lower_instructions(module: &Module<'_>, target: &Vulkan) -> Result<()> {
     lock_wide_atomics(module, target)
 }
 
+/// Those in which threads must meet: at a barrier or a sub-group operation, of their own or of a callee.
+pub fn convergent_functions<'c>(module: &Module<'c>) -> FxHashSet<Function<'c>> {
+    let is_meeting = |function: &Function<'c>| name_of(*function).and_then(|name| core(&name)).is_some_and(|op| op != Op::SpecConstant);
+    analysis::with_callers(module.functions().filter(is_meeting), |_| true).into_iter().collect()
+}
+
 fn instructions<'c>(module: &Module<'c>, is_wanted: impl Fn(Value<'c>) -> bool) -> Vec<Value<'c>> {
     module.definitions().flat_map(Function::instructions).filter(|at| is_wanted(*at)).collect()
+}
+
+/// Once objects have moved to arrays.
+pub fn is_in_global_memory(address: Value<'_>) -> bool {
+    !address.is(Opcode::Alloca) && !matches!(address.ty().address_space(), Some(PRIVATE_ARRAY | SHARED_ARRAY))
 }
 
 fn is_load_or_store(instruction: Value<'_>) -> bool {

@@ -2,7 +2,7 @@
 
 use common::Result;
 use intrinsics::friendly::Instruction;
-use llvm::{Function, Ordering, Type, Value};
+use llvm::{Ordering, Type, Value};
 use passes::builtins::name_of;
 use spirv::{BuiltIn, Capability, GlslStd450Op as Glsl, GroupOperation, MemorySemantics as Semantics, Op, Scope};
 use spirv_builder::{Id, Words};
@@ -33,18 +33,6 @@ const EXTENDED: &[(&str, Glsl)] = &[
     ("llvm.log", Glsl::Log),
     ("llvm.log2", Glsl::Log2),
 ];
-
-fn core_op(function: Function<'_>) -> Option<Op> {
-    match name_of(function)?.instruction {
-        Instruction::Core(op) => Some(op),
-        _ => None,
-    }
-}
-
-/// Whether threads must call this together.
-pub(super) fn is_meeting(function: Function<'_>) -> bool {
-    core_op(function).is_some_and(|op| op != Op::SpecConstant)
-}
 
 impl<'c> FunctionWriter<'_, '_, 'c> {
     pub fn call(&mut self, call: Value<'c>) -> Result<Option<Id>> {

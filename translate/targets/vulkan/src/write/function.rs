@@ -186,6 +186,7 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
             Phi => self.emit(Op::Load, instruction.ty(), &[self.phis[&instruction]]).map(Some),
             Load | Store | AtomicRmw | CmpXchg => self.access(instruction),
             Fence => self.fence(instruction.ordering(), &instruction.sync_scope()).map(|()| None),
+            Alloca => self.variable(instruction.allocated_type()).map(Some),
             GetElementPtr => self.address(instruction),
             Call => self.call(instruction),
             opcode => self.compute(instruction, opcode).map(Some),

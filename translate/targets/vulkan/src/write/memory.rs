@@ -17,6 +17,7 @@ pub(super) const ALL_MEMORY: Semantics = Semantics::UNIFORM_MEMORY.union(Semanti
 
 fn class_of(pointer: Value<'_>) -> StorageClass {
     match pointer.ty().address_space() {
+        _ if pointer.is(Opcode::Alloca) => StorageClass::Function,
         Some(PRIVATE_ARRAY) => StorageClass::Private,
         Some(SHARED_ARRAY) => StorageClass::Workgroup,
         _ => StorageClass::PhysicalStorageBuffer,
@@ -167,7 +168,7 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
 
     /// Barriers order only accesses that are not private. A volatile one is also seen by other threads at once, as in CUDA.
     fn memory_operands(&mut self, access: Value<'c>, class: StorageClass) -> Words {
-        if class == StorageClass::Private {
+        if matches!(class, StorageClass::Private | StorageClass::Function) {
             return Words::new();
         }
         let (mut mask, mut operands, is_global) =

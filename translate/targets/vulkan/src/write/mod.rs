@@ -12,12 +12,12 @@ mod types;
 
 use common::{DeviceFeature, Error, ErrorKind, Extensions, Options, Result, Version};
 use llvm::{Function, Module, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use spirv::{AddressingModel, Capability, MemoryModel};
 use spirv_builder::{Allowed, Builder, Features, Id};
 
 use self::{inputs::Inputs, types::Types};
-use crate::{Legal, interface::Interface, structure::Rules};
+use crate::{Legal, interface::Interface, lower::convergent_functions, structure::Rules};
 
 /// lavapipe computes wrong results past 80 nested constructs, and it counts them after it has inlined every call.
 const DEEPEST: usize = 56;
@@ -79,8 +79,7 @@ impl<'c> Writer<'_, 'c> {
                 heights.entry(caller).and_modify(|height| *height = above.max(*height)).or_insert(above);
             }
         }
-        let meetings = self.module.functions().filter(|function| calls::is_meeting(*function));
-        let convergent: FxHashSet<_> = analysis::with_callers(meetings, |_| true).into_iter().collect();
+        let convergent = convergent_functions(self.module);
         let mut depths = FxHashMap::default();
         for function in order {
             let (start, height) =
