@@ -12,7 +12,7 @@ use crate::{Error, Result};
 pub const WARP_SIZE: u32 = 32;
 
 pub fn uses_warps(binary: &Binary) -> bool {
-    binary.instructions().any(|it| it == (Op::Capability, &[Capability::GroupNonUniform as u32]))
+    binary.instructions().any(|it| it == (Op::Capability, &[Capability::GroupNonUniformBallot as u32]))
 }
 
 pub fn check(binary: &Binary, device: Device) -> Result<()> {

@@ -113,6 +113,7 @@ impl Target for Vulkan {
         ("generic-pointers", Shared(dispatch_generic_accesses)),
         ("alignment", Shared(lower::split_unaligned_accesses)),
         ("arrays", Own(lower::move_objects_to_arrays)),
+        ("idle-loads", Own(lower::mask_idle_loads)),
         ("launch-values", Own(lower::pass_launch_values)),
         // Control flow.
         ("dead-code", Shared(lower::remove_dead_code)),

@@ -6,6 +6,7 @@ mod arrays;
 mod bits;
 mod builtins;
 mod floats;
+mod idle_loads;
 mod launch_values;
 mod locks;
 mod program;
@@ -32,6 +33,7 @@ pub use self::{
     bits::count_bits_in_words,
     builtins::{Shader, launch_as_one_row, lower_builtins, lower_printf},
     floats::lower_floats,
+    idle_loads::mask_idle_loads,
     launch_values::pass_launch_values,
     locks::lock_wide_atomics,
     program::{copy_by_value_parameters, internalise, promote_allocas, refuse_imports, remove_dead_code},
@@ -78,17 +80,14 @@ pub fn lower_instructions(module: &Module<'_>, target: &Vulkan) -> Result<()> {
 
 /// Those in which threads must meet: at a barrier or a sub-group operation, of their own or of a callee.
 pub fn convergent_functions<'c>(module: &Module<'c>) -> FxHashSet<Function<'c>> {
-    let is_meeting = |function: &Function<'c>| name_of(*function).and_then(|name| core(&name)).is_some_and(|op| op != Op::SpecConstant);
+    let is_meeting = |function: &Function<'c>| {
+        name_of(*function).and_then(|name| core(&name)).is_some_and(|op| op != Op::SpecConstant)
+    };
     analysis::with_callers(module.functions().filter(is_meeting), |_| true).into_iter().collect()
 }
 
 fn instructions<'c>(module: &Module<'c>, is_wanted: impl Fn(Value<'c>) -> bool) -> Vec<Value<'c>> {
     module.definitions().flat_map(Function::instructions).filter(|at| is_wanted(*at)).collect()
-}
-
-/// Once objects have moved to arrays.
-pub fn is_in_global_memory(address: Value<'_>) -> bool {
-    !address.is(Opcode::Alloca) && !matches!(address.ty().address_space(), Some(PRIVATE_ARRAY | SHARED_ARRAY))
 }
 
 fn is_load_or_store(instruction: Value<'_>) -> bool {

@@ -31,7 +31,8 @@ pub fn merge_subroutines(module: &Module<'_>, _: &Route) -> Result<()> {
         return Ok(());
     }
     let (convergent, mut budget) = (convergent_functions(module), MOST_COPIED);
-    let is_called_directly = |function: &Function<'_>| function.calls().iter().any(|call| convergent.contains(&call.block().function()));
+    let is_called_directly =
+        |function: &Function<'_>| function.calls().iter().any(|call| convergent.contains(&call.block().function()));
     let is_root = |at: &&Function<'_>| !convergent.contains(*at) && (at.is_kernel() || is_called_directly(at));
     // Callers go first, so that what they copy is still as it was.
     for &root in order.iter().filter(is_root).collect::<Vec<_>>() {
@@ -138,16 +139,23 @@ fn merge<'c>(root: Function<'c>, members: &[Function<'c>]) {
         let blocks = copy_body(member, root, &parameters.iter().map(|at| load(&builder, *at)).collect::<Vec<_>>());
         builder.branch(blocks[0]);
         let returns = blocks.iter().filter_map(|block| block.terminator()).filter(|end| end.is(Opcode::Ret)).collect();
-        subroutines.insert(member, Subroutine { entry, returns, parameters, result: result.map(variable), link: variable(int) });
+        subroutines.insert(
+            member,
+            Subroutine { entry, returns, parameters, result: result.map(variable), link: variable(int) },
+        );
     }
     let mut calls = FxHashMap::<_, Vec<_>>::default();
     // Each call ends a block. They are split from the end, so that each instruction moves once.
     for call in root.instructions().collect::<Vec<_>>().into_iter().rev() {
-        if let Some((callee, next)) = call.called_function().filter(|callee| subroutines.contains_key(callee)).zip(call.next()) {
+        if let Some((callee, next)) =
+            call.called_function().filter(|callee| subroutines.contains_key(callee)).zip(call.next())
+        {
             calls.entry(callee).or_default().push((call, next.split_block_before()));
         }
     }
-    members.iter().for_each(|member| subroutines[member].connect(&dispatcher, &calls.remove(member).unwrap_or_default()));
+    members
+        .iter()
+        .for_each(|member| subroutines[member].connect(&dispatcher, &calls.remove(member).unwrap_or_default()));
     root.strip_debug_info();
     passes::control_flow::order_function(root);
     restore_dominance(root);

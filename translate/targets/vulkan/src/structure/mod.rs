@@ -92,10 +92,6 @@ struct Body {
     jumps: Vec<usize>,
     /// The members that each is the immediate dominator of, in order. The last entry is for the start.
     dominated: Vec<Vec<usize>>,
-    /// An exit from any member before this one falls to the end of the body, and leaves the loop from there.
-    ///
-    /// lavapipe runs what follows a `Break` even if no thread is left, and then still loads from global memory.
-    last_load: usize,
 }
 
 struct Planner<'a, 'c> {
@@ -110,8 +106,6 @@ struct Planner<'a, 'c> {
     exits: Vec<Vec<usize>>,
     /// A jump to a block that is only `unreachable` never happens.
     is_dead: Vec<bool>,
-    /// Whether each loop may load from global memory.
-    loop_loads: Vec<bool>,
     steps: Vec<Step>,
     depths: Vec<usize>,
 }
@@ -128,7 +122,6 @@ impl<'a, 'c> Planner<'a, 'c> {
             place_of_loop: vec![0; nest.loops.len()],
             exits: vec![Vec::new(); nest.loops.len()],
             is_dead: nest.blocks.iter().map(is_dead).collect(),
-            loop_loads: vec![false; nest.loops.len()],
             steps: Vec::new(),
             depths: vec![0; count],
         };
@@ -146,7 +139,6 @@ impl<'a, 'c> Planner<'a, 'c> {
             exits.sort_unstable();
             exits.dedup();
             this.exits[index] = exits;
-            this.loop_loads[index] = index > 0 && body.members.iter().any(|member| this.loads(*member));
         }
         this
     }
@@ -157,22 +149,6 @@ impl<'a, 'c> Planner<'a, 'c> {
             Member::Loop(inner) => &self.exits[inner],
         };
         all.iter().copied().filter(|target| !self.is_dead[*target])
-    }
-
-    fn loads(&self, member: Member) -> bool {
-        let may_load = |instruction: Value<'c>| match instruction.called_function() {
-            Some(callee) => !callee.is_declaration(),
-            None => instruction.is(Opcode::Load) && crate::lower::is_in_global_memory(instruction.operand(0)),
-        };
-        match member {
-            Member::Block(block) => self.nest.blocks[block].instructions().any(may_load),
-            Member::Loop(inner) => self.loop_loads[inner],
-        }
-    }
-
-    /// Whether a jump out of the loop can be a `Break` where it stands.
-    fn breaks(&self, body: &Body, from: usize, to: usize) -> bool {
-        self.destination(body.index, to) == Destination::Outside && self.place_of_block[from] >= body.last_load
     }
 
     fn destination(&self, from_loop: usize, block: usize) -> Destination {
@@ -195,8 +171,7 @@ impl<'a, 'c> Planner<'a, 'c> {
         }
     }
 
-    /// Returns whether a jump out of the loop falls to the end of its body.
-    fn body(&mut self, index: usize, depth: usize) -> bool {
+    fn body(&mut self, index: usize, depth: usize) {
         let of_loop = &self.nest.loops[index];
         let mut predecessors = vec![Vec::new(); of_loop.members.len()];
         for (place, member) in of_loop.members.iter().enumerate() {
@@ -209,13 +184,9 @@ impl<'a, 'c> Planner<'a, 'c> {
         let headers = 0..of_loop.header_count;
         let jumps =
             predecessors.iter().enumerate().map(|(place, from)| from.len() + usize::from(headers.contains(&place)));
-        let last_load = of_loop.members.iter().rposition(|member| index > 0 && self.loads(*member)).unwrap_or(0);
-        let body = Body { index, last_load, jumps: jumps.collect(), dominated: dominators::children(&predecessors, headers.end) };
+        let body = Body { index, jumps: jumps.collect(), dominated: dominators::children(&predecessors, headers.end) };
         let first = body.dominated[of_loop.members.len()].iter().rev().copied().collect();
         self.sequence(&body, first, headers.end, depth);
-        // A `Break` leaves one loop only, so what leaves an inner loop and this one falls too.
-        let mut falling = of_loop.members.iter().enumerate().filter(|(place, member)| *place < last_load || matches!(member, Member::Loop(_)));
-        falling.any(|(_, member)| self.targets(*member).any(|to| self.destination(index, to) == Destination::Outside))
     }
 
     /// Places the members on the stack, and those that they dominate. Returns how many jumps are then open.
@@ -249,7 +220,10 @@ impl<'a, 'c> Planner<'a, 'c> {
 
     fn inner_loop(&mut self, index: usize, depth: usize) -> usize {
         self.steps.push(Step::Loop(index));
-        if self.body(index, depth + 1) {
+        self.body(index, depth + 1);
+        // A `Break` leaves one loop. A jump out of several falls to the end of each outer body.
+        let mut inner_loops = self.nest.loops[index].members.iter().filter(|member| matches!(member, Member::Loop(_)));
+        if inner_loops.any(|inner| self.targets(*inner).any(|to| self.destination(index, to) == Destination::Outside)) {
             let headers = self.labels_of(Member::Loop(index));
             self.steps.extend([Step::If(Condition::LabelOutside(headers)), Step::Break, Step::End]);
         }
@@ -263,7 +237,7 @@ impl<'a, 'c> Planner<'a, 'c> {
         self.depths[block] = depth;
         let terminator = self.nest.blocks[block].terminator().expect("a block has a terminator");
         let targets: Vec<_> = self.targets(Member::Block(block)).collect();
-        let is_exit = |target: usize| self.breaks(body, block, target);
+        let is_exit = |target: usize| self.destination(body.index, target) == Destination::Outside;
         match targets[..] {
             [] if terminator.is(Opcode::Ret) => {
                 self.steps.extend([Step::SetLabel(self.labels.len() as u32), Step::Return(block)]);
@@ -322,7 +296,7 @@ impl<'a, 'c> Planner<'a, 'c> {
         if inside.is_none() || self.nest.is_header[to] {
             self.steps.push(Step::SetLabel(self.labels[to]));
         }
-        if self.breaks(body, from, to) {
+        if destination == Destination::Outside {
             self.steps.push(Step::Break);
             return 0;
         }

@@ -56,7 +56,6 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
             Some(Instruction::Core(Op::SpecConstant)) => self.writer.source_constant(call).map(Some),
             Some(Instruction::Core(op)) => self.sub_group_operation(call, op, arguments).map(Some),
             Some(Instruction::Variable(variable @ BuiltIn::SubgroupLocalInvocationId)) => {
-                self.writer.spirv.features.assume(Capability::GroupNonUniform);
                 self.input(Input::BuiltIn { variable, axis: 0 }).map(Some)
             }
             _ => Err(not_legal(format_args!("a call of {}", callee.name()))),
@@ -115,9 +114,6 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
             };
             stated & ALL_MEMORY | global
         });
-        if execution == Scope::Subgroup {
-            self.writer.spirv.features.assume(Capability::GroupNonUniform);
-        }
         let operands = [
             self.writer.scope(execution),
             self.writer.scope(reach),
@@ -137,9 +133,7 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
             }
             _ => return Err(not_legal(format_args!("Op{op:?}"))),
         };
-        [Capability::GroupNonUniform, capability]
-            .into_iter()
-            .for_each(|needed| self.writer.spirv.features.assume(needed));
+        self.writer.spirv.features.assume(capability);
         self.emit(op, call.ty(), &arguments)
     }
 }

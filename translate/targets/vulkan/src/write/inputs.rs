@@ -7,7 +7,7 @@ use intrinsics::friendly::Instruction;
 use llvm::{Function, Module, Value};
 use passes::builtins::name_of;
 use rustc_hash::FxHashMap;
-use spirv::{BuiltIn, Decoration, Op, StorageClass};
+use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 use spirv_builder::{Id, Variable};
 
 use super::{Writer, function::FunctionWriter, not_legal, types::literal};
@@ -164,7 +164,11 @@ impl FunctionWriter<'_, '_, '_> {
         match input {
             Input::Setting(setting) => Ok(self.writer.setting(setting)),
             Input::BuiltIn { variable, axis } => {
-                let is_scalar = matches!(variable, BuiltIn::LocalInvocationIndex | BuiltIn::SubgroupLocalInvocationId);
+                let is_of_sub_group = matches!(variable, BuiltIn::SubgroupLocalInvocationId | BuiltIn::SubgroupSize);
+                if is_of_sub_group {
+                    self.writer.spirv.features.assume(Capability::GroupNonUniform);
+                }
+                let is_scalar = is_of_sub_group || variable == BuiltIn::LocalInvocationIndex;
                 let ty = self.writer.ty(if is_scalar { int } else { int.vector(3) })?;
                 let id = self.writer.builtin_variable(variable, ty)?;
                 self.writer.spirv.references.note(id);

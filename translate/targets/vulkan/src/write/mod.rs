@@ -48,6 +48,12 @@ pub fn translate(legal: &Legal<'_>, options: &Options) -> Result<spv::Module> {
         writer.spirv.references.mark_special(id);
         writer.symbols.insert(*function, id);
     }
+    // This capability tells the host that the module relies on wide sub-groups.
+    if legal.interface.has_one_row {
+        [Capability::GroupNonUniform, Capability::GroupNonUniformBallot]
+            .into_iter()
+            .for_each(|at| writer.spirv.features.assume(at));
+    }
     writer.arrays()?;
     writer.functions()?;
     writer.entry_points()?;
