@@ -78,7 +78,10 @@ impl<'c> Control<'_, '_, '_, 'c> {
             }
             Step::If(condition) => self.begin_if(condition)?,
             Step::Switch(block) => self.begin_switch(block)?,
-            Step::Loop(index) => self.begin_loop(index),
+            Step::Loop(index) => {
+                self.begin_loop(index);
+                self.f.begin_iteration(index)?;
+            }
             Step::Else | Step::Case(_) => self.next_arm(step),
             Step::Break => {
                 let innermost =

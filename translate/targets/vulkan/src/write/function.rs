@@ -3,6 +3,8 @@
 //! A phi is a variable, and so is a value that is used outside the arm that defines it. Every driver turns such variables
 //! back into registers, and they keep the output linear however many constructs a value leaves.
 
+use std::collections::BTreeMap;
+
 use analysis::{DEEPEST_LOOP, LoopNest};
 use common::{Error, ErrorKind, Result};
 use llvm::{Function, Opcode, Type, Value};
@@ -30,6 +32,8 @@ pub(super) struct FunctionWriter<'w, 'm, 'c> {
     phis: FxHashMap<Value<'c>, Id>,
     /// For each edge, its phis and their values.
     copies: FxHashMap<(usize, usize), Vec<(Value<'c>, Value<'c>)>>,
+    /// For each loop, the variables that it writes but that carry nothing from one iteration to the next.
+    transient: Vec<BTreeMap<Id, Type<'c>>>,
 }
 
 /// Returns each callee, with the depth of the call.
@@ -47,6 +51,7 @@ pub(super) fn define<'c>(
     let plan = structure::plan(&nest, rules);
     let (id, outer) = (writer.symbols[&*function], writer.spirv.references.begin());
     let (code, prologue, values, spills, phis, copies) = Default::default();
+    let transient = vec![BTreeMap::new(); nest.loops.len()];
     let scopes = Scopes::of(&plan.steps, nest.blocks.len());
     let mut this = FunctionWriter {
         writer,
@@ -60,6 +65,7 @@ pub(super) fn define<'c>(
         spills,
         phis,
         copies,
+        transient,
     };
     this.begin(id)?;
     this.find_variables()?;
@@ -111,6 +117,8 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
                 for (value, from) in instruction.incoming().filter(|(value, _)| !value.is_undefined()) {
                     self.copies.entry((nest.index_of[&from], index)).or_default().push((instruction, value));
                     self.note_use(value, nest.index_of[&from])?;
+                    let carrier = nest.is_header[index].then(|| nest.owner[index]);
+                    self.note_store(variable, instruction.ty(), nest.index_of[&from], carrier);
                 }
             }
         }
@@ -125,6 +133,27 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
         if !self.is_visible(value, user) && !self.spills.contains_key(&value) {
             let variable = self.variable(value.ty())?;
             self.spills.insert(value, variable);
+            self.note_store(variable, value.ty(), self.nest.index_of[&value.block()], None);
+        }
+        Ok(())
+    }
+
+    /// `carrier` is the one loop that takes the variable's value into its next iteration.
+    fn note_store(&mut self, variable: Id, ty: Type<'c>, block: usize, carrier: Option<usize>) {
+        let loops = &self.nest.loops;
+        let around = std::iter::successors(Some(self.nest.owner[block]), |inner| Some(loops[*inner].parent));
+        for index in around.take_while(|index| *index != 0) {
+            if Some(index) != carrier && !loops[index].is_flattened {
+                self.transient[index].insert(variable, ty);
+            }
+        }
+    }
+
+    /// A driver cannot see that a guard lets no stale value through, and would keep each in a register all round the loop.
+    pub fn begin_iteration(&mut self, index: usize) -> Result<()> {
+        for (variable, ty) in std::mem::take(&mut self.transient[index]) {
+            let nothing = self.value(ty.undef())?;
+            self.code.push(Op::Store, &[variable, nothing]);
         }
         Ok(())
     }

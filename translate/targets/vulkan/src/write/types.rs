@@ -45,7 +45,9 @@ impl<'c> Writer<'_, 'c> {
                 self.spirv.array_type(element, length)?
             }
             (TypeKind::Struct, _) => {
-                let fields = ty.fields().map(|field| self.ty(field)).collect::<Result<Vec<_>>>()?;
+                let mut fields = ty.fields().map(|field| self.ty(field)).collect::<Result<Vec<_>>>()?;
+                // Mesa fails on a struct with no members.
+                fields.extend(fields.is_empty().then(|| self.word_type()));
                 self.spirv.struct_type(&fields)?
             }
             _ => return Err(not_legal(format_args!("the type {ty}"))),

@@ -174,8 +174,9 @@ fn replace_with_address<'c>(module: &Module<'c>, object: Value<'c>, array: &Arra
         let offset = builder.resize(spot.offset(module, builder, array), long, false);
         builder.cast(Opcode::IntToPtr, builder.add(offset, long.const_int(base)), object.ty())
     };
-    if object.is_instruction() {
-        return object.replace_and_erase(address(&Builder::before(object)));
+    if let Spot::Fixed { offset } = spot {
+        let address = long.const_int(base + offset).const_cast(Opcode::IntToPtr, object.ty());
+        return object.replace_and_erase(address.expect("an integer makes a constant pointer"));
     }
     let mut addresses = FxHashMap::<Function<'c>, _>::default();
     for at in object.uses().collect::<Vec<_>>() {

@@ -4,7 +4,7 @@
 //! would be as right, but would hide constant offsets and alignments from the driver.
 
 use llvm::{
-    GepFlags, Layout,
+    GepFlags, IntPredicate, Layout,
     Opcode::{self, AShr, Add, And, Mul, Shl},
     Value,
 };
@@ -85,6 +85,7 @@ impl<'c> Offset<'c> {
                 _ if width(index.ty()) < 32 => break,
                 (Some(Opcode::SExt | Opcode::ZExt), _) if width(index.operand(0).ty()) >= 32 => {}
                 _ if width(index.ty()) < 64 && !index.has_nsw() && stride % LEAST_ALIGNMENT as i64 != 0 => break,
+                (Some(And), Some(mask)) if is_bounded_by(index, mask) => {}
                 (Some(Shl), Some(shift @ 0..32)) => stride = stride.wrapping_shl(shift as u32),
                 (Some(Mul), Some(factor)) => stride = stride.wrapping_mul(factor),
                 (Some(Add), Some(addend)) if is_small(addend.wrapping_mul(stride)) => {
@@ -135,6 +136,26 @@ impl<'c> Offset<'c> {
         }
         location
     }
+}
+
+/// Whether a mask leaves the low 32 bits as they are, because of the branch that leads to it. Within `if (i < 8)`, LLVM
+/// makes `(i & 7) | 8` of `i + 8`, and a driver then cannot merge the access with its neighbour's.
+fn is_bounded_by(and: Value<'_>, mask: i64) -> bool {
+    let (value, block) = (and.operand(0), and.block());
+    let mut predecessors = block.predecessors();
+    let (Some(before), None) = (predecessors.next(), predecessors.next()) else { return false };
+    let branch = before.terminator().filter(|at| at.is(Opcode::Br) && at.successors().len() == 2);
+    let Some(test) = branch.filter(|at| at.successors().next() == Some(block)).map(|at| at.operand(0)) else {
+        return false;
+    };
+    let is_value = |tested: Value<'_>| tested == value || tested.is(Opcode::Trunc) && tested.operand(0) == value;
+    test.is(Opcode::ICmp)
+        && test.int_predicate() == IntPredicate::Ult
+        && width(test.operand(0).ty()) >= 32
+        && is_value(test.operand(0))
+        && (0..1 << 31).contains(&mask)
+        && (mask + 1).count_ones() == 1
+        && test.operand(1).as_u64().is_some_and(|bound| bound <= mask as u64 + 1)
 }
 
 fn is_small(bytes: i64) -> bool {
