@@ -42,7 +42,8 @@ major = version.split()[-1]
 config.available_features.add(f"llvm-{major}")
 config.substitutions.append(("%{major}", major))
 
-for step in ["forward", "reverse", "roundtrip", "legalize", "intel", "pocl", "drivers"]:
+steps = ["forward", "reverse", "roundtrip", "legalize", "shader", "intel", "pocl", "core", "lavapipe"]
+for step in [*steps, "drivers", "opencl-drivers"]:
     config.substitutions.append((rf"%{step}\b", f"{shlex.quote(str(suite / 'pipeline'))} {step}"))
 config.environment["CUDA_HOME"] = str(tools / f"cuda-{os.environ.get('CUDA_VERSION', '12.9')}")
 config.environment["GPU"] = lit_config.params.get("gpu", "")

@@ -35,7 +35,6 @@ pub use self::{
     floats::lower_floats,
     idle_loads::mask_idle_loads,
     launch_values::pass_launch_values,
-    locks::lock_wide_atomics,
     program::{copy_by_value_parameters, internalise, promote_allocas, refuse_imports, remove_dead_code},
     subroutines::merge_subroutines,
     transfers::expand_transfers,
@@ -71,11 +70,13 @@ pub fn lower_intrinsics(module: &Module<'_>, route: &Route) -> Result<()> {
     Ok(())
 }
 
+/// It runs again for the atomic operations that builtins have become.
 pub fn lower_instructions(module: &Module<'_>, target: &Vulkan) -> Result<()> {
+    locks::lock_wide_atomics(module, target)?;
     let route = target.route().without(Features::MATHS_LIBRARY);
     operations::remove_freezes_but_loads(&operations::lower_all_but_freeze(module, &route, Some(Spir::PRIVATE))?);
     // The lanes of a vector's atomic operation may be wide.
-    lock_wide_atomics(module, target)
+    locks::lock_wide_atomics(module, target)
 }
 
 /// Those in which threads must meet: at a barrier or a sub-group operation, of their own or of a callee.
