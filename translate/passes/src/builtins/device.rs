@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use intrinsics::friendly::Modifiers;
-use llvm::{AddressSpace, Opcode, Type, Value};
+use llvm::{AddressSpace, Builder, Opcode, Type, Value};
 use spirv::{BuiltIn, MemorySemantics, Op, OpenclStd100Op as Std, Scope};
 
 use super::work_items::{WARP, linear};
@@ -34,16 +34,8 @@ pub trait Device {
         e.by(Opcode::And, self.thread_index(e), WARP - 1)
     }
 
-    /// One of the variables such as `SubgroupLtMask`.
     fn lane_mask<'c>(&self, e: &Site<'_, 'c>, variable: BuiltIn) -> Value<'c> {
-        let from_lane = |bits: u32| e.shl(e.context().const_i32(bits), self.lane(e));
-        match variable {
-            BuiltIn::SubgroupEqMask => from_lane(1),
-            BuiltIn::SubgroupGeMask => from_lane(!0),
-            BuiltIn::SubgroupGtMask => from_lane(!1),
-            BuiltIn::SubgroupLtMask => e.not(from_lane(!0)),
-            _ => e.not(from_lane(!1)),
-        }
+        lane_mask(e, variable, self.lane(e))
     }
 
     fn active<'c>(&self, e: &Site<'_, 'c>) -> Value<'c> {
@@ -66,6 +58,18 @@ pub trait Device {
     /// A barrier that orders shared and global memory within the block.
     fn synchronise_block<'c>(&self, e: &Site<'_, 'c>) -> Value<'c> {
         e.barrier(Scope::Workgroup)
+    }
+}
+
+/// One of the variables such as `SubgroupLtMask`. As in CUDA, it has bits for the lanes that a short warp lacks.
+pub fn lane_mask<'c>(builder: &Builder<'c>, variable: BuiltIn, lane: Value<'c>) -> Value<'c> {
+    let from_lane = |bits: u32| builder.shl(builder.context().const_i32(bits), lane);
+    match variable {
+        BuiltIn::SubgroupEqMask => from_lane(1),
+        BuiltIn::SubgroupGeMask => from_lane(!0),
+        BuiltIn::SubgroupGtMask => from_lane(!1),
+        BuiltIn::SubgroupLtMask => builder.not(from_lane(!0)),
+        _ => builder.not(from_lane(!1)),
     }
 }
 

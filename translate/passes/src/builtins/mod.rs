@@ -20,7 +20,7 @@ use intrinsics::{
 use llvm::{Function, Module, Type, TypeKind, Value};
 
 pub use self::{
-    device::{Device, Site},
+    device::{Device, Site, lane_mask},
     maths::{resized, widened},
     synchronisation::execution_scope,
     work_items::read_axes,

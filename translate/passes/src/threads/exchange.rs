@@ -126,11 +126,27 @@ pub(super) fn fold_lanes<'c>(
     read: impl FnOnce(Value<'c>) -> Value<'c>,
 ) -> Value<'c> {
     let int = members.ty();
-    // It counts down, for the reason that `Emitter::for_each` does.
-    let step = |[total, left]: [Value<'c>; 2]| {
-        let lane = e.by(Add, left, u32::MAX);
+    let step = |total, lane| {
         let is_member = e.is(e.by(And, e.lshr(members, lane), 1u32), Ne, 0);
-        [e.select(is_member, operator.combine(e, total, read(lane)), total), lane]
+        e.select(is_member, operator.combine(e, total, read(lane)), total)
     };
-    e.repeat_while([operator.identity(int), int.const_int(WARP.into())], |[_, left]| e.is(left, Ne, 0), step)[0]
+    over_lanes(e, operator.identity(int), int.const_int(WARP.into()), step)
+}
+
+/// Takes `step` for each lane below `count`. A driver that unrolled this for each operation would take long to compile.
+pub(super) fn over_lanes<'c>(
+    e: &Site<'_, 'c>,
+    initial: Value<'c>,
+    count: Value<'c>,
+    step: impl FnOnce(Value<'c>, Value<'c>) -> Value<'c>,
+) -> Value<'c> {
+    // It counts down, for the reason that `Emitter::for_each` does.
+    let next = |[state, left]: [Value<'c>; 2]| {
+        let lane = e.by(Add, left, u32::MAX);
+        [step(state, lane), lane]
+    };
+    let [last, _] = e.repeat_while([initial, count], |[_, left]| e.is(left, Ne, 0), next);
+    let hints = e.context().md_self_node(&[e.context().md_node(&[e.context().md_string("llvm.loop.unroll.disable")])]);
+    last.incoming_block(1).terminator().into_iter().for_each(|latch| latch.set_metadata("llvm.loop", hints));
+    last
 }

@@ -75,7 +75,6 @@ fn is_sub_group_variable(function: Function<'_>) -> bool {
     use BuiltIn::*;
     let Some(Instruction::Variable(variable)) = name_of(function).map(|name| name.instruction) else { return false };
     matches!(variable, SubgroupLocalInvocationId | SubgroupId | NumSubgroups)
-        || matches!(variable, SubgroupEqMask | SubgroupGeMask | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask)
 }
 
 /// The instruction of a barrier or a vote that the whole block takes part in.

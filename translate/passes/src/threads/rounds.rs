@@ -18,7 +18,7 @@ use spirv::{Op, Scope};
 
 use super::{
     WarpOperation, block_operation,
-    exchange::{Exchange, first_of_warp, posted, word_at},
+    exchange::{Exchange, first_of_warp, over_lanes, posted, word_at},
 };
 use crate::{
     builtins::{
@@ -235,8 +235,7 @@ impl<'c> Warp<'c> {
     fn survey(e: &Site<'_, 'c>, posts: [Value<'c>; 2], lanes: Value<'c>, key: Value<'c>, word: Value<'c>) -> Self {
         let int = key.ty();
         let masks = e.helper("warp.survey", int.vector(4), &[posts[0], posts[1], lanes, key, word], |e, a| {
-            let step = |[masks, left]: [Value<'c>; 2]| {
-                let lane = e.by(Add, left, u32::MAX);
+            let step = |masks: Value<'c>, lane| {
                 let [key, word] = [a[0], a[1]].map(|words| e.load(int, word_at(e, words, lane), 4));
                 let is_masked = e.is(key, Ne, 0);
                 let facts = [
@@ -246,9 +245,9 @@ impl<'c> Warp<'c> {
                     e.and(e.not(is_masked), e.icmp(Ult, word, a[4])),
                 ];
                 let bits = facts.map(|fact| e.shl(e.resize(fact, int, false), lane));
-                [e.or(masks, e.composite(masks.ty(), &bits)), lane]
+                e.or(masks, e.composite(masks.ty(), &bits))
             };
-            Some(e.repeat_while([int.vector(4).zero(), a[2]], |[_, left]| e.is(left, Ne, 0), step)[0])
+            Some(over_lanes(e, int.vector(4).zero(), a[2], step))
         });
         let [alike, returned, masked, earlier] = [0, 1, 2, 3].map(|lane| e.extract(masks, lane));
         Self { alike, returned, masked, earlier }

@@ -14,7 +14,7 @@ use intrinsics::{
     nvvm::{self, Meaning, WARP_SIZE},
 };
 use llvm::{AddressSpace, Builder, Function, IntPredicate, Module, Opcode, Place, Spir, Type, TypeKind, Value};
-use passes::{Route, operations::mangled, threads::WarpOperation};
+use passes::{Route, builtins::lane_mask, operations::mangled, threads::WarpOperation};
 use spirv::{GroupOperation, MemorySemantics, Op, OpenclStd100Op as Std, Scope};
 
 /// `maxntid` bounds only the product of the sizes, which SPIR-V cannot say, so it becomes a hint.
@@ -120,7 +120,7 @@ impl<'c> Site<'_, 'c> {
                 fitted(self.builtin(variable, size, &[self.int(dimension)]))
             }
             Meaning::Warp(variable) => self.builtin(variable, ty, &[]),
-            Meaning::LaneMask(variable) => self.extract(self.builtin(variable, ty.vector(4), &[]), 0),
+            Meaning::LaneMask(variable) => lane_mask(self, variable, self.lane()),
             Meaning::Constant(value) => self.int(value),
             Meaning::Barrier(Scope::Subgroup) => {
                 self.warp(WarpOperation::Synchronise, arguments);

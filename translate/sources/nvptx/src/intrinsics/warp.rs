@@ -13,7 +13,7 @@ pub(super) fn needs_warps(meaning: Meaning) -> bool {
 }
 
 impl<'c> Site<'_, 'c> {
-    fn lane(&self) -> Value<'c> {
+    pub(super) fn lane(&self) -> Value<'c> {
         self.builtin(BuiltIn::SubgroupLocalInvocationId, self.context().int(32), &[])
     }
 
