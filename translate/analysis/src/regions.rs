@@ -176,6 +176,7 @@ impl<'c> Survey<'c> {
                     self.escape(operand(0));
                 }
             }
+            Some(IntToPtr) if operand(0).is(Freeze) && operand(0).operand(0).is_zero() => {}
             Some(IntToPtr) => self.meet_wild(instruction),
             Some(PtrToInt) => instruction.users().for_each(|user| self.expose(operand(0), user)),
             Some(GetElementPtr) if operand(0).is_zero() => self.meet_wild(instruction),

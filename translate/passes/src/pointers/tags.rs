@@ -5,7 +5,7 @@
 
 use analysis::Regions;
 use common::{Error, Result};
-use intrinsics::friendly::Instruction;
+use intrinsics::friendly::{Instruction, Variant};
 use llvm::{AddressSpace, Builder, Function, IntPredicate, Module, Opcode, Ordering, Spir, Value};
 use spirv::{MemorySemantics, Op, OpenclStd100Op as Std};
 
@@ -190,7 +190,11 @@ fn answer<'c>(call: Value<'c>, op: Op, tagging: &Tagging<'_>) -> Value<'c> {
             builder.not(others.fold(ty.context().const_bool(false), |a, b| builder.or(a, b)))
         }
     };
-    let Some(space) = ty.address_space() else {
+    let named = match call.called_function().and_then(name_of).and_then(|name| name.variant) {
+        Some(Variant::AddressSpace(number)) => Some(AddressSpace::numbered(number)),
+        _ => None,
+    };
+    let Some(space) = ty.address_space().map(|own| named.unwrap_or(own)) else {
         let flag = |semantics: MemorySemantics| ty.const_int(semantics.bits().into());
         let others =
             builder.select(points_into(Spir::PRIVATE), ty.zero(), flag(MemorySemantics::CROSS_WORKGROUP_MEMORY));

@@ -76,7 +76,7 @@ impl Target for Vulkan {
         ("opencl-builtins", Shared(from_spir::rename_builtins)),
         ("function-pointers", Shared(calls::dispatch_function_pointers)),
         ("nvvm-builtins", Shared(from_nvptx::lower_builtins)),
-        ("recursion", Shared(calls::remove_recursion)),
+        ("recursion", Shared(lower::remove_recursion)),
         ("by-value", Shared(lower::copy_by_value_parameters)),
         ("allocas", Shared(memory::bound_allocas)),
         ("traps", Shared(control_flow::return_from_traps)),

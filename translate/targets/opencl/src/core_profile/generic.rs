@@ -1,26 +1,26 @@
 //! A generic pointer becomes a global one that carries a tag. Only a pointer without a tag is ever followed as it is.
 
 use common::Result;
-use llvm::{AddressSpace, Builder, Function, IntPredicate, Module, Opcode, Place, Spir, Type, Value};
+use llvm::{AddressSpace, Builder, IntPredicate, Module, Opcode, Place, Spir, Type, Value};
 use passes::{
     Route,
     edit::retype,
     pointers::{Tagging, dispatch_generic_accesses, specialise_functions, window},
 };
 
-use super::constant_space::pool;
+use super::{constant_space::pool, idle_loads::mask_idle_loads, is_linked};
 
 const TAGGED: &[AddressSpace] = &[Spir::PRIVATE, Spir::LOCAL, Spir::CONSTANT];
 
 pub fn replace_generic_pointers<'c>(module: &Module<'c>, route: &Route) -> Result<()> {
     specialise_functions(module, route)?;
     let base = pool(module).map(|pool| *pool);
-    let foreign: &[_] = match base {
-        _ if module.functions().any(is_linked) => &[Spir::GLOBAL, Spir::PRIVATE, Spir::LOCAL, Spir::CONSTANT],
-        Some(_) => &[Spir::GLOBAL, Spir::CONSTANT],
-        None => &[Spir::GLOBAL],
-    };
-    dispatch_generic_accesses(module, route, &Tagging { tagged: TAGGED, foreign })?;
+    let mut foreign = vec![Spir::GLOBAL];
+    foreign.extend(base.map(|_| Spir::CONSTANT));
+    if module.functions().any(|function| is_linked(function, is_generic)) {
+        foreign.extend([Spir::PRIVATE, Spir::LOCAL]);
+    }
+    dispatch_generic_accesses(module, route, &Tagging { tagged: TAGGED, foreign: &foreign })?;
 
     for function in module.definitions() {
         for instruction in function.instructions().collect::<Vec<_>>().into_iter().rev() {
@@ -43,18 +43,13 @@ pub fn replace_generic_pointers<'c>(module: &Module<'c>, route: &Route) -> Resul
     let global = module.context().pointer(Spir::GLOBAL);
     retype(module, &|ty: Type<'c>| (ty.address_space() == Some(Spir::GENERIC)).then_some(global), |at| {
         at.address_space()
-    })
+    })?;
+    mask_idle_loads(module, route);
+    Ok(())
 }
 
 fn is_generic(ty: Type<'_>) -> bool {
     ty.scalar().address_space() == Some(Spir::GENERIC)
-}
-
-/// Whether another module may hand this one a pointer through the function.
-fn is_linked(function: Function<'_>) -> bool {
-    let is_primitive = function.intrinsic_name().is_some() || analysis::is_builtin(function);
-    let is_open = !function.linkage().is_local() && !function.is_kernel() && !is_primitive;
-    is_open && function.parameters().map(Value::ty).chain([function.signature().result()]).any(Type::is_pointer)
 }
 
 /// Adds a tag, or takes it off. Constant addresses count from `pool`.
@@ -74,8 +69,10 @@ fn convert<'c>(cast: Value<'c>, pool: Option<Value<'c>>, route: &Route) {
     let address = builder.cast(Opcode::PtrToInt, pointer, word);
     let moved = if to_generic { builder.add(address, distance) } else { builder.sub(address, distance) };
     let mut result = builder.cast(Opcode::IntToPtr, moved, cast.ty());
-    let is_object = analysis::origins(pointer).any(|origin| origin.is(Opcode::Alloca) || origin.as_global().is_some());
-    if !is_object && !cast.uses().all(|at| at.user.address_index() == Some(at.index)) {
+    // Only memory can still hold a null that is not generic.
+    let may_be_null =
+        !to_generic || analysis::origins(pointer).any(|origin| origin.is(Opcode::Load) || space == Spir::CONSTANT);
+    if may_be_null && !cast.uses().all(|at| at.user.address_index() == Some(at.index)) {
         result = builder.select(builder.icmp(IntPredicate::Eq, pointer, pointer.ty().zero()), cast.ty().zero(), result);
     }
     cast.replace_and_erase(result);

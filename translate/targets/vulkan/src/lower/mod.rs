@@ -10,6 +10,7 @@ mod idle_loads;
 mod launch_values;
 mod locks;
 mod program;
+mod stacks;
 mod subroutines;
 mod transfers;
 mod variables;
@@ -36,6 +37,7 @@ pub use self::{
     idle_loads::mask_idle_loads,
     launch_values::pass_launch_values,
     program::{copy_by_value_parameters, internalise, promote_allocas, refuse_imports, remove_dead_code},
+    stacks::remove_recursion,
     subroutines::merge_subroutines,
     transfers::expand_transfers,
     variables::move_variables_to_buffers,

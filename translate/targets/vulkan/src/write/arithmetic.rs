@@ -153,7 +153,8 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
             IntToPtr => self.admit_pointer_from_bits(to).and_then(|()| self.resize(value, from, to, Op::UConvert)),
             PtrToInt | PtrToAddr => self.resize(value, from, to, Op::UConvert),
             _ => {
-                let id = self.emit(mapping::CASTS.spirv(opcode).ok_or_else(|| not_legal("this cast"))?, to, &[value])?;
+                let id =
+                    self.emit(mapping::CASTS.spirv(opcode).ok_or_else(|| not_legal("this cast"))?, to, &[value])?;
                 // Otherwise Mesa takes a conversion and its inverse for nothing.
                 if from.scalar().is_float() || to.scalar().is_float() {
                     self.keep_exact(instruction, id);

@@ -36,7 +36,8 @@ pub(super) const SLOT: &str = "argument_slot";
 
 struct Array<'c> {
     space: AddressSpace,
-    is_wild: bool,
+    /// Whether it has the objects of so many functions that they should overlap where they can.
+    is_stack: bool,
     objects: Vec<Value<'c>>,
     accesses: Vec<Value<'c>>,
     /// The bytes of the objects whose size is known.
@@ -70,6 +71,7 @@ pub fn move_objects_to_arrays<'c>(module: &Module<'c>, target: &Vulkan) -> Resul
     }
     let objects = allocas.into_iter().chain(module.globals().map(|variable| *variable));
     let mut arrays = gather(&Regions::of(module, &[Spir::GLOBAL]), objects, accesses);
+    pool_large_arrays(module, &mut arrays);
     let placement = Placement::of(module, &mut arrays)?;
 
     let helpers = Helpers::new(module, target.route());
@@ -114,7 +116,7 @@ fn gather<'c>(
             let (objects, accesses, parts) = Default::default();
             arrays.push(Array {
                 space,
-                is_wild: region == Some(regions.wild()),
+                is_stack: region == Some(regions.wild()),
                 objects,
                 accesses,
                 size: 0,
@@ -129,6 +131,25 @@ fn gather<'c>(
         }
     }
     arrays
+}
+
+/// Large private objects never get registers. If there is much of them, one array lets them overlap.
+fn pool_large_arrays<'c>(module: &Module<'c>, arrays: &mut Vec<Array<'c>>) {
+    const LARGE: u64 = 4 << 10;
+    const MUCH: u64 = 48 << 10;
+    let size = |array: &Array<'c>| {
+        let objects = array.objects.iter().filter(|_| array.space == Spir::PRIVATE);
+        objects.map(|object| module.layout().alloc_size(object.allocated_type())).fold(0, u64::saturating_add)
+    };
+    if arrays.iter().map(size).fold(0, u64::saturating_add) <= MUCH {
+        return;
+    }
+    let pool = arrays.extract_if(.., |array| size(array) >= LARGE).reduce(|mut pool, array| {
+        pool.objects.extend(array.objects);
+        pool.accesses.extend(array.accesses);
+        pool
+    });
+    arrays.extend(pool.map(|pool| Array { is_stack: true, ..pool }));
 }
 
 /// Chooses the element so that as many accesses as possible are of whole elements.

@@ -70,7 +70,7 @@ impl<'c> Placement<'c> {
         for array in arrays {
             match array.space {
                 Spir::LOCAL => this.place_by_kernel(array, &owners),
-                _ if array.is_wild => this.place_as_stack(array, &order),
+                _ if array.is_stack => this.place_as_stack(array, &order),
                 _ => array.size = this.place_in_row(&array.objects, 0),
             }
             if let Some(object) = array.objects.first().filter(|_| array.size > LARGEST_ARRAY) {
