@@ -7,7 +7,7 @@ use passes::{
     builtins::{library, name_of},
     operations::{Emitter, Helpers, locate, width},
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::OpenclStd100Op as Std;
 
 use crate::{
@@ -30,7 +30,9 @@ pub fn lower_printf(module: &Module<'_>, target: &Vulkan) -> Result<()> {
         let e = Emitter::replacing(&helpers, call);
         let record = strings.record(&e).map_err(|error| locate(error, call))?;
         let status = e.helper("printf", record[0].ty(), &record, append);
+        let promotions: FxHashSet<_> = call.arguments().filter(|at| at.is(Opcode::FPExt)).collect();
         e.finish(call.ty().is_int().then(|| e.resize(status, call.ty(), true)));
+        promotions.into_iter().filter(|at| !at.has_uses()).for_each(Value::erase);
     }
     Ok(())
 }
