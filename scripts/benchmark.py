@@ -97,8 +97,21 @@ def shapes(ours: Path, seconds: float) -> None:
         print(f"| {shape.__name__.replace('_', ' ')} | {ratios} |")
 
 
+def vulkan(ours: Path, seconds: float) -> None:
+    print("| Work | For Vulkan | For OpenCL | Vulkan over OpenCL | Vulkan's growth from a tenth |\n|---|---|---|---|---|")
+    for shape in [workloads.kernels, *workloads.SHAPES]:
+        sizes = 4, *SHAPE_SIZES
+        for size in sizes:
+            assemble(shape(size), str(size), ours)
+        commands: list[Command] = [[ours, "--target=vulkan", f"{size}.bc"] for size in sizes]
+        start_up, small, large, opencl = least_costs([*commands, [ours, f"{sizes[-1]}.bc"]], seconds)
+        factor = (large.seconds - start_up.seconds) / (small.seconds - start_up.seconds)
+        name = shape.__name__.replace("_", " ")
+        print(f"| {name} | {large} | {opencl} | {large.seconds / opencl.seconds:.1f} | {factor:.1f} |")
+
+
 def main() -> None:
-    tables = {"race": race, "shapes": shapes}
+    tables = {"race": race, "shapes": shapes, "vulkan": vulkan}
     parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
     parser.add_argument("--translator", type=Path, required=True, help="time this program instead")
     parser.add_argument("--only", choices=tables, help="print one table")
