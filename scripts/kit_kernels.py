@@ -16,7 +16,7 @@ from corpus import Case, cases
 GENERATORS = [("libnvvm", "sm_75"), ("libnvvm", "sm_120"), ("llvm", "sm_75")]
 VULKAN_FLAGS = {
     "vulkan-default": [],
-    "vulkan-features": ["--device=+warps,+int64-atomics,+float-atomics,+subnormals32"],
+    "vulkan-features": ["--device=+warps,+int64-atomics,+float-atomics"],
 }
 # The translator's status for an input that it cannot express.
 REFUSED = 1

@@ -84,6 +84,7 @@ pub struct Arguments {
     ///                 a mode that keeps subnormal numbers of that width
     /// warps           sub-groups of 32 lanes or a multiple, in place of shared memory
     /// reconvergence   maximal reconvergence
+    /// masked-loads    any driver but lavapipe, whose loads need a detour
     /// sub-groups      OpenCL's sub-groups, where a whole work-group reaches them (default)
     ///
     /// OpenCL has only warps and sub-groups, and Vulkan all but sub-groups.

@@ -82,6 +82,8 @@ bitflags::bitflags! {
         const MOVED_VARIABLES = 1 << 3;
         /// A writable variable that is less aligned than its vectors. It is aligned for them.
         const UNDERALIGNED_VECTORS = 1 << 4;
+        /// A load of shared memory, which may be done again after later barriers. The passes' own are volatile.
+        const REPEATED_LOADS = 1 << 5;
     }
 }
 

@@ -29,7 +29,7 @@ pub enum Target {
     Vulkan,
 }
 
-/// Something that only some devices have. `docs/vulkan.md` gives Vulkan's name for each.
+/// Something that only some devices have. `docs/vulkan.md` and `docs/warps.md` say more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum DeviceFeature {
@@ -53,6 +53,8 @@ pub enum DeviceFeature {
     Warps,
     /// The device can be told to bring threads together again as soon as their paths join.
     Reconvergence,
+    /// The driver does no load in a branch that no thread takes. Without it, loads take a detour for lavapipe's sake.
+    MaskedLoads,
 }
 
 struct Row {
@@ -76,6 +78,7 @@ const ROWS: &[Row] = &[
     Row { feature: DeviceFeature::SubGroups, name: "sub-groups", is_default: true, targets: &[Target::OpenCl] },
     Row { feature: DeviceFeature::Warps, name: "warps", is_default: false, targets: &[Target::Vulkan, Target::OpenCl, Target::OpenClCore] },
     Row { feature: DeviceFeature::Reconvergence, name: "reconvergence", is_default: false, targets: VULKAN },
+    Row { feature: DeviceFeature::MaskedLoads, name: "masked-loads", is_default: false, targets: VULKAN },
 ];
 
 /// What the device has. The default suits every driver of the target, but that a module with `double` needs `double`.
@@ -93,11 +96,16 @@ const ROWS: &[Row] = &[
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Device {
-    /// A bit for each feature that is not as by default.
-    changed: u32,
+    /// A bit for each feature that has been set, and among those, for each that the device has.
+    stated: u32,
+    present: u32,
 }
 
 impl DeviceFeature {
+    fn bit(self) -> u32 {
+        1 << self as u32
+    }
+
     fn is_default(self) -> bool {
         ROWS.iter().any(|row| row.feature == self && row.is_default)
     }
@@ -106,12 +114,13 @@ impl DeviceFeature {
 impl Device {
     /// Whether the output may use the feature.
     pub fn has(self, feature: DeviceFeature) -> bool {
-        feature.is_default() != self.is_changed(feature)
+        if self.is_stated(feature) { self.present & feature.bit() != 0 } else { feature.is_default() }
     }
 
     /// Says that the device has the feature, or lacks it.
     pub fn set(&mut self, feature: DeviceFeature, is_present: bool) {
-        self.changed ^= u32::from(self.has(feature) != is_present) << feature as u32;
+        self.stated |= feature.bit();
+        self.present = self.present & !feature.bit() | if is_present { feature.bit() } else { 0 };
     }
 
     /// Applies a list such as `+warps,-float64`, from left to right.
@@ -123,8 +132,11 @@ impl Device {
         for item in list.split(',').filter(|item| !item.is_empty()) {
             let Some(row) = ROWS.iter().find(|row| item.strip_prefix(['+', '-']) == Some(row.name)) else {
                 let names: Vec<_> = ROWS.iter().map(|row| row.name).collect();
-                return Err(Error::new(ErrorKind::InvalidOption, format!("'{item}' is no feature of a device"))
-                    .with_help(format!("write + or -, then one of: {}", names.join(", "))));
+                return Err(Error::new(
+                    ErrorKind::InvalidOption,
+                    format!("'{item}' is not a sign and a feature of a device"),
+                )
+                .with_help(format!("write + or -, then one of: {}", names.join(", "))));
             };
             self.set(row.feature, item.starts_with('+'));
         }
@@ -134,7 +146,7 @@ impl Device {
     /// Refuses a choice that the target would ignore.
     #[doc(hidden)]
     pub fn check(self, target: Target) -> Result<()> {
-        let Some(row) = ROWS.iter().find(|row| self.is_changed(row.feature) && !row.targets.contains(&target)) else {
+        let Some(row) = ROWS.iter().find(|row| self.is_stated(row.feature) && !row.targets.contains(&target)) else {
             return Ok(());
         };
         let other = if row.targets.contains(&Target::Vulkan) { "vulkan" } else { "opencl" };
@@ -145,7 +157,7 @@ impl Device {
         .with_help(format!("leave it out, or pass --target={other}")))
     }
 
-    fn is_changed(self, feature: DeviceFeature) -> bool {
-        self.changed >> feature as u32 & 1 != 0
+    fn is_stated(self, feature: DeviceFeature) -> bool {
+        self.stated & feature.bit() != 0
     }
 }

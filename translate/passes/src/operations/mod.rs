@@ -24,6 +24,7 @@ mod memory;
 mod predicated;
 mod refused;
 mod table;
+mod updates;
 mod vectors;
 
 pub use atomic_builtins::lower_atomic_builtins;
@@ -43,6 +44,7 @@ pub use self::{
     instructions::lower_all_but_freeze,
     integers::{Sign, add_checked, pair, pick, saturate, sub_checked},
     table::compute,
+    updates::{accessed_values, outcome, update_name, updated},
 };
 use crate::Route;
 

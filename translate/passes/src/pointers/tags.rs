@@ -54,7 +54,10 @@ pub fn dispatch_generic_accesses(module: &Module<'_>, route: &Route, tagging: &T
     for (user, choices) in plans.into_iter().rev() {
         if route.source.pointer_width != 64 && (query(user).is_some() || choices.iter().any(|at| at.spaces.len() > 1)) {
             let error = Error::unsupported("a pointer of 32 bits has no room to say which memory it points into");
-            return Err(locate(error.with_help("compile for spir64 or nvptx64"), user));
+            return Err(locate(
+                error.with_help("compile for spir64 or nvptx64; if the function is exported, making it static may do"),
+                user,
+            ));
         }
         match query(user) {
             Some(op) => user.replace_and_erase(answer(user, op, tagging)),

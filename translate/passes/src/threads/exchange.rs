@@ -1,5 +1,6 @@
 //! Warp operations through shared memory: each thread posts a word, and after a barrier reads those of its warp.
 
+use common::Faults;
 use llvm::{
     Function, GepFlags,
     IntPredicate::Ne,
@@ -94,7 +95,7 @@ impl<'a, 'c> Exchange<'a, 'c> {
             WarpOperation::Ballot => Some(fold(Op::GroupNonUniformBitwiseOr)),
             WarpOperation::Reduce(op) => Some(fold(op)),
             WarpOperation::Shuffle => {
-                Some(e.bitcast(e.load(e.context().int(32), word_at(e, of_warp(), call.operand(2)), 4), call.ty()))
+                Some(e.bitcast(read_before_barrier(e, word_at(e, of_warp(), call.operand(2))), call.ty()))
             }
         });
     }
@@ -108,6 +109,13 @@ pub(super) fn posted<'c>(e: &Site<'_, 'c>, operation: WarpOperation) -> Value<'c
         WarpOperation::Ballot => e.shl(e.resize(operand(), int, false), e.device.lane(e)),
         WarpOperation::Shuffle | WarpOperation::Reduce(_) => e.bitcast(operand(), int),
     }
+}
+
+/// Reads a word that will be overwritten after the next barrier.
+pub(super) fn read_before_barrier<'c>(e: &Site<'_, 'c>, address: Value<'c>) -> Value<'c> {
+    let load = e.load(e.context().int(32), address, 4);
+    load.set_volatile(e.target().avoids(Faults::REPEATED_LOADS));
+    load
 }
 
 pub(super) fn word_at<'c>(e: &Site<'_, 'c>, words: Value<'c>, index: Value<'c>) -> Value<'c> {

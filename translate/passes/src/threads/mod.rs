@@ -9,24 +9,27 @@
 mod exchange;
 mod native;
 mod operation;
+mod plan;
+mod polling;
 mod rounds;
 mod votes;
 
-use analysis::{Uniformity, Variation};
 use common::{Error, ErrorKind, Features, Result};
 use intrinsics::friendly::Instruction;
-use llvm::{Function, MemoryAccess, Module, Place, Value};
+use llvm::{Function, Module, Place, Value};
 use rustc_hash::FxHashSet;
 use spirv::{BuiltIn, Op, Scope};
 
-use self::exchange::Exchange;
-pub use self::{exchange::PER_THREAD, operation::WarpOperation, votes::vote_of_block};
+use self::{
+    exchange::Exchange,
+    plan::{Form, Plan},
+};
+pub use self::{exchange::PER_THREAD, operation::WarpOperation, plan::WHOLE_ROWS, votes::vote_of_block};
 use crate::{
     Route,
     builtins::{Device, Site, execution_scope, name_of, work_items},
     control_flow::order_function,
     edit::inline_call,
-    interface::fixed_block_size,
     operations::{Emitter, Helpers},
 };
 
@@ -47,18 +50,23 @@ pub fn lower_warps_on(module: &Module<'_>, route: &Route, device: &dyn Device) -
         WarpOperation::of(*function).is_some() || route.source.is_nvptx && is_sub_group_variable(*function)
     };
     let sources: Vec<_> = module.functions().filter(is_source).collect();
-    if sources.is_empty() {
+    // CUDA's barrier leaves out threads that have returned. The default target leaves that to the driver.
+    let counts_barriers = route.source.is_nvptx && !route.target.has(Features::SUB_GROUPS);
+    let is_barrier = |function: Function<'_>| {
+        name_of(function).is_some_and(|at| at.instruction == Instruction::Core(Op::ControlBarrier))
+    };
+    if sources.is_empty() && !(counts_barriers && module.functions().any(is_barrier)) {
         return Ok(());
     }
     let helpers = Helpers::new(module, route);
     if !route.target.has(Features::WARPS) {
-        let plan = Plan::new(module, &sources);
+        let plan = Plan::new(module, &sources, counts_barriers);
         let mut budget = MOST_INLINED;
         for kernel in module.definitions().filter(|at| at.is_kernel() && plan.users.contains(at)).collect::<Vec<_>>() {
-            let is_uniform = !plan.divergent.contains(&kernel);
-            if is_uniform && route.target.has(Features::SUB_GROUPS) && plan.has_whole_rows(kernel) {
-                continue;
-            }
+            let is_uniform = match plan.form(kernel, route.target.has(Features::SUB_GROUPS)) {
+                Form::Native => continue,
+                form => form == Form::Lockstep,
+            };
             let inlined = if is_uniform { &plan.users } else { &plan.waiters };
             inline_into(module, kernel, inlined, &mut budget).map_err(|error| error.in_function(kernel.name()))?;
             emulate(&helpers, device, kernel, is_uniform);
@@ -82,78 +90,6 @@ fn block_operation(call: Value<'_>) -> Option<Op> {
     let Instruction::Core(op) = name_of(call.called_function()?)?.instruction else { return None };
     let is_collective = matches!(op, Op::ControlBarrier | Op::GroupAll | Op::GroupAny | Op::GroupIAdd);
     (is_collective && execution_scope(call.arguments().next()?) == Some(Scope::Workgroup)).then_some(op)
-}
-
-/// Each set has the callers of its members too.
-struct Plan<'c> {
-    /// The functions that use warps.
-    users: FxHashSet<Function<'c>>,
-    /// Those, and the functions with barriers.
-    waiters: FxHashSet<Function<'c>>,
-    /// Those with a warp operation that only some threads may reach.
-    divergent: FxHashSet<Function<'c>>,
-    /// Those that ask about a block's second or third dimension.
-    many_dimensional: FxHashSet<Function<'c>>,
-}
-
-impl<'c> Plan<'c> {
-    fn new(module: &Module<'c>, sources: &[Function<'c>]) -> Self {
-        let owners = |calls: Vec<Value<'c>>| -> FxHashSet<_> {
-            analysis::with_callers(calls.into_iter().filter_map(Value::parent_function), |_| true).into_iter().collect()
-        };
-        let builtin_calls = || module.functions().filter(|at| analysis::is_builtin(*at)).flat_map(Function::calls);
-        let uses: Vec<_> = sources.iter().flat_map(|source| source.calls()).collect();
-        let barriers = builtin_calls().filter(|call| block_operation(*call).is_some());
-
-        let uniformity = Uniformity::of(module, variation);
-        let operations = sources.iter().copied().filter(|source| WarpOperation::of(*source).is_some());
-        let leading_calls = analysis::with_callers(operations, |_| true).into_iter().flat_map(Function::calls);
-        Self {
-            waiters: owners(barriers.chain(uses.iter().copied()).collect()),
-            users: owners(uses),
-            divergent: owners(leading_calls.filter(|call| !uniformity.is_uniform(call.block())).collect()),
-            many_dimensional: owners(builtin_calls().filter(|call| reads_outer_axis(*call)).collect()),
-        }
-    }
-
-    /// Whether no warp runs across two rows. A kernel that never asks which row it is in is taken to have one.
-    fn has_whole_rows(&self, kernel: Function<'c>) -> bool {
-        match fixed_block_size(kernel) {
-            Some([width, ..]) => width.is_multiple_of(work_items::WARP),
-            None => !self.many_dimensional.contains(&kernel),
-        }
-    }
-}
-
-fn variable_of(call: Value<'_>) -> Option<BuiltIn> {
-    match name_of(call.called_function()?)?.instruction {
-        Instruction::Variable(variable) => Some(variable),
-        _ => None,
-    }
-}
-
-fn reads_outer_axis(call: Value<'_>) -> bool {
-    matches!(variable_of(call), Some(BuiltIn::LocalInvocationId | BuiltIn::WorkgroupSize | BuiltIn::GlobalInvocationId))
-        && !call.arguments().next().is_some_and(Value::is_zero)
-}
-
-fn variation(call: Value<'_>) -> Variation {
-    use BuiltIn::*;
-    let callee = call.called_function().expect("the call is of a declaration");
-    match (variable_of(call), name_of(callee).map(|name| name.instruction)) {
-        (Some(WorkgroupId | WorkgroupSize | NumWorkgroups | GlobalSize | GlobalOffset | WorkDim), _) => {
-            Variation::WithArguments
-        }
-        (Some(_), _) => Variation::Always,
-        _ if matches!(block_operation(call), Some(Op::GroupAll | Op::GroupAny)) => Variation::Never,
-        (_, Some(Instruction::Core(Op::SpecConstant))) => Variation::Never,
-        _ if call.arguments().any(|argument| argument.ty().is_pointer()) => Variation::Always,
-        (_, Some(Instruction::Std(_))) => Variation::WithArguments,
-        _ if callee.intrinsic_name().is_some() && callee.memory_access() == MemoryAccess::None => {
-            Variation::WithArguments
-        }
-        _ => Variation::Always,
-    }
 }
 
 /// Inlines each call of one of `callees`, and each that this brings in.
@@ -198,7 +134,14 @@ fn emulate<'c>(helpers: &Helpers<'_, 'c>, device: &dyn Device, kernel: Function<
         };
         result.into_iter().for_each(|result| e.finish(Some(result)));
     }
-    if kernel.instructions().any(|at| WarpOperation::called_by(at).is_some()) {
+    if !is_uniform {
+        for poll in polling::polls_in_loops(kernel) {
+            let emitter = Emitter::replacing(helpers, poll);
+            let e = Site::new(&emitter, device);
+            WarpOperation::Synchronise.call(e.module(), &e, &[e.shl(e.context().const_i32(1), device.lane(&e))]);
+        }
+    }
+    if !is_uniform || kernel.instructions().any(|at| WarpOperation::called_by(at).is_some()) {
         let exchange = Exchange::new(helpers, device, kernel);
         if is_uniform { exchange.in_lockstep() } else { rounds::run_in_rounds(&exchange) }
     }

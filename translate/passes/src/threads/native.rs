@@ -36,7 +36,9 @@ fn replacement<'c>(e: &Site<'_, 'c>, operation: WarpOperation, a: &[Value<'c>]) 
         WarpOperation::Synchronise => e.barrier(Scope::Subgroup),
         WarpOperation::Ballot => ballot(e, a[1]),
         WarpOperation::Shuffle => shuffle(e, a[1], a[2]),
-        WarpOperation::Reduce(op) if a[0].as_u32() == Some(u32::MAX) && e.has(Features::WARPS) => reduce_all(e, op, a[1]),
+        WarpOperation::Reduce(op) if a[0].as_u32() == Some(u32::MAX) && e.has(Features::WARPS) => {
+            reduce_all(e, op, a[1])
+        }
         // A sub-group's reduction would mix lanes that have different masks, and PoCL has none.
         WarpOperation::Reduce(op) => e.helper(&format!("masked.{op:?}"), a[1].ty(), a, |e, a| {
             let members = e.and(a[0], ballot(e, e.context().const_bool(true)));

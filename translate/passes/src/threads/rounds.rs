@@ -18,7 +18,7 @@ use spirv::{Op, Scope};
 
 use super::{
     WarpOperation, block_operation,
-    exchange::{Exchange, first_of_warp, over_lanes, posted, word_at},
+    exchange::{Exchange, first_of_warp, over_lanes, posted, read_before_barrier, word_at},
 };
 use crate::{
     builtins::{
@@ -191,7 +191,7 @@ impl<'c> Thread<'c> {
         raise(e, flags, e.select(e.is(went, Ne, 0), number(ANY_MOVED), number(UNREAD)), round);
         e.device.synchronise_block(e);
 
-        let is_raised = |flag| e.icmp(Eq, e.load(int, word_at(e, flags, number(flag)), 4), round);
+        let is_raised = |flag| e.icmp(Eq, read_before_barrier(e, word_at(e, flags, number(flag))), round);
         let [any_at_barrier, any_in_warp, any_moved] = [ANY_AT_BARRIER, ANY_IN_WARP, ANY_MOVED].map(is_raised);
         let stalls = e.select(any_moved, int.zero(), e.by(Add, e.load(int, self.stalls, 4), 1u32));
         let lanes = e.select(e.or(has_returned, is_at_barrier), int.zero(), warp_size(e));

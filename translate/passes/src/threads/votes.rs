@@ -7,6 +7,7 @@ use llvm::{
 };
 use spirv::{GroupOperation, Op, Scope};
 
+use super::exchange::read_before_barrier;
 use crate::{
     builtins::{Site, core, execution_scope},
     edit::add_variable,
@@ -39,5 +40,5 @@ fn sum<'c>(e: &Site<'_, 'c>, value: Value<'c>) -> Value<'c> {
     e.device.synchronise_block(e);
     e.atomic_rmw(RmwOp::Add, counter, value, Ordering::Monotonic, "workgroup");
     e.device.synchronise_block(e);
-    e.load(int, counter, 4)
+    read_before_barrier(e, counter)
 }

@@ -63,4 +63,8 @@ pub fn record<'c>(module: &Module<'c>, kernels: &mut Vec<Entry>) {
     if let Some(room) = module.global(STACK_ROOM) {
         add(RECURSES, room.users().filter_map(Value::parent_function).collect());
     }
+    // The host refuses any other block for these.
+    for kernel in kernels.iter().filter(|at| at.flags & USES_WARPS != 0).filter_map(|at| module.function(&at.name)) {
+        kernel.add_attribute(llvm::Place::Function, module.context().string_attribute(passes::threads::WHOLE_ROWS, ""));
+    }
 }

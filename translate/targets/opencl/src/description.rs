@@ -38,7 +38,9 @@ const FAULTS: Faults = Faults::empty()
     .union(Faults::HALF_VECTOR_CASTS)
     // PoCL moves writable variables when it loads a module, and fills them with aligned stores.
     .union(Faults::MOVED_VARIABLES)
-    .union(Faults::UNDERALIGNED_VECTORS);
+    .union(Faults::UNDERALIGNED_VECTORS)
+    // PoCL 7.1 loads again what it could have kept across a barrier.
+    .union(Faults::REPEATED_LOADS);
 
 pub fn describe(options: &Options, source: Source) -> Description {
     let allowed = EXTENSIONS.iter().filter(|(name, _)| options.extensions.allows(name));

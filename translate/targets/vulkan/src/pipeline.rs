@@ -41,9 +41,9 @@ fn advise(need: Need<'_>, error: Error) -> Error {
     match need {
         Need::InlinePtx => error.with_help("use an intrinsic or plain code instead; only llvm-ptx-rs takes inline PTX"),
         Need::StackBeyond(bytes) => error.with_help(format!("pass a --spirv-stack-size larger than {bytes}")),
-        Need::Import(name) if name.starts_with("llvm.nvvm.") => {
-            error.with_help("use plain code instead; if it comes from libdevice, compile with -nocudalib")
-        }
+        Need::Import(name) if name.starts_with("llvm.nvvm.") => error.with_help(
+            "it has no translation to SPIR-V; use plain code, or if only libdevice calls it, compile with -nocudalib",
+        ),
         Need::FunctionPointers(_) => error.with_help("link the module that defines it into this one, with llvm-link"),
         _ => error,
     }

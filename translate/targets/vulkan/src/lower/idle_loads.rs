@@ -3,7 +3,7 @@
 //! It runs a short branch, and the rest of a loop that all threads have left, even if no thread is there. A load whose
 //! address is the same in all threads is then still done, and `if (p) x += *p` crashes the host. A load whose address
 //! seems to vary is masked properly, so each address gets an offset of zero that seems to. Where sub-groups have 32
-//! lanes or more, as on GPUs, the driver folds that offset away.
+//! lanes or more, as on most GPUs, the driver folds that offset away.
 
 use common::{DeviceFeature, Result};
 use llvm::{Builder, Function, IntPredicate, Module, Opcode, Value};
@@ -14,7 +14,7 @@ use super::{PRIVATE_ARRAY, SHARED_ARRAY};
 use crate::{inputs::Input, pipeline::Vulkan};
 
 pub fn mask_idle_loads(module: &Module<'_>, target: &Vulkan) -> Result<()> {
-    if target.device.has(DeviceFeature::Warps) {
+    if target.device.has(DeviceFeature::Warps) || target.device.has(DeviceFeature::MaskedLoads) {
         return Ok(());
     }
     for function in module.definitions() {

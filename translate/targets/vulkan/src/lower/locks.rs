@@ -5,7 +5,7 @@ use llvm::{IntPredicate, Module, Opcode, Ordering, RmwOp, Spir, Value};
 use passes::{
     Pipeline,
     edit::add_variable,
-    operations::{Emitter, Helpers, atomic_result, is_private, pair},
+    operations::{Emitter, Helpers, accessed_values, is_private, outcome, update_name, updated},
 };
 
 use super::{address_of, instructions};
@@ -42,34 +42,19 @@ pub fn lock_wide_atomics(module: &Module<'_>, target: &Vulkan) -> Result<()> {
 }
 
 fn replace<'c>(e: &Emitter<'_, 'c>, table: Value<'c>) {
-    let (site, opcode) = (e.site(), e.opcode());
+    let site = e.site();
     let (ty, address) = site.accessed_type().zip(address_of(site)).expect("it is an access");
-    let operation = match opcode {
-        Opcode::AtomicRmw => Some(site.rmw_op()),
-        Opcode::Store => Some(RmwOp::Xchg),
-        _ => None,
-    };
-    let values = site.operands().enumerate().filter(|(index, _)| site.address_index() != Some(*index));
-    let arguments: Vec<_> = [address].into_iter().chain(values.map(|(_, value)| value)).collect();
-    let name = operation.map_or(format!("locked.{opcode:?}"), |operation| format!("locked.{operation:?}"));
-    let old = e.helper(&name, ty, &arguments, |e, a| {
+    let arguments = [vec![address], accessed_values(site)].concat();
+    let old = e.helper(&format!("locked.{}", update_name(site)), ty, &arguments, |e, a| {
         Some(while_locked(e, table, a[0], || {
             let old = e.load(ty, a[0], 8);
-            match (operation, a) {
-                (Some(operation), _) => _ = e.store(atomic_result(e, operation, old, a[1]), a[0], 8),
-                (_, &[_, expected, new]) => {
-                    _ = e.store(e.select(e.icmp(IntPredicate::Eq, old, expected), new, old), a[0], 8)
-                }
-                _ => {}
+            if !site.is(Opcode::Load) {
+                e.store(updated(e, old, &a[1..]), a[0], 8);
             }
             old
         }))
     });
-    e.finish(match opcode {
-        Opcode::Store => None,
-        Opcode::CmpXchg => Some(pair(e, [old, e.icmp(IntPredicate::Eq, old, arguments[1])])),
-        _ => Some(old),
-    });
+    e.finish(outcome(e, old));
 }
 
 /// Threads in lockstep leave a loop together, so the work must lie within the loop in which the others wait. Its exit

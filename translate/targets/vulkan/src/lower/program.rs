@@ -67,7 +67,9 @@ pub fn refuse_imports(module: &Module<'_>, _: &Route) -> Result<()> {
     let mut symbols = functions.chain(module.globals().map(|variable| *variable));
     if let Some(import) = symbols.find(|symbol| symbol.is_declaration() && symbol.users().any(reaches_program)) {
         let error = Error::unsupported(format!("{} has no definition, and Vulkan cannot link modules", import.name()))
-            .with_help("link the module that defines it into this one, with llvm-link");
+            .with_help(
+                "link in the module that defines it, with llvm-link; if it is `inline` in C, make it `static` too",
+            );
         return Err(match import.users().find_map(|user| Some((user, user.parent_function()?))) {
             Some((user, function)) => error.in_function(function.name()).at(user),
             None => error,

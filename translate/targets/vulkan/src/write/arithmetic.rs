@@ -37,11 +37,17 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
             InsertValue => self.emit(Op::CompositeInsert, ty, &[&[a[1], a[0]], instruction.indices()].concat()),
             ExtractElement => match fixed_lane(instruction, 1) {
                 Some(lane) => self.emit(Op::CompositeExtract, ty, &[a[0], lane]),
-                None => self.emit(Op::VectorExtractDynamic, ty, &a),
+                None => {
+                    let lane = self.lane_in_range(instruction, 1, a[1])?;
+                    self.emit(Op::VectorExtractDynamic, ty, &[a[0], lane])
+                }
             },
             InsertElement => match fixed_lane(instruction, 2) {
                 Some(lane) => self.emit(Op::CompositeInsert, ty, &[a[1], a[0], lane]),
-                None => self.emit(Op::VectorInsertDynamic, ty, &a),
+                None => {
+                    let lane = self.lane_in_range(instruction, 2, a[2])?;
+                    self.emit(Op::VectorInsertDynamic, ty, &[a[0], a[1], lane])
+                }
             },
             ShuffleVector => {
                 let lanes = instruction.shuffle_mask().map(|lane| lane.unwrap_or(0));
@@ -49,6 +55,14 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
             }
             _ => Err(not_legal("this instruction")),
         }
+    }
+
+    /// A lane past the end gives only poison in LLVM, but a driver may write there.
+    fn lane_in_range(&mut self, instruction: Value<'c>, index: usize, lane: Id) -> Result<Id> {
+        let (ty, lanes) = (instruction.operand(index).ty(), instruction.operand(0).ty().lanes().unwrap_or(1));
+        let (count, first) = (self.value(ty.const_int(lanes.into()))?, self.value(ty.zero())?);
+        let is_within = self.emit(Op::ULessThan, ty.context().bool(), &[lane, count])?;
+        self.emit(Op::Select, ty, &[is_within, lane, first])
     }
 
     pub fn admit_arithmetic(&self, ty: Type<'c>) -> Result<()> {

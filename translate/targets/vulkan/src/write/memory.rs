@@ -199,8 +199,8 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
         } else if cell.width() == Some(64) {
             features.assume(Capability::Int64Atomics);
         }
-        // A store and a later load of another address keep their order only across a fence.
-        if access.ordering() == Ordering::SeqCst && access.is(Opcode::Load) {
+        // The model has no order from a store to a later load of another address. A fence is the most that can be asked.
+        if access.ordering() == Ordering::SeqCst && !access.is(Opcode::Store) {
             self.fence(Ordering::SeqCst, &access.sync_scope())?;
         }
         let scope = self.writer.scope(if is_shared { Scope::Workgroup } else { named_scope(&access.sync_scope()) });
@@ -212,9 +212,7 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
                 .map(|order| self.writer.word((semantics(order, ALL_MEMORY) | volatile).bits())),
         );
         // SPIR-V has the new value before the expected one.
-        for (_, value) in
-            access.operands().enumerate().rev().filter(|(index, _)| access.address_index() != Some(*index))
-        {
+        for value in passes::operations::accessed_values(access).into_iter().rev() {
             let id = self.value(value)?;
             operands.push(if ty.is_pointer() {
                 self.resize(id, ty, cell, Op::UConvert)?

@@ -1,11 +1,11 @@
 //! A load, a store or an atomic operation, on the elements of an array.
 
 use llvm::{
-    GepFlags, IntPredicate,
+    GepFlags,
     Opcode::{self, Add, LShr, Shl},
     Ordering, RmwOp, Type, Value,
 };
-use passes::operations::{Emitter, atomic_result, pair, width};
+use passes::operations::{Emitter, accessed_values, outcome, update_name, updated, width};
 
 use super::{
     Storage,
@@ -38,37 +38,10 @@ pub(super) fn replace<'c>(e: &Emitter<'_, 'c>, storage: Storage<'c>, location: &
         // No other thread can reach private memory.
         _ => {
             let old = access.load();
-            access.store(updated(e, old, &values(site)));
+            access.store(updated(e, old, &accessed_values(site)));
             outcome(e, old)
         }
     });
-}
-
-/// The operands of an access, but for its address.
-fn values(site: Value<'_>) -> Vec<Value<'_>> {
-    site.operands()
-        .enumerate()
-        .filter(|(index, _)| site.address_index() != Some(*index))
-        .map(|(_, value)| value)
-        .collect()
-}
-
-/// What the site leaves in memory that held `old`.
-fn updated<'c>(e: &Emitter<'_, 'c>, old: Value<'c>, values: &[Value<'c>]) -> Value<'c> {
-    match e.opcode() {
-        Opcode::CmpXchg => e.select(e.icmp(IntPredicate::Eq, old, values[0]), values[1], old),
-        Opcode::AtomicRmw => atomic_result(e, e.site().rmw_op(), old, values[0]),
-        _ => values[0],
-    }
-}
-
-/// What the site gives, if memory held `old`.
-fn outcome<'c>(e: &Emitter<'_, 'c>, old: Value<'c>) -> Option<Value<'c>> {
-    match e.opcode() {
-        Opcode::Store => None,
-        Opcode::CmpXchg => Some(pair(e, [old, e.icmp(IntPredicate::Eq, old, e.site().operand(1))])),
-        _ => Some(old),
-    }
 }
 
 impl<'c> Storage<'c> {
@@ -93,6 +66,22 @@ impl<'c> Storage<'c> {
     fn placed(self, e: &Emitter<'_, 'c>, piece: Value<'c>, shift: Value<'c>) -> Value<'c> {
         let wide = e.resize(piece, self.bits(), false);
         if shift.is_zero() { wide } else { e.shl(wide, e.resize(shift, self.bits(), false)) }
+    }
+
+    /// Changes a shared element atomically, and gives what it held.
+    fn exchange(
+        self,
+        e: &Emitter<'_, 'c>,
+        index: Value<'c>,
+        ordering: Ordering,
+        change: impl FnOnce(Value<'c>) -> Value<'c>,
+    ) -> Value<'c> {
+        let step = |[old, _]: [Value<'c>; 2]| {
+            let exchange = e.cmpxchg(self.element(e, index), old, change(old), [ordering, Ordering::Monotonic], SCOPE);
+            [0, 1].map(|member| e.extract(exchange, member))
+        };
+        let start = [self.bits().zero(), e.context().const_bool(false)];
+        e.repeat_while(start, |[_, is_done]| e.not(is_done), step)[0]
     }
 
     fn all_but(self, e: &Emitter<'_, 'c>, piece: Type<'c>, shift: Value<'c>) -> Value<'c> {
@@ -176,9 +165,10 @@ impl<'c> Access<'_, 'c> {
             }
             let (kept, placed) = (storage.all_but(e, piece.ty(), shift), storage.placed(e, piece, shift));
             if self.has_neighbours() {
-                for (op, operand) in [(RmwOp::And, kept), (RmwOp::Or, placed)] {
-                    e.atomic_rmw(op, storage.element(e, index), operand, Ordering::Monotonic, SCOPE);
-                }
+                // In one step, so that of several threads' stores to a piece, one wins.
+                e.helper(&format!("blend.{}", storage.variable.name()), kept.ty(), &[index, kept, placed], |e, a| {
+                    Some(storage.exchange(e, a[0], Ordering::Monotonic, |old| e.or(e.and(old, a[1]), a[2])))
+                });
                 continue;
             }
             self.write(index, e.or(e.and(self.read(index), kept), placed));
@@ -196,7 +186,7 @@ impl<'c> Access<'_, 'c> {
         let (Position { index, shift }, size) = (self.position(0), self.piece_size());
         let to_bits = |e: &Emitter<'_, 'c>, value| words::split(e, e.layout(), value, size)[0];
         let from_bits = |e: &Emitter<'_, 'c>, bits| words::join(e, e.layout(), self.ty, &[bits]);
-        let (piece, values) = (e.context().int(8 * size), values(site));
+        let (piece, values) = (e.context().int(8 * size), accessed_values(site));
         if site.is(Opcode::Load) {
             let load = e.load(storage.element, storage.element(e, index), storage.unit);
             load.set_atomic(site.ordering(), SCOPE);
@@ -226,20 +216,14 @@ impl<'c> Access<'_, 'c> {
                 )),
             };
         }
-        let operation =
-            if site.is(Opcode::AtomicRmw) { format!("{:?}", site.rmw_op()) } else { format!("{:?}", e.opcode()) };
-        let name = format!("{operation}.{}.{}", width(self.ty), storage.variable.name());
+        let name = format!("{}.{}.{}", update_name(site), width(self.ty), storage.variable.name());
         let old = e.helper(&name, self.ty, &[&[index, shift], &values[..]].concat(), |e, a| {
             let value_in = |element| from_bits(e, storage.field(e, element, a[1], piece));
-            let step = |[old, _]: [Value<'c>; 2]| {
+            let change = |old| {
                 let new = storage.placed(e, to_bits(e, updated(e, value_in(old), &a[2..])), a[1]);
-                let new = e.or(e.and(old, storage.all_but(e, piece, a[1])), new);
-                let exchange =
-                    e.cmpxchg(storage.element(e, a[0]), old, new, [Ordering::AcqRel, Ordering::Monotonic], SCOPE);
-                [0, 1].map(|member| e.extract(exchange, member))
+                e.or(e.and(old, storage.all_but(e, piece, a[1])), new)
             };
-            let start = [storage.bits().zero(), e.context().const_bool(false)];
-            Some(value_in(e.repeat_while(start, |[_, is_done]| e.not(is_done), step)[0]))
+            Some(value_in(storage.exchange(e, a[0], Ordering::AcqRel, change)))
         });
         outcome(e, old)
     }

@@ -47,8 +47,8 @@ fn refusal(name: &str) -> Error {
         Some(Absent::Pipes) => ("pipes", "pass a buffer, and index it with an atomic counter"),
         Some(Absent::Queues) => ("device queues", "launch the kernel from the host"),
         None => {
-            return Error::unsupported(format!("{name} has no translation for Vulkan with these operands"))
-                .with_help("use plain code or another builtin, and constant scopes");
+            return Error::unsupported(format!("this call of {name} has no translation for Vulkan"))
+                .with_help("use plain code or another builtin; a scope must be a constant");
         }
     };
     Error::unsupported(format!("OpenCL's {what} have no translation for Vulkan")).with_help(help)
