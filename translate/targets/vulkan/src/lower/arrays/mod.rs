@@ -34,6 +34,11 @@ pub const SHARED_ARRAY: AddressSpace = AddressSpace::numbered(13);
 /// Metadata of a shared variable that stands for one of its kernel's arguments, with that argument's slot.
 pub(super) const SLOT: &str = "argument_slot";
 
+/// Mesa keeps a private array of up to this many bytes in registers, and makes each varying index a tree of branches with a
+/// leaf for each element. An array with more than [`MOST_LEAVES`] is padded, so that it goes to memory.
+const LARGEST_IN_REGISTERS: u64 = 256;
+const MOST_LEAVES: u64 = 1024;
+
 struct Array<'c> {
     space: AddressSpace,
     /// Whether it has the objects of so many functions that they should overlap where they can.
@@ -80,7 +85,8 @@ pub fn move_objects_to_arrays<'c>(module: &Module<'c>, target: &Vulkan) -> Resul
             |access: &Value<'c>| Offset::of(module.layout(), &placement, address_of(*access).expect("it is an access"));
         let alignments = array.accesses.iter().map(|access| access.alignment().max(offset(access).alignment()));
         let alignments: Vec<_> = alignments.collect();
-        let storage = declare(module, target, array, &alignments)?;
+        let varying = array.accesses.iter().filter(|access| offset(access).varies()).count() as u64;
+        let storage = declare(module, target, array, &alignments, varying)?;
         for (&access, alignment) in array.accesses.iter().zip(alignments) {
             let e = Emitter::replacing(&helpers, access);
             access::replace(&e, storage, &offset(&access).locate(&e, array, storage.unit), alignment);
@@ -153,7 +159,13 @@ fn pool_large_arrays<'c>(module: &Module<'c>, arrays: &mut Vec<Array<'c>>) {
 }
 
 /// Chooses the element so that as many accesses as possible are of whole elements.
-fn declare<'c>(module: &Module<'c>, target: &Vulkan, array: &Array<'c>, alignments: &[u32]) -> Result<Storage<'c>> {
+fn declare<'c>(
+    module: &Module<'c>,
+    target: &Vulkan,
+    array: &Array<'c>,
+    alignments: &[u32],
+    varying: u64,
+) -> Result<Storage<'c>> {
     let (context, layout, is_shared) = (module.context(), module.layout(), array.space == Spir::LOCAL);
     let types = || array.accesses.iter().filter_map(|access| access.accessed_type());
     let widest = types().map(|ty| layout.store_size(ty.scalar()) as u32).max().unwrap_or(1);
@@ -177,7 +189,9 @@ fn declare<'c>(module: &Module<'c>, target: &Vulkan, array: &Array<'c>, alignmen
 
     // An unaligned access to the last word reads the one after it too.
     let spare = u64::from(!is_shared && finest < unit || array.size == 0 && array.parts.is_empty());
-    let ty = element.array(array.size.div_ceil(unit.into()) + spare);
+    let length = array.size.div_ceil(unit.into()) + spare;
+    let is_costly = !is_shared && varying.saturating_mul(length) > MOST_LEAVES;
+    let ty = element.array(if is_costly { length.max(LARGEST_IN_REGISTERS / u64::from(unit) + 1) } else { length });
     let initializer = if placement::is_zeroed(&array.objects)? { ty.zero() } else { ty.undef() };
     let name =
         array.objects.first().filter(|_| array.objects.len() == 1).map(|object| object.name()).unwrap_or_default();

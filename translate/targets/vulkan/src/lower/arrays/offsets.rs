@@ -60,6 +60,10 @@ pub(super) struct Position<'c> {
 }
 
 impl<'c> Offset<'c> {
+    pub fn varies(&self) -> bool {
+        !self.terms.is_empty() || matches!(self.root, Root::Pointer(_))
+    }
+
     pub fn of(layout: Layout<'c>, placement: &Placement<'c>, pointer: Value<'c>) -> Self {
         let trail: Vec<_> = analysis::origins(pointer).collect();
         let (root, steps) = trail.split_last().expect("a pointer is its own first origin");
