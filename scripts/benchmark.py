@@ -98,7 +98,7 @@ def shapes(ours: Path, seconds: float) -> None:
 
 
 def vulkan(ours: Path, seconds: float) -> None:
-    print("| Work | For Vulkan | For OpenCL | Vulkan over OpenCL | Vulkan's growth from a tenth |\n|---|---|---|---|---|")
+    print("| Work | For Vulkan | For OpenCL | Vulkan over OpenCL | Growth from a tenth |\n|---|---|---|---|---|")
     for shape in [workloads.kernels, *workloads.SHAPES]:
         sizes = 4, *SHAPE_SIZES
         for size in sizes:
