@@ -18,8 +18,6 @@ VULKAN_FLAGS = {
     "vulkan-default": [],
     "vulkan-features": ["--device=+warps,+int64-atomics,+float-atomics"],
 }
-# The translator's status for an input that it cannot express.
-REFUSED = 1
 SECONDS = 600
 
 
@@ -40,15 +38,10 @@ def add_ptx(source: Path, folder: Path) -> None:
         subprocess.run(["llvm-ptx-rs", source, *flags, "-o", output], check=True, timeout=SECONDS)
 
 
-def add_vulkan(source: Path, folder: Path, may_refuse: bool) -> None:
+def add_vulkan(source: Path, folder: Path) -> None:
     for name, flags in VULKAN_FLAGS.items():
-        command = ["llvm-spirv-rs", source.name, "--target=vulkan", *flags, "-o", f"{folder.resolve()}/{name}.spv"]
-        done = subprocess.run(command, cwd=source.parent, capture_output=True, text=True, check=False, timeout=SECONDS)
-        if done.returncode == REFUSED and may_refuse:
-            reason = done.stderr.partition("\n")[0]
-            (folder / f"{name}.refused").write_text(f"the translator refuses {folder.name}: {reason}\n")
-        elif done.returncode != 0:
-            sys.exit(f"{source}: status {done.returncode} for {name}\n{done.stderr}")
+        output = folder / f"{name}.spv"
+        subprocess.run(["llvm-spirv-rs", source, "--target=vulkan", *flags, "-o", output], check=True, timeout=SECONDS)
 
 
 def add(suite: Path, vulkan_only: bool, case: Case) -> None:
@@ -58,9 +51,9 @@ def add(suite: Path, vulkan_only: bool, case: Case) -> None:
     (folder / "expected").write_text(case.expected)
     if not vulkan_only:
         add_ptx(case.source, folder)
-    if case.source.suffix in {".ll", ".bc"}:
-        # The lit tests were written for CUDA, which can do some things that Vulkan cannot.
-        add_vulkan(case.source, folder, may_refuse=suite.name == "tests")
+    # Some lit tests need what only CUDA has, such as subnormal numbers.
+    if suite.name != "tests" or case.source.with_name("on-vulkan").exists():
+        add_vulkan(case.source, folder)
 
 
 def main() -> None:

@@ -5,6 +5,8 @@
 // DEFINE:   + neighbours --global 64 --local 64 'u32[1]' + list 'u64[6]' 'u32[1]'
 // RUN: %lavapipe %t.bc %{launches} | FileCheck %s
 // RUN: %lavapipe %t.O0.bc %{launches} | FileCheck %s
+// RUN: env DEVICE=+warps %lavapipe %t.bc %{launches} | FileCheck %s
+// RUN: %shader %t.bc --device=+masked-loads | not grep SubgroupSize
 // RUN: %core %t.bc %{launches} | FileCheck %s
 
 // CHECK: any_space.1: 107 121 130

@@ -21,8 +21,6 @@ pub enum Kind {
 pub enum Format {
     Ptx,
     Vulkan,
-    /// The generator's reason for making no module.
-    Refusal,
 }
 
 impl Format {
@@ -30,7 +28,6 @@ impl Format {
         match path.extension()?.to_str()? {
             "ptx" => Some(Self::Ptx),
             "spv" => Some(Self::Vulkan),
-            "refused" => Some(Self::Refusal),
             _ => None,
         }
     }

@@ -31,7 +31,6 @@ impl Machine {
     pub fn obstacle(&self, item: &Item) -> Result<Option<String>> {
         let format = Format::of(&item.path).filter(|_| item.kind == Kind::Kernel);
         match (format, &self.cuda, &self.vulkan) {
-            (Some(Format::Refusal), ..) => Ok(Some(read(&item.path)?.trim().into())),
             (Some(Format::Vulkan), _, Err(_)) => Ok(Some("there is no Vulkan device".into())),
             (Some(Format::Vulkan), _, Ok(device)) => match device.check(&fs::read(&item.path)?) {
                 Err(lack @ Error::Unsupported(_)) => Ok(Some(lack.to_string())),

@@ -14,7 +14,7 @@ use super::{PRIVATE_ARRAY, SHARED_ARRAY};
 use crate::{inputs::Input, pipeline::Vulkan};
 
 pub fn mask_idle_loads(module: &Module<'_>, target: &Vulkan) -> Result<()> {
-    if target.device.has(DeviceFeature::Warps) || target.device.has(DeviceFeature::MaskedLoads) {
+    if target.device.has(DeviceFeature::MaskedLoads) {
         return Ok(());
     }
     for function in module.definitions() {
