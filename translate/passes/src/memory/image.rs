@@ -102,8 +102,28 @@ pub struct Image {
 }
 
 impl Image {
+    /// Lays out the variables and writes their initialisers, and returns their offsets. `address_at` says what the
+    /// address of an offset is.
+    pub fn place<'c>(
+        &mut self,
+        layout: Layout<'c>,
+        variables: &[Global<'c>],
+        address_at: impl Fn(u64) -> Address,
+    ) -> Result<FxHashMap<Global<'c>, u64>> {
+        let offsets =
+            variables.iter().map(|at| Ok((*at, self.reserve(layout, *at)?))).collect::<Result<FxHashMap<_, _>>>()?;
+        let address_of = |variable| offsets.get(&variable).map(|offset| address_at(*offset));
+        let mut evaluator = Evaluator::new(layout, &address_of);
+        for variable in variables {
+            if let Some(value) = variable.initializer() {
+                self.write(&mut evaluator, offsets[variable], value)?;
+            }
+        }
+        Ok(offsets)
+    }
+
     /// Makes room for a variable, and returns its offset.
-    pub fn reserve<'c>(&mut self, layout: Layout<'c>, variable: Global<'c>) -> Result<u64> {
+    fn reserve<'c>(&mut self, layout: Layout<'c>, variable: Global<'c>) -> Result<u64> {
         let alignment = variable.alignment().max(layout.alignment(variable.value_type()));
         let offset = (self.bytes.len() as u64).next_multiple_of(alignment.into());
         let end = offset.saturating_add(layout.alloc_size(variable.value_type()).max(1));
@@ -119,7 +139,7 @@ impl Image {
     }
 
     /// The layout pass has bounded the depth of this recursion.
-    pub fn write<'c>(&mut self, evaluator: &mut Evaluator<'_, 'c>, offset: u64, constant: Value<'c>) -> Result<()> {
+    fn write<'c>(&mut self, evaluator: &mut Evaluator<'_, 'c>, offset: u64, constant: Value<'c>) -> Result<()> {
         let (layout, ty) = (evaluator.layout, constant.ty());
         if let Some(data) = constant.data() {
             self.bytes[offset as usize..][..data.len()].copy_from_slice(data);

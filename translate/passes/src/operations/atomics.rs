@@ -113,7 +113,7 @@ fn has_float_atomic<'c>(e: &Emitter<'_, 'c>, op: RmwOp, ty: Type<'c>) -> bool {
 }
 
 /// No other work-item can reach private memory, so plain accesses do. OpenCL defines no atomic ones there.
-pub fn access_privately<'c>(e: &Emitter<'_, 'c>, address: Value<'c>, ty: Type<'c>) -> Option<Value<'c>> {
+fn access_privately<'c>(e: &Emitter<'_, 'c>, address: Value<'c>, ty: Type<'c>) -> Option<Value<'c>> {
     let site = e.site();
     let store = |value| e.store(value, address, site.alignment()).set_volatile(site.is_volatile());
     if site.is(Opcode::Store) {

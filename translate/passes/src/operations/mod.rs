@@ -37,7 +37,7 @@ use table::Rule;
 pub use table::intrinsic_table;
 
 pub use self::{
-    atomics::{access_privately, apply as atomic_result, is_private},
+    atomics::{apply as atomic_result, is_private},
     conversions::{Neighbours, clamp_to_int},
     emitter::{Emitter, Helpers, width},
     freeze::{remove_all as remove_freezes, remove_all_but_loads as remove_freezes_but_loads},

@@ -9,11 +9,11 @@ use passes::{
     Route,
     edit::{add_variable, detach, has_parts, is_compiler_data, replace_variables, retype, set_signature, split_export},
     input::{admit_bodies, drop_unused},
-    memory::{Address, Evaluator, Image, references},
+    memory::{Address, Image, references},
     operations::lower_library_calls,
     pointers::{narrow, window},
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{
     is_linked,
@@ -131,17 +131,8 @@ fn merge_into_pool<'c>(module: &Module<'c>) -> Result<()> {
     };
     let members: Vec<_> = module.globals().filter(is_member).collect();
     let mut image = Image::default();
-    let offsets =
-        members.iter().map(|at| Ok((*at, image.reserve(layout, *at)?))).collect::<Result<FxHashMap<_, _>>>()?;
-    let address_of = |variable| offsets.get(&variable).map(|offset| Address::known(window(Spir::CONSTANT) + offset));
-    let mut evaluator = Evaluator::new(layout, &address_of);
-    for variable in &members {
-        variable
-            .initializer()
-            .into_iter()
-            .try_for_each(|value| image.write(&mut evaluator, offsets[variable], value))?;
-        variable.set_initializer(variable.value_type().poison());
-    }
+    let offsets = image.place(layout, &members, |offset| Address::known(window(Spir::CONSTANT) + offset))?;
+    members.iter().for_each(|variable| variable.set_initializer(variable.value_type().poison()));
     let pool = add_variable(module, "constant.pool", context.const_bytes(&image.bytes), Spir::CONSTANT);
     pool.set_read_only(true);
     pool.set_alignment(image.alignment);

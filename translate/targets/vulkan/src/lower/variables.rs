@@ -6,7 +6,7 @@ use passes::{
     Pipeline,
     edit::at_start,
     input::{admit_bodies, drop_unused},
-    memory::{Address, Evaluator, references},
+    memory::{Address, references},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -39,18 +39,9 @@ pub fn move_variables_to_buffers<'c>(module: &Module<'c>, target: &Vulkan) -> Re
             );
             return Err(Error::unsupported(cause).with_help("lower its alignment, or pass it as a buffer"));
         }
-        let offsets =
-            members.iter().map(|at| Ok((*at, image.reserve(layout, *at)?))).collect::<Result<FxHashMap<_, _>>>()?;
+        let offsets = image.place(layout, &members, |offset| Address { bases: 1, offset })?;
         // A narrow atomic operation works on its whole word.
         image.bytes.resize(image.bytes.len().next_multiple_of(4), 0);
-        let address_of = |variable| offsets.get(&variable).map(|offset| Address { bases: 1, offset: *offset });
-        let mut evaluator = Evaluator::new(layout, &address_of);
-        for variable in &members {
-            variable
-                .initializer()
-                .into_iter()
-                .try_for_each(|value| image.write(&mut evaluator, offsets[variable], value))?;
-        }
         members.iter().for_each(|variable| replace_uses(module, *variable, buffer, offsets[variable]));
     }
     drop_unused(module);
