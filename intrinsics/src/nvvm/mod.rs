@@ -2,6 +2,7 @@
 
 mod maths;
 mod threads;
+pub mod tiles;
 
 use std::sync::LazyLock;
 
@@ -30,6 +31,10 @@ pub enum Meaning {
     Vote(Vote),
     /// A reduction over a warp.
     Reduce(Op),
+    /// The lanes that have the same value. With a predicate, that is all of them or none.
+    Match,
+    /// The cycle counter of a multiprocessor.
+    Clock,
     Std(Std),
     /// A conversion, or a test whose Boolean result is widened.
     Core(Op, Modifiers),
@@ -44,6 +49,14 @@ pub enum Meaning {
     /// The product of the operands' low 24 bits, whatever the other bits are.
     Product24 {
         signed: bool,
+    },
+    /// The sum of four products of bytes, plus a third operand. `signed` is for each factor.
+    DotOfBytes {
+        signed: [bool; 2],
+    },
+    /// The same for two products, of 16 bits by the low or the high two bytes.
+    DotOfPairs {
+        signed: [bool; 2],
     },
     /// `x` clamped to 0 and 1, with +0 for NaN and for -0.
     Saturate,

@@ -37,6 +37,12 @@ const PLAIN: &[(&str, Meaning)] = &[
     ("redux.sync.max", Meaning::Reduce(Op::GroupNonUniformSMax)),
     ("redux.sync.umin", Meaning::Reduce(Op::GroupNonUniformUMin)),
     ("redux.sync.umax", Meaning::Reduce(Op::GroupNonUniformUMax)),
+    ("match.any.sync.i32", Meaning::Match),
+    ("match.any.sync.i64", Meaning::Match),
+    ("match.all.sync.i32p", Meaning::Match),
+    ("match.all.sync.i64p", Meaning::Match),
+    ("read.ptx.sreg.clock", Meaning::Clock),
+    ("read.ptx.sreg.clock64", Meaning::Clock),
     ("nanosleep", Meaning::Nothing),
     ("reflect", Meaning::Constant(0)),
 ];

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod memory;
 mod threads;
+mod tiles;
 mod variables;
 
 use std::{
@@ -47,7 +48,7 @@ pub fn lower<'c>(module: &Module<'c>, global: &mut GlobalMemory) -> Result<(Vari
 
 fn lower_instruction(e: &Emitter<'_>) -> Result<()> {
     let site = e.site;
-    if arithmetic::lower(e) || memory::lower(e) || threads::lower(e) {
+    if arithmetic::lower(e) || memory::lower(e) || threads::lower(e) || tiles::lower(e) {
         return Ok(());
     }
     if site.is(Opcode::Freeze) {

@@ -31,7 +31,7 @@ impl Format {
         }
     }
 
-    fn decode(self, bits: u64) -> f64 {
+    pub fn decode(self, bits: u64) -> f64 {
         let widen = |number: Double| f64::from_bits(number.to_bits() as u64);
         match self {
             Self::Half => widen(Half::from_bits(bits.into()).convert(&mut false).value),

@@ -6,6 +6,7 @@ pub mod floats;
 pub mod library;
 pub mod memory;
 pub mod threads;
+pub mod tiles;
 
 use std::{cell::Cell, ptr};
 

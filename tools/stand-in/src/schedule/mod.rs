@@ -23,7 +23,7 @@ use crate::{
     device::{Arena, GlobalMemory},
     fault::{Fault, Result, Status},
     program::{Kernel, Program},
-    runtime::Thread,
+    runtime::{Thread, tiles::Factors},
 };
 use barriers::{Arrival, Barriers};
 use warps::Request;
@@ -81,6 +81,7 @@ pub struct Block<'a> {
     launch: Launch<'a>,
     pub position: [u32; 3],
     pub shared: Arena,
+    pub factors: RefCell<Factors>,
 }
 
 impl<'a> std::ops::Deref for Block<'a> {
@@ -133,7 +134,8 @@ pub fn run(launch: Launch<'_>) -> Result<()> {
     for z in 0..depth {
         for y in 0..height {
             for x in 0..width {
-                let block = Block { launch, position: [x, y, z], shared: Arena::new(shared_bytes, WIDEST_ALIGNMENT) };
+                let shared = Arena::new(shared_bytes, WIDEST_ALIGNMENT);
+                let block = Block { launch, position: [x, y, z], shared, factors: RefCell::default() };
                 let mut threads: Vec<_> = (0..launch.size.iter().product()).map(|_: u32| None).collect();
                 let outcome = run_block(&block, &mut threads, &mut spares);
                 threads.into_iter().flatten().for_each(|thread| thread.end(&mut spares));

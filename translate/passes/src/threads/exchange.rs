@@ -3,7 +3,7 @@
 use common::Faults;
 use llvm::{
     Function, GepFlags,
-    IntPredicate::Ne,
+    IntPredicate::{Eq, Ne},
     Opcode::{Add, And},
     Spir, Value,
 };
@@ -81,7 +81,7 @@ impl<'a, 'c> Exchange<'a, 'c> {
     }
 
     /// Replaces the site with its result, now that `members` have posted their words.
-    pub fn finish(&self, e: &Site<'_, 'c>, operation: WarpOperation, members: impl FnOnce() -> Value<'c>) {
+    pub fn finish(&self, e: &Site<'_, 'c>, operation: WarpOperation, members: impl Fn() -> Value<'c>) {
         let call = e.site();
         let of_warp = || word_at(e, self.values, first_of_warp(e));
         let fold = |op: Op| {
@@ -94,6 +94,11 @@ impl<'a, 'c> Exchange<'a, 'c> {
             WarpOperation::Synchronise => None,
             WarpOperation::Ballot => Some(fold(Op::GroupNonUniformBitwiseOr)),
             WarpOperation::Reduce(op) => Some(fold(op)),
+            WarpOperation::Match => {
+                Some(e.helper("warp.match", call.ty(), &[of_warp(), members(), call.operand(1)], |e, a| {
+                    matching_lanes(e, a[1], a[2], |lane| e.load(lane.ty(), word_at(e, a[0], lane), 4))
+                }))
+            }
             WarpOperation::Shuffle => {
                 Some(e.bitcast(read_before_barrier(e, word_at(e, of_warp(), call.operand(2))), call.ty()))
             }
@@ -107,7 +112,7 @@ pub(super) fn posted<'c>(e: &Site<'_, 'c>, operation: WarpOperation) -> Value<'c
     match operation {
         WarpOperation::Active | WarpOperation::Synchronise => int.zero(),
         WarpOperation::Ballot => e.shl(e.resize(operand(), int, false), e.device.lane(e)),
-        WarpOperation::Shuffle | WarpOperation::Reduce(_) => e.bitcast(operand(), int),
+        WarpOperation::Shuffle | WarpOperation::Reduce(_) | WarpOperation::Match => e.bitcast(operand(), int),
     }
 }
 
@@ -139,6 +144,17 @@ pub(super) fn fold_lanes<'c>(
         e.select(is_member, operator.combine(e, total, read(lane)), total)
     };
     over_lanes(e, operator.identity(int), int.const_int(WARP.into()), step)
+}
+
+/// The lanes among `members` for which `read` gives `value`. It is for a helper's body too.
+pub(super) fn matching_lanes<'c>(
+    e: &Site<'_, 'c>,
+    members: Value<'c>,
+    value: Value<'c>,
+    read: impl FnOnce(Value<'c>) -> Value<'c>,
+) -> Option<Value<'c>> {
+    let bit = |lane| e.shl(e.resize(e.icmp(Eq, read(lane), value), members.ty(), false), lane);
+    Some(fold_lanes(e, Operator::of(Op::GroupNonUniformBitwiseOr)?, members, bit))
 }
 
 /// Takes `step` for each lane below `count`. A driver that unrolled this for each operation would take long to compile.

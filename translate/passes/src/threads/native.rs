@@ -8,7 +8,10 @@ use llvm::{
 };
 use spirv::{BuiltIn, GroupOperation, Op, Scope};
 
-use super::{WarpOperation, exchange::fold_lanes};
+use super::{
+    WarpOperation,
+    exchange::{fold_lanes, matching_lanes},
+};
 use crate::{
     builtins::{Device, Site, groups::Operator, work_items::WARP},
     operations::{Emitter, Helpers},
@@ -41,10 +44,17 @@ fn replacement<'c>(e: &Site<'_, 'c>, operation: WarpOperation, a: &[Value<'c>]) 
         }
         // A sub-group's reduction would mix lanes that have different masks, and PoCL has none.
         WarpOperation::Reduce(op) => e.helper(&format!("masked.{op:?}"), a[1].ty(), a, |e, a| {
-            let members = e.and(a[0], ballot(e, e.context().const_bool(true)));
-            Some(fold_lanes(e, Operator::of(op)?, members, |lane| shuffle(e, a[1], lane)))
+            Some(fold_lanes(e, Operator::of(op)?, present(e, a[0]), |lane| shuffle(e, a[1], lane)))
+        }),
+        WarpOperation::Match => e.helper("masked.match", a[1].ty(), a, |e, a| {
+            matching_lanes(e, present(e, a[0]), a[1], |lane| shuffle(e, a[1], lane))
         }),
     }
+}
+
+/// The lanes of a mask that are at this call.
+fn present<'c>(e: &Site<'_, 'c>, mask: Value<'c>) -> Value<'c> {
+    e.and(mask, ballot(e, e.context().const_bool(true)))
 }
 
 fn sub_group<'c>(e: &Site<'_, 'c>) -> Value<'c> {

@@ -17,6 +17,8 @@ pub enum WarpOperation {
     Shuffle,
     /// Combines an `i32` from each lane, as this sub-group instruction does.
     Reduce(Op),
+    /// Takes an `i32`, and gives the lanes that take part and have the same.
+    Match,
 }
 
 const NAMES: &[(WarpOperation, &str)] = &[
@@ -24,6 +26,7 @@ const NAMES: &[(WarpOperation, &str)] = &[
     (WarpOperation::Synchronise, "__warp.synchronise"),
     (WarpOperation::Ballot, "__warp.ballot"),
     (WarpOperation::Shuffle, "__warp.shuffle"),
+    (WarpOperation::Match, "__warp.match"),
     (WarpOperation::Reduce(Op::GroupNonUniformIAdd), "__warp.add"),
     (WarpOperation::Reduce(Op::GroupNonUniformBitwiseAnd), "__warp.and"),
     (WarpOperation::Reduce(Op::GroupNonUniformBitwiseOr), "__warp.or"),

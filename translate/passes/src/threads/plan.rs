@@ -103,7 +103,7 @@ fn variation(call: Value<'_>) -> Variation {
         _ if matches!(block_operation(call), Some(Op::GroupAll | Op::GroupAny)) => Variation::Never,
         (_, Some(Instruction::Core(Op::SpecConstant))) => Variation::Never,
         _ if call.arguments().any(|argument| argument.ty().is_pointer()) => Variation::Always,
-        (_, Some(Instruction::Std(_))) => Variation::WithArguments,
+        (_, Some(Instruction::Std(_) | Instruction::Core(Op::SDot | Op::UDot | Op::SUDot))) => Variation::WithArguments,
         _ if callee.intrinsic_name().is_some() && callee.memory_access() == MemoryAccess::None => {
             Variation::WithArguments
         }

@@ -1,13 +1,14 @@
 //! NVVM's intrinsics, libdevice's functions and launch bounds, in SPIR-V's terms. `intrinsics::nvvm` has the tables.
 
 mod bits;
+mod dots;
 mod floats;
 mod printf;
 mod warp;
 
 use std::ops::Deref;
 
-use common::{Error, Result};
+use common::{Description, Error, Result};
 use intrinsics::{
     friendly::{Instruction, Modifiers, symbol},
     mangle,
@@ -39,7 +40,8 @@ pub fn lower(module: &Module<'_>, route: &Route) -> Result<()> {
         for call in function.calls() {
             let caller = call.block().function();
             warp_users.extend(warp::needs_warps(meaning).then_some(caller));
-            let site = Site { module, builder: Builder::before(call), call, arguments: call.arguments().collect() };
+            let (builder, arguments) = (Builder::before(call), call.arguments().collect());
+            let site = Site { module, target: &route.target, builder, call, arguments };
             match site.lower(meaning).map_err(|error| error.in_function(caller.name()).at(call))? {
                 Some(result) => call.replace_and_erase(result),
                 None => call.erase(),
@@ -97,6 +99,7 @@ fn letters(signature: Type<'_>) -> String {
 /// One call, and a builder before it.
 struct Site<'m, 'c> {
     module: &'m Module<'c>,
+    target: &'m Description,
     builder: Builder<'c>,
     call: Value<'c>,
     arguments: Vec<Value<'c>>,
@@ -144,6 +147,10 @@ impl<'c> Site<'_, 'c> {
             Meaning::Shuffle(shuffle) => self.shuffle_lanes(shuffle),
             Meaning::Vote(vote) => self.vote(vote),
             Meaning::Reduce(op) => self.warp(WarpOperation::Reduce(op), &[arguments[1], arguments[0]]),
+            Meaning::Match => self.match_lanes(),
+            Meaning::Clock => {
+                fitted(self.builtin(Op::ReadClockKHR, context.int(64), &[self.int(Scope::Subgroup as u32)]))
+            }
             Meaning::Std(op) => fitted(self.builtin(op, arguments[0].ty(), arguments)),
             Meaning::Core(Op::Bitcast, _) => self.bitcast(arguments[0], ty),
             Meaning::Core(op, modifiers) => match OPERATORS.iter().find(|row| row.0 == op) {
@@ -162,6 +169,8 @@ impl<'c> Site<'_, 'c> {
             Meaning::Exponent => self.exponent(),
             Meaning::Saturate => self.saturate(),
             Meaning::Product24 { signed } => self.product_24(signed),
+            Meaning::DotOfBytes { signed } => self.dot_of_bytes(signed),
+            Meaning::DotOfPairs { signed } => self.dot_of_pairs(signed),
             Meaning::FirstSet => {
                 let bits = arguments[0];
                 let zeros = fitted(self.intrinsic("llvm.cttz", &[bits.ty()], &[bits, context.const_bool(false)]));

@@ -1,4 +1,4 @@
-//! PTX's shuffles and votes, in terms of the common dialect's warp operations.
+//! PTX's shuffles, votes and matches, in terms of the common dialect's warp operations.
 
 use intrinsics::nvvm::{Meaning, Shuffle, Vote, WARP_SIZE};
 use llvm::{IntPredicate, Value};
@@ -9,7 +9,7 @@ use super::Site;
 
 pub(super) fn needs_warps(meaning: Meaning) -> bool {
     use Meaning::*;
-    matches!(meaning, Warp(_) | LaneMask(_) | Shuffle(_) | Vote(_) | Reduce(..) | Barrier(Scope::Subgroup))
+    matches!(meaning, Warp(_) | LaneMask(_) | Shuffle(_) | Vote(_) | Reduce(..) | Match | Barrier(Scope::Subgroup))
 }
 
 impl<'c> Site<'_, 'c> {
@@ -42,6 +42,22 @@ impl<'c> Site<'_, 'c> {
         let source = self.select(is_within, source, lane);
         let read = self.warp(WarpOperation::Shuffle, &[self.members(4), value, source]);
         if self.call.ty().is_struct() { self.composite(self.call.ty(), &[read, is_within]) } else { read }
+    }
+
+    /// Wide values are equal if each of their words is.
+    pub(super) fn match_lanes(&self) -> Value<'c> {
+        let (members, value, ty) = (self.arguments[0], self.arguments[1], self.call.ty());
+        let lanes_with = |word| self.warp(WarpOperation::Match, &[members, self.resize(word, members.ty(), false)]);
+        let mut alike = lanes_with(value);
+        if value.ty() != members.ty() {
+            alike = self.and(alike, lanes_with(self.lshr(value, value.ty().const_int(32))));
+        }
+        if !ty.is_struct() {
+            return alike;
+        }
+        let present = self.warp(WarpOperation::Ballot, &[members, self.context().const_bool(true)]);
+        let agree = self.icmp(IntPredicate::Eq, alike, self.and(present, members));
+        self.composite(ty, &[self.select(agree, alike, self.int(0)), agree])
     }
 
     /// A ballot, cut to the lanes of the mask if there is one.

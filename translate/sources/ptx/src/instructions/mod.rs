@@ -15,6 +15,7 @@ mod minifloats;
 mod registers;
 mod rounding;
 mod threads;
+mod tiles;
 
 use common::Result;
 use llvm::Opcode;
@@ -96,6 +97,7 @@ fn on_any(opcode: &str) -> Option<Meaning> {
         "elect" => threads::elect,
         "activemask" => threads::active_mask,
         "nanosleep" => threads::sleep,
+        "wmma" => tiles::operate,
 
         // `.uni` promises that the warp stays together, which LLVM has no place for.
         "bra" => |site| {

@@ -1,7 +1,7 @@
 //! Which intrinsics each reader has, and NVVM's own under the names that libNVVM knows.
 
 use common::{Error, Result};
-use llvm::{Builder, InlineAssembly, Module, Opcode, Place, Type, TypeKind, Value};
+use llvm::{Builder, InlineAssembly, MemoryAccess, Module, Opcode, Place, Type, TypeKind, Value};
 use passes::operations::{locate, lower_chosen, width};
 
 use super::{Ptx, Reader, matrices};
@@ -128,6 +128,9 @@ fn respell<'c>(module: &Module<'c>, name: &str, call: Value<'c>) {
         barrier.set_calling_convention(llvm::CallingConvention::C);
         barrier.add_attribute(Place::Function, context.attribute("convergent", 0));
         call.replace_and_erase(builder.call(barrier, &[]));
+    } else if let Some(text) = dot_product(name, &arguments) {
+        let operands = [arguments[0], arguments[1], arguments[arguments.len() - 1]];
+        call.replace_and_erase(inline(&builder, &text, call.ty(), &operands, false));
     } else if let Some(text) = spelling(name) {
         let widened = |ty: Type<'c>| if ty.is_bool() { context.int(32) } else { ty };
         let arguments: Vec<_> = arguments.iter().map(|at| builder.cast(Opcode::ZExt, *at, widened(at.ty()))).collect();
@@ -135,6 +138,16 @@ fn respell<'c>(module: &Module<'c>, name: &str, call: Value<'c>) {
         new.add_attribute(Place::Function, context.attribute("convergent", 0));
         call.replace_and_erase(builder.cast(Opcode::Trunc, new, call.ty()));
     }
+}
+
+/// The third argument of `idp2a` is a constant, and chooses the high bytes.
+fn dot_product(name: &str, arguments: &[Value<'_>]) -> Option<String> {
+    let (instruction, a, b) = match name.split('.').collect::<Vec<_>>()[..] {
+        ["idp4a", a, b] => ("dp4a", a, b),
+        ["idp2a", a, b] => (if arguments[2].is_zero() { "dp2a.lo" } else { "dp2a.hi" }, a, b),
+        _ => return None,
+    };
+    Some(format!("{instruction}.{a}32.{b}32 $0, $1, $2, $3;"))
 }
 
 fn spelling(name: &str) -> Option<String> {
@@ -153,6 +166,17 @@ fn spelling(name: &str) -> Option<String> {
 
 /// Inline PTX that no access to memory moves across. Its operands and results are numbers of 32 or 64 bits.
 pub(super) fn assembly<'c>(builder: &Builder<'c>, text: &str, result: Type<'c>, arguments: &[Value<'c>]) -> Value<'c> {
+    inline(builder, text, result, arguments, true)
+}
+
+/// Without side effects, it may be moved, merged and dropped like arithmetic.
+fn inline<'c>(
+    builder: &Builder<'c>,
+    text: &str,
+    result: Type<'c>,
+    arguments: &[Value<'c>],
+    has_side_effects: bool,
+) -> Value<'c> {
     let class = |ty: Type<'c>| match (ty.kind(), width(ty)) {
         (TypeKind::Float, _) => "f,",
         (TypeKind::Double, _) => "d,",
@@ -162,8 +186,14 @@ pub(super) fn assembly<'c>(builder: &Builder<'c>, text: &str, result: Type<'c>, 
     let parameters: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
     let results = if result.is_void() || result.is_struct() { result.fields().collect() } else { vec![result] };
     let outputs = results.into_iter().flat_map(|ty| ["=", class(ty)]);
-    let constraints: String = outputs.chain(parameters.iter().copied().map(class)).chain(["~{memory}"]).collect();
+    let clobbers = has_side_effects.then_some("~{memory}");
+    let constraints: String = outputs.chain(parameters.iter().copied().map(class)).chain(clobbers).collect();
+    let constraints = constraints.trim_end_matches(',');
     let signature = result.function(&parameters, false);
-    let callee = InlineAssembly { text: text.as_bytes(), constraints: constraints.as_bytes(), has_side_effects: true };
-    builder.call_indirect(signature, callee.callee(signature), arguments)
+    let callee = InlineAssembly { text: text.as_bytes(), constraints: constraints.as_bytes(), has_side_effects };
+    let call = builder.call_indirect(signature, callee.callee(signature), arguments);
+    if !has_side_effects {
+        call.add_attribute(Place::Function, builder.context().memory_attribute(MemoryAccess::None));
+    }
+    call
 }

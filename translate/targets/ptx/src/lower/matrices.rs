@@ -2,7 +2,9 @@
 //!
 //! An intrinsic's name has the words of its instruction, in another order and without the types that follow from others.
 
-use llvm::{Builder, Nvptx, Opcode, Place, Type, Value};
+use common::Result;
+use llvm::{Builder, Module, Nvptx, Opcode, Place, Type, Value};
+use passes::{Route, edit::redeclare};
 
 use super::intrinsics::assembly;
 
@@ -52,6 +54,25 @@ impl<'a> Name<'a> {
             _ => return None,
         })
     }
+}
+
+/// States the space of each `wmma` access that plainly is to shared memory. No generator infers it, and `ptxas` uses
+/// its faster loads of whole matrices only there.
+pub(super) fn find_shared(module: &Module<'_>, _: &Route) -> Result<()> {
+    let is_in = |value: Value<'_>, space| value.ty().address_space() == Some(space);
+    let declarations =
+        module.functions().filter(|at| at.intrinsic_name().is_some_and(|name| name.starts_with("llvm.nvvm.wmma.")));
+    for declaration in declarations.collect::<Vec<_>>() {
+        for call in declaration.calls() {
+            let address = call.operand(0);
+            if is_in(address, Nvptx::GENERIC) && analysis::origins(address).any(|at| is_in(at, Nvptx::SHARED)) {
+                let shared = module.context().pointer(Nvptx::SHARED);
+                call.set_operand(0, Builder::before(call).cast(Opcode::AddrSpaceCast, address, shared));
+                redeclare(call, declaration);
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Replaces a call of the intrinsic with this name after `llvm.nvvm.`, if it is one of these.

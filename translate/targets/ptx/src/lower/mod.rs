@@ -128,6 +128,7 @@ impl Target for Ptx {
         ("null-pointers", Shared(nulls::keep_null)),
         ("atomic-loops", Shared(expand_atomics)),
         ("scoped-atomics", Own(atomics::lower)),
+        ("shared-matrices", Shared(matrices::find_shared)),
         ("nvvm-intrinsics", Own(intrinsics::lower_nvvm)),
         ("empty-parameters", Shared(signatures::fill_empty)),
         ("masks", Shared(masks::pass_as_bytes)),
