@@ -66,6 +66,14 @@ pub(super) struct RawProperties {
     pub v1_3: vk::PhysicalDeviceVulkan13Properties<'static>,
 }
 
+/// The rows and columns of a matrix, the type of its elements, and the threads that hold it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Matrix {
+    pub size: [u32; 2],
+    pub element: vk::ComponentTypeKHR,
+    pub scope: vk::ScopeKHR,
+}
+
 impl Device {
     pub fn identity(self) -> Identity {
         let RawProperties { v1_0, v1_2, .. } = self.raw_properties();
@@ -97,6 +105,23 @@ impl Device {
 
     pub(super) fn features(self) -> Result<Features> {
         Features::of(self.instance, self.handle)
+    }
+
+    /// The A, B, C and result of each product that the device can compute without saturating.
+    pub(super) fn matrix_products(self, features: &Features) -> Result<Vec<[Matrix; 4]>> {
+        if features.matrices.cooperative_matrix == vk::FALSE {
+            return Ok(Vec::new());
+        }
+        let functions = instance::matrix_functions()?;
+        // SAFETY: the device is the instance's, and has the extension.
+        let listed = unsafe { functions.get_physical_device_cooperative_matrix_properties(self.handle) }
+            .map_err(failed("vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR"))?;
+        let matrices = |it: &vk::CooperativeMatrixPropertiesKHR| {
+            let (m, n, k) = (it.m_size, it.n_size, it.k_size);
+            [([m, k], it.a_type), ([k, n], it.b_type), ([m, n], it.c_type), ([m, n], it.result_type)]
+                .map(|(size, element)| Matrix { size, element, scope: it.scope })
+        };
+        Ok(listed.iter().filter(|it| it.saturating_accumulation == vk::FALSE).map(matrices).collect())
     }
 
     pub(super) fn raw_properties(self) -> RawProperties {

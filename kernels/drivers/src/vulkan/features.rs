@@ -14,9 +14,9 @@ use crate::Result;
 pub struct Fma {
     s_type: vk::StructureType,
     p_next: *mut c_void,
-    float16: vk::Bool32,
+    pub float16: vk::Bool32,
     pub float32: vk::Bool32,
-    float64: vk::Bool32,
+    pub float64: vk::Bool32,
 }
 
 impl Default for Fma {
@@ -33,6 +33,10 @@ const FMA: &CStr = c"VK_KHR_shader_fma";
 const ATOMIC_FLOAT: &CStr = ext::shader_atomic_float::NAME;
 const RECONVERGENCE: &CStr = khr::shader_maximal_reconvergence::NAME;
 const EXPLICIT_LAYOUT: &CStr = khr::workgroup_memory_explicit_layout::NAME;
+const MATRICES: &CStr = khr::cooperative_matrix::NAME;
+const CLOCK: &CStr = khr::shader_clock::NAME;
+/// A device that offers this must have it enabled, as MoltenVK's do. What it takes away is for graphics.
+const PORTABILITY: &CStr = khr::portability_subset::NAME;
 
 /// The structure of an extension that the device lacks is all false.
 #[derive(Default)]
@@ -46,6 +50,8 @@ pub struct Features {
     pub reconvergence: vk::PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR<'static>,
     pub explicit_layout: vk::PhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR<'static>,
     pub fma: Fma,
+    pub matrices: vk::PhysicalDeviceCooperativeMatrixFeaturesKHR<'static>,
+    pub clock: vk::PhysicalDeviceShaderClockFeaturesKHR<'static>,
 }
 
 impl Features {
@@ -53,7 +59,7 @@ impl Features {
         // SAFETY: the device is the instance's.
         let offered = unsafe { instance.enumerate_device_extension_properties(device) }
             .map_err(failed("vkEnumerateDeviceExtensionProperties"))?;
-        let mut extensions = vec![ATOMIC_FLOAT, RECONVERGENCE, EXPLICIT_LAYOUT, FMA];
+        let mut extensions = vec![ATOMIC_FLOAT, RECONVERGENCE, EXPLICIT_LAYOUT, FMA, MATRICES, CLOCK, PORTABILITY];
         extensions.retain(|&name| offered.iter().any(|it| it.extension_name_as_c_str() == Ok(name)));
 
         let mut features = Self { extensions, ..Self::default() };
@@ -64,6 +70,7 @@ impl Features {
         // These cost time, and do not guard accesses through addresses.
         features.v1_0.robust_buffer_access = vk::FALSE;
         features.v1_3.robust_image_access = vk::FALSE;
+        features.matrices.cooperative_matrix_robust_buffer_access = vk::FALSE;
         // These serve capture tools and groups of devices.
         features.v1_2.buffer_device_address_capture_replay = vk::FALSE;
         features.v1_2.buffer_device_address_multi_device = vk::FALSE;
@@ -91,6 +98,12 @@ impl Features {
         }
         if self.extensions.contains(&FMA) {
             chain = chain.push_next(unlinked!(fma));
+        }
+        if self.extensions.contains(&MATRICES) {
+            chain = chain.push_next(unlinked!(matrices));
+        }
+        if self.extensions.contains(&CLOCK) {
+            chain = chain.push_next(unlinked!(clock));
         }
         chain
     }

@@ -1,26 +1,34 @@
 //! The process's one instance, and the validation layer's reports.
 
-use std::ffi::c_void;
+use std::ffi::{CStr, c_void};
 use std::io::{self, Write};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use ash::{Entry, Instance, ext::debug_utils, vk};
+use ash::{Entry, Instance, ext::debug_utils, khr, vk};
 
 use super::failed;
 use crate::{Error, Result};
 
 static HAS_UNREPORTED_ERROR: AtomicBool = AtomicBool::new(false);
 
-/// Neither the instance nor the loader is ever released, so devices need not keep them alive.
 pub fn get() -> Result<&'static Instance> {
+    Ok(&loaded()?.1)
+}
+
+/// The functions of `VK_KHR_cooperative_matrix`, which only a device that has it may be given to.
+pub fn matrix_functions() -> Result<khr::cooperative_matrix::Instance> {
+    loaded().map(|(entry, instance)| khr::cooperative_matrix::Instance::new(entry, instance))
+}
+
+/// Neither the instance nor the loader is ever released, so devices need not keep them alive.
+fn loaded() -> Result<&'static (Entry, Instance)> {
     static INSTANCE: Mutex<Option<&'static (Entry, Instance)>> = Mutex::new(None);
     let mut slot = INSTANCE.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-    let loaded = match *slot {
+    Ok(match *slot {
         Some(loaded) => loaded,
         None => *slot.insert(Box::leak(Box::new(create()?))),
-    };
-    Ok(&loaded.1)
+    })
 }
 
 fn create() -> Result<(Entry, Instance)> {
@@ -29,11 +37,18 @@ fn create() -> Result<(Entry, Instance)> {
     // SAFETY: the function has no preconditions.
     let offered = unsafe { entry.enumerate_instance_extension_properties(None) }
         .map_err(failed("vkEnumerateInstanceExtensionProperties"))?;
-    let can_report = offered.iter().any(|it| it.extension_name_as_c_str() == Ok(debug_utils::NAME));
-    let extensions = Vec::from_iter(can_report.then_some(debug_utils::NAME.as_ptr()));
+    let is_offered = |name: &CStr| offered.iter().any(|it| it.extension_name_as_c_str() == Ok(name));
+    let (can_report, portability) = (is_offered(debug_utils::NAME), khr::portability_enumeration::NAME);
+    let extensions = [debug_utils::NAME, portability].into_iter().filter(|name| is_offered(name));
+    let extensions: Vec<_> = extensions.map(CStr::as_ptr).collect();
     let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
-    let info = vk::InstanceCreateInfo::default().application_info(&application).enabled_extension_names(&extensions);
-    // SAFETY: the extension is on offer.
+    let mut info =
+        vk::InstanceCreateInfo::default().application_info(&application).enabled_extension_names(&extensions);
+    // Otherwise the loader hides the drivers that are layered on another API, such as MoltenVK.
+    if is_offered(portability) {
+        info.flags = vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR;
+    }
+    // SAFETY: the extensions are on offer.
     let instance = unsafe { entry.create_instance(&info, None) }.map_err(failed("vkCreateInstance"))?;
     if can_report {
         let info = vk::DebugUtilsMessengerCreateInfoEXT::default()

@@ -4,7 +4,7 @@ use std::{mem, rc::Rc};
 
 use super::pipeline::{Pipelines, Specialisation, Variant};
 use super::reflection::{Data, PUSH_CONSTANT_BYTES, Reflection, Relocation, Signature};
-use super::requirements::{self, WARP_SIZE};
+use super::requirements;
 use super::{Context, Properties, arguments::Packed, binary::Binary, context::Launch};
 use super::{memory::Allocation, printf::Printer, shape::Shape, shared_memory};
 use crate::{Argument, Error, Kernel, Memory, NdRange, Result};
@@ -38,7 +38,7 @@ impl Module {
         let pipelines = Pipelines::new(&context.queue, &binary)?;
 
         let (mut limits, uses_warps) = (context.device().properties(), requirements::uses_warps(&binary));
-        let required_subgroup_size = (uses_warps && *limits.subgroup_sizes.start() < WARP_SIZE).then_some(WARP_SIZE);
+        let required_subgroup_size = requirements::subgroup_size(&binary, &limits.subgroup_sizes);
         if let Some(size) = required_subgroup_size {
             limits.subgroup_sizes = size..=size;
             limits.max_block_threads = limits.max_block_threads.min(limits.max_block_subgroups.saturating_mul(size));
@@ -123,8 +123,10 @@ impl Function {
             kernel: self.signature().name.clone(),
             specialisation,
             required_subgroup_size: *required_subgroup_size,
-            // Otherwise a driver may leave lanes idle. Vulkan takes the request only for rows of whole sub-groups.
-            has_full_subgroups: *uses_warps && block[0].is_multiple_of(*limits.subgroup_sizes.end()),
+            // Otherwise a driver may leave lanes idle. Vulkan takes the request only for rows of whole sub-groups,
+            // and such a module's block is one row.
+            has_full_subgroups: *uses_warps
+                && block.iter().product::<u32>().is_multiple_of(*limits.subgroup_sizes.end()),
         })
     }
 
