@@ -85,6 +85,9 @@ pub struct Arguments {
     /// warps           sub-groups of 32 lanes or a multiple, in place of shared memory
     /// reconvergence   maximal reconvergence
     /// masked-loads    any driver but lavapipe, whose loads need a detour
+    /// cooperative-matrix
+    ///                 products of 16 by 16 matrices, for CUDA's wmma; it needs warps
+    /// clock           a clock for each sub-group, for CUDA's clock64
     /// sub-groups      OpenCL's sub-groups, where a whole work-group reaches them (default)
     ///
     /// OpenCL has only warps and sub-groups, and Vulkan all but sub-groups.

@@ -55,6 +55,10 @@ pub enum DeviceFeature {
     Reconvergence,
     /// The driver does no load in a branch that no thread takes. Without it, loads take a detour for lavapipe's sake.
     MaskedLoads,
+    /// Products of 16 by 16 matrices, in sub-groups of 32. It needs `Warps`. Without it, `wmma` is refused.
+    CooperativeMatrix,
+    /// A clock for each sub-group. Without it, a module that reads one is refused.
+    Clock,
 }
 
 struct Row {
@@ -79,6 +83,8 @@ const ROWS: &[Row] = &[
     Row { feature: DeviceFeature::Warps, name: "warps", is_default: false, targets: &[Target::Vulkan, Target::OpenCl, Target::OpenClCore] },
     Row { feature: DeviceFeature::Reconvergence, name: "reconvergence", is_default: false, targets: VULKAN },
     Row { feature: DeviceFeature::MaskedLoads, name: "masked-loads", is_default: false, targets: VULKAN },
+    Row { feature: DeviceFeature::CooperativeMatrix, name: "cooperative-matrix", is_default: false, targets: VULKAN },
+    Row { feature: DeviceFeature::Clock, name: "clock", is_default: false, targets: VULKAN },
 ];
 
 /// What the device has. The default suits every driver of the target, but that a module with `double` needs `double`.
@@ -143,10 +149,14 @@ impl Device {
         Ok(())
     }
 
-    /// Refuses a choice that the target would ignore.
+    /// Refuses a choice that the target would ignore, or that lacks another.
     #[doc(hidden)]
     pub fn check(self, target: Target) -> Result<()> {
         let Some(row) = ROWS.iter().find(|row| self.is_stated(row.feature) && !row.targets.contains(&target)) else {
+            if self.has(DeviceFeature::CooperativeMatrix) && !self.has(DeviceFeature::Warps) {
+                let error = Error::new(ErrorKind::InvalidOption, "the device feature cooperative-matrix needs warps");
+                return Err(error.with_help("pass --device=+warps too"));
+            }
             return Ok(());
         };
         let other = if row.targets.contains(&Target::Vulkan) { "vulkan" } else { "opencl" };

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use common::{Description, Device, DeviceFeature, Error, Features, FpContract, Need, Options, Result};
+use intrinsics::nvvm::tiles;
 use llvm::{Module, Spir};
 use passes::{
     Pass::{Own, Shared},
@@ -31,10 +32,13 @@ fn describe(options: &Options) -> Description {
     // would give the wrong advice.
     let mut features =
         Features::MATHS_LIBRARY | Features::LONG_CONSTANTS | Features::BIT_INSTRUCTIONS | Features::SIGNED_TEXELS;
+    features.insert(Features::INTEGER_DOT_PRODUCT);
     features.set(Features::MAD, options.fp_contract != FpContract::Off);
     features.set(Features::ATOMIC_FLOAT_ADD, options.device.has(DeviceFeature::FloatAtomics));
     features.set(Features::WARPS | Features::WIDE_WARPS, options.device.has(DeviceFeature::Warps));
-    Description { stack_size: options.stack_size, advise, ..Description::new("Vulkan", features) }
+    // The pass `matrices` translates or refuses these.
+    let imported_intrinsics = vec![tiles::PREFIX.into()];
+    Description { stack_size: options.stack_size, imported_intrinsics, advise, ..Description::new("Vulkan", features) }
 }
 
 fn advise(need: Need<'_>, error: Error) -> Error {
@@ -96,7 +100,8 @@ impl Target for Vulkan {
         ("imports", Shared(lower::refuse_imports)),
         ("printf", Own(lower::lower_printf)),
         ("instructions", Own(lower::lower_instructions)),
-        ("builtins", Shared(lower::lower_builtins)),
+        ("builtins", Own(lower::lower_builtins)),
+        ("matrices", Own(lower::lower_matrices)),
         ("atomic-builtins", Own(lower::lower_instructions)),
         ("floating-point", Own(lower::lower_floats)),
         ("bits", Shared(lower::count_bits_in_words)),

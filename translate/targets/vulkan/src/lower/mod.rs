@@ -9,6 +9,7 @@ mod floats;
 mod idle_loads;
 mod launch_values;
 mod locks;
+mod matrices;
 mod program;
 mod stacks;
 mod subroutines;
@@ -36,6 +37,7 @@ pub use self::{
     floats::lower_floats,
     idle_loads::mask_idle_loads,
     launch_values::pass_launch_values,
+    matrices::lower_matrices,
     program::{copy_by_value_parameters, internalise, promote_allocas, refuse_imports, remove_dead_code},
     stacks::remove_recursion,
     subroutines::merge_subroutines,
@@ -83,10 +85,13 @@ pub fn lower_instructions(module: &Module<'_>, target: &Vulkan) -> Result<()> {
 
 /// Those in which threads must meet: at a barrier or a sub-group operation, of their own or of a callee.
 pub fn convergent_functions<'c>(module: &Module<'c>) -> FxHashSet<Function<'c>> {
-    let is_meeting = |function: &Function<'c>| {
-        name_of(*function).and_then(|name| core(&name)).is_some_and(|op| op != Op::SpecConstant)
-    };
-    analysis::with_callers(module.functions().filter(is_meeting), |_| true).into_iter().collect()
+    analysis::with_callers(module.functions().filter(|at| meeting(*at).is_some()), |_| true).into_iter().collect()
+}
+
+/// The instruction of a builtin that has been kept, unless a thread can run it alone.
+fn meeting(function: Function<'_>) -> Option<Op> {
+    const SOLITARY: [Op; 5] = [Op::SpecConstant, Op::SDot, Op::UDot, Op::SUDot, Op::ReadClockKHR];
+    core(&name_of(function)?).filter(|op| !SOLITARY.contains(op))
 }
 
 fn instructions<'c>(module: &Module<'c>, is_wanted: impl Fn(Value<'c>) -> bool) -> Vec<Value<'c>> {

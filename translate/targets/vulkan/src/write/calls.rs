@@ -1,10 +1,13 @@
 //! Calls: of the module's functions, and of the intrinsics and builtins that the passes leave.
 
-use common::Result;
+use common::{Result, Version};
 use intrinsics::friendly::Instruction;
 use llvm::{Ordering, Type, Value};
 use passes::builtins::name_of;
-use spirv::{BuiltIn, Capability, GlslStd450Op as Glsl, GroupOperation, MemorySemantics as Semantics, Op, Scope};
+use spirv::{
+    BuiltIn, Capability, GlslStd450Op as Glsl, GroupOperation, MemorySemantics as Semantics, Op, PackedVectorFormat,
+    Scope,
+};
 use spirv_builder::{Id, Words};
 
 use super::{
@@ -13,7 +16,7 @@ use super::{
     memory::{ALL_MEMORY, semantics},
     not_legal,
 };
-use crate::inputs::Input;
+use crate::{inputs::Input, matrices::Transfer};
 
 /// Those from `llvm.sqrt` on are estimates; the pass `floating-point` has replaced the calls that allow none.
 const EXTENDED: &[(&str, Glsl)] = &[
@@ -40,6 +43,9 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
         if let Some(input) = Input::read_by(call) {
             return self.input(input).map(Some);
         }
+        if let Some(transfer) = Transfer::of(call) {
+            return self.transfer_matrix(transfer);
+        }
         let mut arguments = call.arguments().map(|argument| self.value(argument)).collect::<Result<Words>>()?;
         if !callee.is_declaration() {
             arguments.insert(0, self.symbol(*callee));
@@ -54,6 +60,15 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
                 Ok(None)
             }
             Some(Instruction::Core(Op::SpecConstant)) => self.writer.source_constant(call).map(Some),
+            Some(Instruction::Core(op @ (Op::SDot | Op::UDot | Op::SUDot))) => self.dot(call, op, &arguments).map(Some),
+            Some(Instruction::Core(op @ Op::ReadClockKHR)) => {
+                self.writer.spirv.features.assume(Capability::ShaderClockKHR);
+                self.writer.spirv.features.imply_extension("SPV_KHR_shader_clock");
+                self.emit(op, call.ty(), &arguments).map(Some)
+            }
+            Some(Instruction::Core(
+                op @ (Op::CooperativeMatrixMulAddKHR | Op::CompositeInsert | Op::CompositeExtract),
+            )) => self.compute_with_matrix(call, op, arguments).map(Some),
             Some(Instruction::Core(op)) => self.sub_group_operation(call, op, arguments).map(Some),
             Some(Instruction::Variable(variable @ BuiltIn::SubgroupLocalInvocationId)) => {
                 self.input(Input::BuiltIn { variable, axis: 0 }).map(Some)
@@ -95,6 +110,18 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
             self.keep_exact(call, id);
         }
         Ok(id)
+    }
+
+    /// Of two words with four bytes each.
+    fn dot(&mut self, call: Value<'c>, op: Op, arguments: &[Id]) -> Result<Id> {
+        let features = &mut self.writer.spirv.features;
+        [Capability::DotProduct, Capability::DotProductInput4x8BitPacked]
+            .into_iter()
+            .for_each(|at| features.assume(at));
+        if features.version() < Version::V1_6 {
+            features.imply_extension("SPV_KHR_integer_dot_product");
+        }
+        self.emit(op, call.ty(), &[arguments[0], arguments[1], PackedVectorFormat::PackedVectorFormat4x8Bit as u32])
     }
 
     /// A scope or a set of memories that is known only at run time is taken for the widest.

@@ -15,7 +15,7 @@ const WITHIN_BLOCK: [&str; 7] =
 
 pub(super) const ALL_MEMORY: Semantics = Semantics::UNIFORM_MEMORY.union(Semantics::WORKGROUP_MEMORY);
 
-fn class_of(pointer: Value<'_>) -> StorageClass {
+pub(super) fn class_of(pointer: Value<'_>) -> StorageClass {
     match pointer.ty().address_space() {
         _ if pointer.is(Opcode::Alloca) => StorageClass::Function,
         Some(PRIVATE_ARRAY) => StorageClass::Private,
@@ -117,7 +117,7 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
     }
 
     /// SPIR-V's pointer to a value of this type.
-    fn pointer(&mut self, address: Value<'c>, ty: Type<'c>) -> Result<Id> {
+    pub fn pointer(&mut self, address: Value<'c>, ty: Type<'c>) -> Result<Id> {
         let (class, pointee) = (class_of(address), self.writer.ty(ty)?);
         let pointer = self.writer.spirv.typed_pointer(class, pointee);
         if class == StorageClass::PhysicalStorageBuffer {

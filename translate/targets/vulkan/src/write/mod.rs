@@ -6,6 +6,7 @@ mod control;
 mod entry_points;
 mod function;
 mod inputs;
+mod matrices;
 mod memory;
 mod reflection;
 mod types;

@@ -12,6 +12,8 @@ use super::{Writer, not_legal};
 pub(super) struct Types<'c> {
     types: FxHashMap<Type<'c>, Id>,
     constants: FxHashMap<Value<'c>, Id>,
+    /// For each element, the block through which a matrix in global memory is reached.
+    pub matrix_blocks: FxHashMap<Id, Id>,
     /// The widths of the floating-point types that are declared.
     pub float_widths: Vec<u32>,
 }
@@ -50,6 +52,7 @@ impl<'c> Writer<'_, 'c> {
                 fields.extend(fields.is_empty().then(|| self.word_type()));
                 self.spirv.struct_type(&fields)?
             }
+            (TypeKind::TargetExt, _) => self.matrix_type(ty)?,
             _ => return Err(not_legal(format_args!("the type {ty}"))),
         };
         self.types.types.insert(ty, id);

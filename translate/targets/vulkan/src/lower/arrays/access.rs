@@ -49,7 +49,7 @@ impl<'c> Storage<'c> {
         self.element.context().int(8 * self.unit)
     }
 
-    fn element(self, e: &Emitter<'_, 'c>, index: Value<'c>) -> Value<'c> {
+    pub(super) fn element(self, e: &Emitter<'_, 'c>, index: Value<'c>) -> Value<'c> {
         e.gep(self.element, self.variable, &[index], GepFlags::empty())
     }
 

@@ -5,6 +5,7 @@
 //! it in registers.
 
 mod access;
+mod matrices;
 mod offsets;
 mod placement;
 
@@ -25,7 +26,11 @@ use self::{
     placement::{Placement, Spot},
 };
 use super::{address_of, instructions};
-use crate::{interface::Part, pipeline::Vulkan};
+use crate::{
+    interface::Part,
+    matrices::{ALIGNMENT, Transfer},
+    pipeline::Vulkan,
+};
 
 /// The address spaces of the arrays. An access to one names the variable itself, or a `getelementptr` of it.
 pub const PRIVATE_ARRAY: AddressSpace = AddressSpace::numbered(10);
@@ -45,6 +50,7 @@ struct Array<'c> {
     is_stack: bool,
     objects: Vec<Value<'c>>,
     accesses: Vec<Value<'c>>,
+    transfers: Vec<Transfer<'c>>,
     /// The bytes of the objects whose size is known.
     size: u64,
     /// Those that follow them.
@@ -64,23 +70,27 @@ struct Storage<'c> {
 }
 
 pub fn move_objects_to_arrays<'c>(module: &Module<'c>, target: &Vulkan) -> Result<()> {
+    let transfers = matrices::transfers_in_arrays(module);
     let (allocas, accesses): (Vec<_>, Vec<_>) =
         instructions(module, |at| at.is(Opcode::Alloca) || address_of(at).is_some_and(is_in_array))
             .into_iter()
             .partition(|at| at.is(Opcode::Alloca));
-    if allocas.is_empty() && accesses.is_empty() && module.globals().next().is_none() {
+    if allocas.is_empty() && accesses.is_empty() && transfers.is_empty() && module.globals().next().is_none() {
         return Ok(());
     }
     if module.globals().any(|variable| variable.users().any(|user| !user.is_instruction())) {
         admit_bodies(module, target.route())?;
     }
     let objects = allocas.into_iter().chain(module.globals().map(|variable| *variable));
-    let mut arrays = gather(&Regions::of(module, &[Spir::GLOBAL]), objects, accesses);
+    let mut arrays = gather(&Regions::of(module, &[Spir::GLOBAL]), objects, accesses, &transfers);
     pool_large_arrays(module, &mut arrays);
     let placement = Placement::of(module, &mut arrays)?;
 
     let helpers = Helpers::new(module, target.route());
-    for array in arrays.iter().filter(|array| !array.accesses.is_empty()) {
+    // A shared array has no stated alignment. If all have such sizes, each is aligned for matrices in any order.
+    let step = if transfers.is_empty() { 1 } else { ALIGNMENT.into() };
+    arrays.iter_mut().filter(|at| at.space == Spir::LOCAL).for_each(|at| at.size = at.size.next_multiple_of(step));
+    for array in arrays.iter().filter(|array| !array.accesses.is_empty() || !array.transfers.is_empty()) {
         let offset =
             |access: &Value<'c>| Offset::of(module.layout(), &placement, address_of(*access).expect("it is an access"));
         let alignments = array.accesses.iter().map(|access| access.alignment().max(offset(access).alignment()));
@@ -90,6 +100,11 @@ pub fn move_objects_to_arrays<'c>(module: &Module<'c>, target: &Vulkan) -> Resul
         for (&access, alignment) in array.accesses.iter().zip(alignments) {
             let e = Emitter::replacing(&helpers, access);
             access::replace(&e, storage, &offset(&access).locate(&e, array, storage.unit), alignment);
+        }
+        for &transfer in &array.transfers {
+            let e = Emitter::replacing(&helpers, transfer.call);
+            let location = Offset::of(module.layout(), &placement, transfer.address()).locate(&e, array, storage.unit);
+            matrices::redirect(&e, transfer, storage, &location);
         }
     }
     for array in &arrays {
@@ -111,29 +126,33 @@ fn gather<'c>(
     regions: &Regions<'c>,
     objects: impl Iterator<Item = Value<'c>>,
     accesses: Vec<Value<'c>>,
+    transfers: &[Transfer<'c>],
 ) -> Vec<Array<'c>> {
     let (mut arrays, mut indices) = (Vec::new(), FxHashMap::<(Option<Region>, _), _>::default());
     let members = objects
         .map(|object| (object, None))
-        .chain(accesses.into_iter().filter_map(|at| Some((address_of(at)?, Some(at)))));
+        .chain(accesses.into_iter().filter_map(|at| Some((address_of(at)?, Some(at)))))
+        .chain(transfers.iter().map(|at| (at.address(), Some(at.call))));
     for (pointer, access) in members {
         let (region, space) = (regions.of_pointer(pointer), pointer.ty().address_space().unwrap_or_default());
         let index = *indices.entry((region, space)).or_insert_with(|| {
-            let (objects, accesses, parts) = Default::default();
+            let (objects, accesses, transfers, parts) = Default::default();
             arrays.push(Array {
                 space,
                 is_stack: region == Some(regions.wild()),
                 objects,
                 accesses,
+                transfers,
                 size: 0,
                 parts,
                 base: 0,
             });
             arrays.len() - 1
         });
-        match access {
-            Some(access) => arrays[index].accesses.push(access),
-            None => arrays[index].objects.push(pointer),
+        match (access, access.and_then(Transfer::of)) {
+            (_, Some(transfer)) => arrays[index].transfers.push(transfer),
+            (Some(access), None) => arrays[index].accesses.push(access),
+            (None, None) => arrays[index].objects.push(pointer),
         }
     }
     arrays
@@ -168,12 +187,13 @@ fn declare<'c>(
 ) -> Result<Storage<'c>> {
     let (context, layout, is_shared) = (module.context(), module.layout(), array.space == Spir::LOCAL);
     let types = || array.accesses.iter().filter_map(|access| access.accessed_type());
-    let widest = types().map(|ty| layout.store_size(ty.scalar()) as u32).max().unwrap_or(1);
+    // A matrix can be in an array of any elements.
+    let widest = types().map(|ty| layout.store_size(ty.scalar()) as u32).max().unwrap_or(4);
     let finest = types()
         .zip(alignments)
         .map(|(ty, alignment)| access::grain(layout.store_size(ty), *alignment))
         .min()
-        .unwrap_or(1);
+        .unwrap_or(4);
     let atomics: Vec<_> =
         array.accesses.iter().filter(|at| is_shared && at.ordering() != Ordering::NotAtomic).collect();
     let widest_atomic = atomics.iter().filter_map(|at| at.accessed_type()).map(|ty| layout.store_size(ty) as u32).max();

@@ -3,10 +3,10 @@
 use common::Result;
 use intrinsics::friendly::{Instruction, Name};
 use llvm::{Builder, Function, IntPredicate, Module, Value};
-use passes::builtins::{Device, Site, name_of, read_axes};
-use spirv::{BuiltIn, Op, Scope};
+use passes::builtins::{Device, Site, read_axes};
+use spirv::{BuiltIn, Scope};
 
-use crate::{inputs::Input, interface::Setting, pipeline::Vulkan};
+use crate::{inputs::Input, interface::Setting, lower::meeting, matrices, pipeline::Vulkan};
 
 pub struct Shader;
 
@@ -70,8 +70,8 @@ pub fn launch_as_one_row(module: &Module<'_>, target: &Vulkan) -> Result<()> {
 fn is_sub_group_operation(function: Function<'_>) -> bool {
     let is_of_sub_group =
         |call: &Value<'_>| call.arguments().next().and_then(Value::as_u32) == Some(Scope::Subgroup as u32);
-    matches!(name_of(function).map(|name| name.instruction), Some(Instruction::Core(op)) if op != Op::SpecConstant)
-        && function.calls().iter().any(is_of_sub_group)
+    meeting(function)
+        .is_some_and(|op| matrices::OPERATIONS.contains(&op) || function.calls().iter().any(is_of_sub_group))
 }
 
 /// The sizes are constant by the time that the driver compiles this, so a block of one row divides nothing.
