@@ -6,17 +6,16 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Metadata, Package};
 use clap::{ValueEnum, builder::PossibleValuesParser};
-use kernels_host::bundle::Bundle;
-use llvm_spirv_rs::{Encoding, ErrorKind, Version, ptx, to_ptx, to_spirv};
+use llvm_spirv_rs::ptx;
 
 use crate::{
     cargo::{self, Flags},
-    progress,
+    forms, progress,
     stamp::Stamp,
-    toolchain::{PROCESSOR, Toolchain},
+    toolchain::Toolchain,
 };
 
 /// Besides the sources, a bundle depends on these.
@@ -24,14 +23,17 @@ const VARIABLES: [&str; 5] = ["KERNELS_BUNDLE", "KERNELS_TARGET", "KERNELS_ARCH"
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Target {
+    /// For OpenCL
+    #[value(alias = "opencl")]
     Spirv,
     Ptx,
+    Vulkan,
 }
 
-/// What `build` and `run` share.
+/// What `build`, `run` and `test` share.
 #[derive(clap::Args)]
 pub struct Common {
-    /// What to write [default: both, but no PTX if it needs a CUDA toolkit that is not installed]
+    /// What to write [default: all, but no PTX if it needs a CUDA toolkit that is not installed]
     #[arg(long, value_delimiter = ',', env = "KERNELS_TARGET")]
     pub target: Vec<Target>,
     /// The architectures for PTX, each of which also runs on later ones [default: sm_75]
@@ -107,7 +109,7 @@ impl Built {
     }
 }
 
-/// What `cargo kernels run` has just built. It knows the features given to dependencies, and a build script does not.
+/// What `cargo kernels run` or `test` has just built. It knows the features given to dependencies, and a build script does not.
 fn prebuilt(package: &Package) -> Option<Built> {
     let bundle = PathBuf::from(env::var_os("KERNELS_BUNDLE")?);
     (*bundle.file_stem()? == **package.name).then(|| Built { sources: vec![bundle.clone()], bundle, warnings: vec![] })
@@ -131,13 +133,14 @@ fn tell_cargo(workspace: &Metadata, built: &Built) -> Result<()> {
 /// `None` if the package has no kernels.
 pub fn build(workspace: &Metadata, package: &Package, options: &Common) -> Result<Option<Built>> {
     let folder = workspace.target_directory.join("kernels").into_std_path_buf();
-    let library = cargo::compile(package, &options.flags, &Toolchain::find()?.gpu_sysroot()?, &folder.join("rust"))?;
+    let sysroot = Toolchain::find()?.gpu_sysroot()?;
+    let library = cargo::compile(package, &options.flags, &sysroot, &folder.join("rust"))?;
     let path = |extension: &str| folder.join(format!("{}.{extension}", package.name));
-    let built = |stamp: Stamp| Built { bundle: path("kernels"), sources: library.sources, warnings: stamp.warnings };
+    let built = |stamp: Stamp| Built { bundle: path("kernels"), sources: library.sources.clone(), warnings: stamp.warnings };
 
     let tool = fs::metadata(env::current_exe()?)?.modified()?;
     let toolkit = ["CUDA_HOME", "CUDA_PATH"].map(env::var_os);
-    let inputs = (&library.bitcode, tool, toolkit, format!("{:?} {:?}", options.target, options.arch));
+    let inputs = (&library.crates, tool, toolkit, format!("{:?} {:?}", options.target, options.arch));
     let stamp_path = folder.join(format!("rust/{}.stamp", package.name));
     let earlier = Stamp::read(&stamp_path);
     let is_fresh = earlier.matches(&inputs) && earlier.outputs.iter().all(|output| path(output).is_file());
@@ -147,8 +150,9 @@ pub fn build(workspace: &Metadata, package: &Package, options: &Common) -> Resul
 
     let say = |verb, what: &dyn std::fmt::Display| (!options.flags.quiet).then(|| progress(verb, what));
     say("Optimising", &format_args!("the kernels of {}", package.name));
-    let Some(mut module) = from_rust::compile(&library.bitcode, &options.print_after)? else { return Ok(None) };
-    let outputs = translate(&mut module, options)?;
+    let Some(forms::Written { outputs, warnings }) = forms::write(&library.link(&sysroot)?, options)? else {
+        return Ok(None);
+    };
     earlier.outputs.iter().map(|output| path(output)).filter(|output| output.exists()).try_for_each(fs::remove_file)?;
     for (extension, bytes) in &outputs {
         let mut file = tempfile::NamedTempFile::new_in(&folder)?;
@@ -156,60 +160,10 @@ pub fn build(workspace: &Metadata, package: &Package, options: &Common) -> Resul
         file.as_file().set_permissions(fs::metadata(workspace.workspace_root.join("Cargo.toml"))?.permissions())?;
         file.persist(path(extension))?;
     }
-    let stamp = Stamp::new(&inputs, outputs.into_iter().map(|output| output.0).collect(), module.warnings);
+    let stamp = Stamp::new(&inputs, outputs.into_iter().map(|output| output.0).collect(), warnings);
     stamp.write(&stamp_path)?;
     let shown = path(&format!("{{{}}}", stamp.outputs.join(",")));
     say("Wrote", &shown.strip_prefix(env::current_dir()?).unwrap_or(&shown).display());
     Ok(Some(built(stamp)))
 }
 
-/// SPIR-V of the lowest version that has the kernels' operations. Left alone, the translator would raise it for hints.
-fn lowest_spirv(bitcode: &[u8]) -> llvm_spirv_rs::Result<Vec<u8>> {
-    let mut options = llvm_spirv_rs::Options::default();
-    for version in [Version::V1_0, Version::V1_1, Version::V1_2, Version::V1_3] {
-        options.max_version = Some(version);
-        match to_spirv(bitcode, Encoding::Binary, &options) {
-            Err(error) if error.kind() == ErrorKind::NeedsVersion => {}
-            outcome => return outcome,
-        }
-    }
-    to_spirv(bitcode, Encoding::Binary, &Default::default())
-}
-
-/// Each output, with the extension of its file.
-fn translate(module: &mut from_rust::Compiled, options: &Common) -> Result<Vec<(String, Vec<u8>)>> {
-    let wants = |target| options.target.is_empty() || options.target.contains(&target);
-    let spirv = wants(Target::Spirv).then(|| lowest_spirv(&module.bitcode));
-    let spirv = spirv.transpose().context("cannot translate to SPIR-V")?;
-    let architectures = if options.arch.is_empty() { &vec![PROCESSOR.parse()?] } else { &options.arch };
-    let real_calls = module.with_real_calls.as_ref();
-    let mut texts = Vec::new();
-    for &architecture in architectures.iter().filter(|_| wants(Target::Ptx)) {
-        if architecture.to_string() != format!("sm_{}", architecture.number()) {
-            bail!(
-                "{architecture} runs on no later GPU, and kernels gain nothing from it: use sm_{}",
-                architecture.number()
-            );
-        }
-        match to_ptx(real_calls.map_or(&module.bitcode, |it| &it.bitcode), &ptx::Options::new(architecture)) {
-            Ok(text) => texts.push((architecture, text)),
-            Err(error)
-                if error.kind() == ErrorKind::Toolkit && options.target.is_empty() && options.arch.is_empty() =>
-            {
-                let cause = error.to_string().replace("\n ", ";");
-                module
-                    .warnings
-                    .push(format!("no PTX was written, so these kernels will not run through CUDA: {cause}"));
-            }
-            Err(error) => return Err(error).context("cannot compile to PTX"),
-        }
-    }
-    let ptx = texts.iter().map(|(architecture, text)| (architecture.number().into(), &text[..])).collect();
-    let stack_margin = real_calls.map(|it| it.stack_margin);
-    let bundle = Bundle { kernels: module.kernels.clone(), spirv: spirv.as_deref(), ptx, stack_margin }.to_bytes();
-    let mut outputs = vec![("bc".to_owned(), module.bitcode.clone())];
-    outputs.extend(spirv.map(|spirv| ("spv".to_owned(), spirv)));
-    outputs.extend(texts.into_iter().map(|(architecture, text)| (format!("{architecture}.ptx"), text)));
-    outputs.push(("kernels".to_owned(), bundle));
-    Ok(outputs)
-}

@@ -1,16 +1,18 @@
 //! Has cargo compile a library, with `core` and all its dependencies, into one LLVM module.
 
 use std::{
+    collections::BTreeSet,
     env, fs,
-    io::{BufReader, Read},
+    io::BufReader,
     path::{Path, PathBuf},
     process::{Command, Stdio},
+    time::SystemTime,
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use cargo_metadata::{Message, Metadata, MetadataCommand, Package, diagnostic::Diagnostic};
+use cargo_metadata::{Artifact, Message, Metadata, MetadataCommand, Package, diagnostic::Diagnostic};
 
-use crate::toolchain::{PROCESSOR, TARGET};
+use crate::toolchain::{PROCESSOR, TARGET, rustc};
 
 /// rustc must not optimise: it would copy a barrier into both arms of a branch. We run LLVM's O3 ourselves.
 const PROFILE: [&str; 8] = [
@@ -83,7 +85,12 @@ impl Flags {
 }
 
 pub struct Library {
-    pub bitcode: Vec<u8>,
+    /// The package's own, and those that it depends on for the device. Each has the time at which it was written.
+    pub crates: BTreeSet<(PathBuf, SystemTime)>,
+    /// Those to link, besides what they use.
+    roots: Vec<PathBuf>,
+    /// Where rustc finds those, and the macros that they use.
+    folders: BTreeSet<PathBuf>,
     /// The source files of the packages that can be edited.
     pub sources: Vec<PathBuf>,
 }
@@ -91,7 +98,7 @@ pub struct Library {
 /// `folder` is apart from the host's build, whose lock is held while a build script runs.
 pub fn compile(package: &Package, flags: &Flags, sysroot: &Path, folder: &Path) -> Result<Library> {
     let mut command = cargo();
-    command.args(["rustc", "--lib", "--crate-type=staticlib", "--profile=kernels", "--target", TARGET]);
+    command.args(["rustc", "--lib", "--crate-type=rlib", "--profile=kernels", "--target", TARGET]);
     command.args(["--package", &package.id.repr, "--message-format=json", "--target-dir"]).arg(folder);
     command.args(PROFILE.map(|setting| format!("--config=profile.kernels.{setting}")));
     // These come last, and so win over a profile's settings for single packages.
@@ -104,12 +111,10 @@ pub fn compile(package: &Package, flags: &Flags, sysroot: &Path, folder: &Path) 
     }
     let mut child =
         command.env("CARGO_BUILD_BUILD_DIR", folder).stdout(Stdio::piped()).spawn().context("cannot run cargo")?;
-    let (mut archive, mut help) = (None, None);
+    let (mut artifacts, mut help) = (Vec::new(), None);
     for message in child.stdout.take().into_iter().flat_map(|out| Message::parse_stream(BufReader::new(out))) {
         match message? {
-            Message::CompilerArtifact(artifact) if artifact.package_id == package.id => {
-                archive = artifact.filenames.into_iter().find(|file| file.extension() == Some("a")).or(archive);
-            }
+            Message::CompilerArtifact(artifact) => artifacts.push(artifact),
             Message::CompilerMessage(found) => {
                 eprint!("{}", found.message.rendered.as_deref().unwrap_or_default());
                 help = help.or(explain(&found.message, &found.target.name));
@@ -120,10 +125,49 @@ pub fn compile(package: &Package, flags: &Flags, sysroot: &Path, folder: &Path) 
     if !child.wait()?.success() {
         bail!("`{}` does not compile for the device{}", package.name, help.unwrap_or_default());
     }
-    let archive = archive.context("cargo made no static library")?.into_std_path_buf();
-    let dependencies = fs::read_to_string(archive.with_extension("d")).unwrap_or_default().replace("\\ ", "\0");
-    let sources = dependencies.split_whitespace().skip(1).map(|path| path.replace('\0', " ").into()).collect();
-    Ok(Library { bitcode: whole_module(&archive)?, sources })
+    Library::new(package, &artifacts, &folder.join(TARGET))
+}
+
+impl Library {
+    fn new(package: &Package, artifacts: &[Artifact], device_folder: &Path) -> Result<Self> {
+        let for_device = |artifact: &Artifact| {
+            let is_library = |file: &PathBuf| file.starts_with(device_folder) && file.extension() == Some("rlib".as_ref());
+            artifact.filenames.iter().map(PathBuf::from).find(is_library)
+        };
+        let own = artifacts.iter().filter(|artifact| artifact.package_id == package.id).find_map(for_device);
+        let own = own.context("cargo made no library")?;
+        let all: Vec<_> = artifacts.iter().filter_map(for_device).collect();
+        let dependencies = fs::read_to_string(own.with_extension("d")).unwrap_or_default().replace("\\ ", "\0");
+        // With the first release of the device crate, two kernels of one name cannot be linked.
+        let is_first = |at: &Artifact| at.target.name == "kernels_device" && at.package_id.repr.ends_with("0.1.0");
+        let files = artifacts.iter().flat_map(|artifact| &artifact.filenames);
+        Ok(Self {
+            crates: all.iter().map(|file| Ok((file.clone(), fs::metadata(file)?.modified()?))).collect::<Result<_>>()?,
+            roots: if artifacts.iter().any(is_first) { vec![own] } else { all },
+            folders: files.filter_map(|file| file.parent()).filter(|at| at.ends_with("deps")).map(PathBuf::from).collect(),
+            sources: dependencies.split_whitespace().skip(1).map(|path| path.replace('\0', " ").into()).collect(),
+        })
+    }
+
+    /// One module with all of the crates. rustc links only those that some source names, so we write such a source, and
+    /// a dependency's kernels are in the bundle even if the library does not mention them.
+    pub fn link(&self, sysroot: &Path) -> Result<Vec<u8>> {
+        let (work, mut command, mut source) = (tempfile::tempdir()?, rustc(), String::from("#![no_std]\n"));
+        let mut roots = self.roots.clone();
+        roots.sort();
+        for (index, root) in roots.iter().enumerate() {
+            source += &format!("extern crate root_{index};\n");
+            command.arg("--extern").arg(format!("root_{index}={}", root.display()));
+        }
+        command.args(self.folders.iter().map(|folder| format!("-Ldependency={}", folder.display())));
+        command.args(["--target", TARGET, &format!("-Ctarget-cpu={PROCESSOR}"), "--sysroot"]).arg(sysroot);
+        // Without `link`, the bitcode would be from before the crates are merged.
+        command.args(["--crate-type=staticlib", "--emit=link,llvm-bc", "-Clto=fat", "-Ccodegen-units=1", "-Cpanic=abort"]);
+        fs::write(work.path().join("bundle.rs"), source)?;
+        command.arg(work.path().join("bundle.rs")).arg("--out-dir").arg(work.path());
+        ensure!(command.status().context("cannot run rustc")?.success(), "rustc cannot link the kernels");
+        Ok(fs::read(work.path().join("bundle.bc"))?)
+    }
 }
 
 /// rustc refuses these before there is any code to look at, and cannot know what they mean for a kernel.
@@ -139,20 +183,4 @@ fn explain(diagnostic: &Diagnostic, crate_name: &str) -> Option<String> {
         return None;
     };
     Some(format!("\n  help: {help}"))
-}
-
-/// For this target, an archive's members are bitcode. After link-time optimisation one has the whole program.
-fn whole_module(archive: &Path) -> Result<Vec<u8>> {
-    let stem = archive.file_stem().unwrap_or_default().to_string_lossy();
-    let prefix = format!("{}-", stem.strip_prefix("lib").unwrap_or(&stem));
-    let (mut members, mut largest) = (ar::Archive::new(fs::File::open(archive)?), Vec::new());
-    while let Some(mut member) = members.next_entry().transpose()? {
-        if member.header().identifier().starts_with(prefix.as_bytes()) && member.header().size() > largest.len() as u64
-        {
-            largest.clear();
-            member.read_to_end(&mut largest)?;
-        }
-    }
-    ensure!(!largest.is_empty(), "{} holds no bitcode", archive.display());
-    Ok(largest)
 }

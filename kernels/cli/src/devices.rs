@@ -9,11 +9,11 @@ use std::{
 use anyhow::{Context, Result};
 use kernels_host::{
     bundle::Bundle,
-    choice::{Needs, Verdict, survey},
+    choice::{Needs, Verdict, fallback_vendors, survey},
 };
 use llvm_spirv_rs::{ptx, to_ptx};
 
-use crate::toolchain::{PROCESSOR, output, tools_folder};
+use crate::toolchain::{PROCESSOR, output};
 
 const EMPTY_KERNEL: &[u8] = br#"target triple = "nvptx64-nvidia-cuda"  define ptx_kernel void @empty() { ret void }"#;
 
@@ -90,12 +90,8 @@ impl Query<'_> {
 }
 
 /// The CPU driver that `scripts/install-kernels` installed, unless the user has chosen drivers or the system has a
-/// device that can run the bundle.
+/// device that can run the bundle. Today's host crate finds it by itself, but that of the first release must be told.
 pub fn fallback_driver(bundle: Option<&Path>) -> Result<Option<PathBuf>> {
-    let vendors = ["pocl", "intel"].map(|driver| tools_folder().join(driver).join("etc/OpenCL/vendors"));
-    let Some(folder) = vendors.into_iter().find(|folder| folder.is_dir()) else { return Ok(None) };
-    if env::var_os("OCL_ICD_VENDORS").is_some() || !(Query { bundle, vendors: None }).usable()?.is_empty() {
-        return Ok(None);
-    }
-    Ok(Some(folder))
+    let Some(folder) = fallback_vendors() else { return Ok(None) };
+    Ok(Query { bundle, vendors: None }.usable()?.is_empty().then_some(folder))
 }

@@ -4,8 +4,10 @@ mod build;
 mod cargo;
 mod devices;
 mod doctor;
+mod forms;
 mod new;
 mod run;
+mod sdk;
 mod stamp;
 mod toolchain;
 
@@ -20,7 +22,7 @@ use std::{
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
-/// Compiles Rust kernels to SPIR-V and PTX, and runs them
+/// Compiles Rust kernels for CUDA, Vulkan and OpenCL, and runs them
 #[derive(Parser)]
 #[command(name = "cargo-kernels", bin_name = "cargo kernels", version, long_version = long_version())]
 enum Command {
@@ -30,6 +32,14 @@ enum Command {
     Build(build::Options),
     /// Compile the kernels, then build and run the host program
     Run(run::Options),
+    /// Compile the kernels, then run the package's tests
+    Test(run::TestOptions),
+    /// Replace the workspace's kernels-sdk folder with this release's
+    Update {
+        /// Path to Cargo.toml
+        #[arg(long, value_name = "PATH")]
+        manifest_path: Option<PathBuf>,
+    },
     /// Check the toolchain, toolkits, drivers and devices
     Doctor,
     /// List the devices, and why any cannot run kernels
@@ -53,6 +63,8 @@ fn execute(command: Command) -> Result<ExitCode> {
         Command::New { path } => new::create(&path)?,
         Command::Build(options) => build::command(&options)?,
         Command::Run(options) => return run::command(&options),
+        Command::Test(options) => return run::test(&options),
+        Command::Update { manifest_path } => sdk::update(manifest_path.as_deref())?,
         Command::Doctor => return doctor::command(),
         Command::Devices(options) => devices::command(&options)?,
         Command::Sysroot => println!("{}", toolchain::Toolchain::find()?.gpu_sysroot()?.display()),

@@ -8,18 +8,12 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 pub use from_rust::PROCESSOR;
+use kernels_host::choice::tools_folder;
 use llvm::VERSION;
 
 use crate::progress;
 
 pub const TARGET: &str = "nvptx64-nvidia-cuda";
-
-/// Where `scripts/install-kernels` puts things, and where we keep a `core` that we built.
-pub fn tools_folder() -> PathBuf {
-    let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let cache = || variable("XDG_CACHE_HOME").unwrap_or_else(|| env::home_dir().unwrap_or_default().join(".cache"));
-    variable("LLVM_SPIRV_TOOLS").unwrap_or_else(|| cache().join("llvm-spirv-rs"))
-}
 
 /// Runs a command, and returns what it printed.
 pub fn output(command: &mut Command) -> Result<String> {
@@ -29,7 +23,7 @@ pub fn output(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
-fn rustc() -> Command {
+pub fn rustc() -> Command {
     Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()))
 }
 

@@ -43,6 +43,8 @@ pub trait Integer: Number {
 pub trait AtomicExt: Sealed {
     type Value: Integer;
 
+    /// Other blocks can reach the atomic too, so [`Scope::Block`] is taken as [`Scope::Device`]. For atomics of a
+    /// block's scope, see [`Shared::atomic`](crate::Shared::atomic).
     fn scoped(&self, scope: Scope) -> Scoped<'_, Self::Value>;
 }
 
@@ -59,6 +61,7 @@ macro_rules! integers {
 
             #[inline(always)]
             fn scoped(&self, scope: Scope) -> Scoped<'_, $value> {
+                let scope = if matches!(scope, Scope::Block) { Scope::Device } else { scope };
                 // SAFETY: the atomic is borrowed for as long.
                 unsafe { Scoped::new(self.as_ptr(), scope) }
             }
@@ -87,7 +90,7 @@ macro_rules! updates {
 
 impl<T: Integer> Scoped<'_, T> {
     /// # Safety
-    /// The address is valid for the lifetime.
+    /// The address is valid for the lifetime, and no thread outside the scope reaches it.
     #[inline(always)]
     pub(crate) unsafe fn new(address: *mut T, scope: Scope) -> Self {
         Self { address, scope, borrow: PhantomData }
@@ -126,18 +129,52 @@ impl<T: Integer> Scoped<'_, T> {
     }
 }
 
-/// A float that all threads of the device can add to.
-#[repr(transparent)]
-pub struct AtomicF32(AtomicU32);
+macro_rules! floats {
+    ($($name:ident($atomic:ty): $float:ty;)*) => {$(
+        /// A float that all threads of the device can update.
+        #[repr(transparent)]
+        pub struct $name($atomic);
 
-impl AtomicF32 {
-    #[inline(always)]
-    pub fn load(&self, ordering: Ordering) -> f32 {
-        f32::from_bits(self.0.scoped(Scope::Device).load(ordering))
-    }
+        impl $name {
+            #[inline(always)]
+            pub fn load(&self, ordering: Ordering) -> $float {
+                <$float>::from_bits(self.0.scoped(Scope::Device).load(ordering))
+            }
 
-    #[inline(always)]
-    pub fn fetch_add(&self, value: f32, ordering: Ordering) -> f32 {
-        f32::from_bits(self.0.scoped(Scope::Device).run(runtime::FADD, [value.to_bits(); 2], ordering))
-    }
+            #[inline(always)]
+            pub fn store(&self, value: $float, ordering: Ordering) {
+                self.0.scoped(Scope::Device).store(value.to_bits(), ordering);
+            }
+
+            #[inline(always)]
+            pub fn fetch_add(&self, value: $float, ordering: Ordering) -> $float {
+                <$float>::from_bits(self.0.scoped(Scope::Device).run(runtime::FADD, [value.to_bits(); 2], ordering))
+            }
+
+            #[inline(always)]
+            pub fn fetch_min(&self, value: $float, ordering: Ordering) -> $float {
+                self.update(ordering, |old| old.min(value))
+            }
+
+            #[inline(always)]
+            pub fn fetch_max(&self, value: $float, ordering: Ordering) -> $float {
+                self.update(ordering, |old| old.max(value))
+            }
+
+            #[inline(always)]
+            fn update(&self, ordering: Ordering, change: impl Fn($float) -> $float) -> $float {
+                let bits = self.0.scoped(Scope::Device);
+                let mut seen = bits.load(Ordering::Relaxed);
+                while let Err(newer) = bits.compare_exchange(seen, change(<$float>::from_bits(seen)).to_bits(), ordering) {
+                    seen = newer;
+                }
+                <$float>::from_bits(seen)
+            }
+        }
+    )*};
+}
+
+floats! {
+    AtomicF32(AtomicU32): f32;
+    AtomicF64(AtomicU64): f64;
 }

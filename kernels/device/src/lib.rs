@@ -24,30 +24,42 @@ extern crate std;
 #[doc(hidden)]
 pub mod abi;
 pub mod atomic;
+mod buffers;
+mod constant;
 mod float;
-mod output;
+pub mod hint;
+#[cfg(feature = "half")]
+pub mod mma;
+pub mod packed;
 mod plain;
 #[doc(hidden)]
 pub mod report;
 mod runtime;
 mod shared;
+pub mod target;
 mod threads;
 pub mod warp;
 
 pub use abi::{Parameter, Parameters};
-pub use float::Float;
-pub use kernels_macros::{Plain, kernel};
-pub use output::{BlockOutput, Output, Output2d};
-pub use plain::{Number, Plain};
+pub use buffers::{
+    BlockOutput, BlockRows, BlockTiles, Input2d, Output, Output2d, Scatter, Strided, ThreadRows, ThreadTiles, WarpRows,
+};
+pub use float::{Float, Real};
+#[cfg(feature = "half")]
+pub use half::{bf16, f16};
+pub use kernels_macros::{Plain, Print, kernel};
+pub use plain::{Number, Plain, Pod};
+pub use report::Print;
 pub use shared::Shared;
 pub use threads::{Xyz, block, grid};
 
 /// What most kernels use.
 pub mod prelude {
     pub use crate::{
-        BlockOutput, Float, Output, Output2d, Plain, Shared, Xyz,
+        BlockOutput, BlockRows, BlockTiles, Float, Input2d, Output, Output2d, Plain, Scatter, Shared, ThreadRows,
+        ThreadTiles, WarpRows, Xyz,
         atomic::{AtomicExt, Scope},
-        block, grid, kernel, shared, warp,
+        block, grid, instances, kernel, shared, warp,
     };
 }
 

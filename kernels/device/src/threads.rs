@@ -1,9 +1,9 @@
 //! A launch is a grid of blocks of threads. OpenCL calls these an NDRange, work-groups and work-items.
 
-use crate::{Plain, runtime};
+use crate::{Plain, Print, runtime, warp};
 
 /// A position or a size in three dimensions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Plain)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Plain, Print)]
 pub struct Xyz {
     pub x: usize,
     pub y: usize,
@@ -18,14 +18,20 @@ impl Xyz {
 
     /// This position's number within `size`, counting along x first.
     #[inline(always)]
-    pub(crate) fn flatten(self, size: Self) -> usize {
+    fn flatten(self, size: Self) -> usize {
         (self.z * size.y + self.y) * size.x + self.x
+    }
+
+    /// The number of positions within this size.
+    #[inline(always)]
+    pub fn count(self) -> usize {
+        self.x * self.y * self.z
     }
 }
 
 /// The threads that share memory and barriers.
 pub mod block {
-    use super::{Xyz, runtime};
+    use super::{Xyz, runtime, warp};
 
     /// This thread's position in its block.
     #[inline(always)]
@@ -39,31 +45,52 @@ pub mod block {
         Xyz::from_fn(|axis| runtime::block_size(axis) as usize)
     }
 
-    /// Waits for all threads of the block, and lets each see what the others wrote. All must reach the same call;
-    /// anything else is undefined behaviour, of which `cargo kernels` warns where it can tell.
+    /// This thread's number in its block, counting along x first.
+    #[inline(always)]
+    pub fn thread_index() -> usize {
+        thread().flatten(size())
+    }
+
+    /// This warp's number in its block.
+    #[inline(always)]
+    pub fn warp_index() -> usize {
+        thread_index() / warp::SIZE
+    }
+
+    /// Waits until each thread of the block has reached a call of this function or has returned, and lets each see what
+    /// the others wrote. It is fastest where the compiler can see that all threads reach the same call.
     #[inline(always)]
     pub fn sync() {
         runtime::barrier();
+    }
+
+    /// Like [`sync`], and tells all threads whether any votes true. They must all reach a call of this or of [`all`].
+    #[inline(always)]
+    pub fn any(vote: bool) -> bool {
+        runtime::barrier_any(vote.into()) != 0
+    }
+
+    /// Like [`any`], but tells whether all vote true.
+    #[inline(always)]
+    pub fn all(vote: bool) -> bool {
+        !any(!vote)
     }
 }
 
 /// All the threads of a launch.
 pub mod grid {
-    use super::{Xyz, runtime};
+    use super::{Xyz, runtime, warp};
 
     /// This thread's position in the grid.
     #[inline(always)]
     pub fn thread() -> Xyz {
-        Xyz::from_fn(|axis| {
-            runtime::block_in_grid(axis) as usize * runtime::block_size(axis) as usize
-                + runtime::thread_in_block(axis) as usize
-        })
+        Xyz::from_fn(|axis| runtime::thread_in_grid(axis))
     }
 
     /// The number of threads in the grid.
     #[inline(always)]
     pub fn size() -> Xyz {
-        Xyz::from_fn(|axis| runtime::block_count(axis) as usize * runtime::block_size(axis) as usize)
+        Xyz::from_fn(|axis| runtime::grid_size(axis))
     }
 
     /// This block's position in the grid.
@@ -76,5 +103,23 @@ pub mod grid {
     #[inline(always)]
     pub fn blocks() -> Xyz {
         Xyz::from_fn(|axis| runtime::block_count(axis) as usize)
+    }
+
+    /// This thread's number in the grid, counting along x first.
+    #[inline(always)]
+    pub fn thread_index() -> usize {
+        thread().flatten(size())
+    }
+
+    /// This block's number in the grid, counting along x first.
+    #[inline(always)]
+    pub fn block_index() -> usize {
+        block().flatten(blocks())
+    }
+
+    /// This warp's number in the grid, counting block by block.
+    #[inline(always)]
+    pub fn warp_index() -> usize {
+        block_index() * super::block::size().count().div_ceil(warp::SIZE) + super::block::warp_index()
     }
 }

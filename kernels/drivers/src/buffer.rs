@@ -1,17 +1,24 @@
-use std::marker::PhantomData;
+use std::{any::Any, marker::PhantomData};
 
 use crate::{Argument, Context, Result};
 
 /// An allocation on a device. Copies come after all that was queued, and are over when they return.
-pub trait Memory {
+pub trait Memory: Any {
     /// The API's name for it: an address in CUDA and Vulkan, a `cl_mem` in OpenCL.
     fn handle(&self) -> u64;
     /// # Safety
-    /// Both sides have this many bytes.
-    unsafe fn write(&self, from: *const u8, bytes: usize) -> Result<()>;
+    /// Both sides have this many bytes, which is not zero.
+    unsafe fn write(&self, offset: usize, from: *const u8, bytes: usize) -> Result<()>;
     /// # Safety
-    /// Both sides have this many bytes.
-    unsafe fn read(&self, to: *mut u8, bytes: usize) -> Result<()>;
+    /// The same.
+    unsafe fn read(&self, offset: usize, to: *mut u8, bytes: usize) -> Result<()>;
+}
+
+/// A byte of an allocation.
+#[derive(Clone, Copy)]
+pub struct Place<'a> {
+    pub memory: &'a dyn Memory,
+    pub offset: usize,
 }
 
 /// An array in a device's memory.
@@ -36,7 +43,7 @@ impl<T: Copy + 'static> Buffer<T> {
         match size_of_val(values) {
             0 => Ok(()),
             // SAFETY: both sides have this size.
-            bytes => unsafe { self.memory.write(values.as_ptr().cast(), bytes) },
+            bytes => unsafe { self.memory.write(0, values.as_ptr().cast(), bytes) },
         }
     }
 
@@ -45,7 +52,7 @@ impl<T: Copy + 'static> Buffer<T> {
         // SAFETY: both sides have this size, and neither `write` nor a launch leaves anything but values of `T`.
         unsafe {
             if bytes > 0 {
-                self.memory.read(values.as_mut_ptr().cast(), bytes)?;
+                self.memory.read(0, values.as_mut_ptr().cast(), bytes)?;
             }
             values.set_len(self.len);
         }

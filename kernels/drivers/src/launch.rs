@@ -1,6 +1,6 @@
 use std::{mem::MaybeUninit, slice};
 
-use crate::Result;
+use crate::{Context, Result};
 
 pub trait Kernel {
     /// Queues a launch. [`crate::Context::finish`] waits for it.
@@ -9,6 +9,15 @@ pub trait Kernel {
     /// The arguments fit the kernel's parameters. The kernel and its buffers are of one context, and live until the
     /// launch is over. The kernel stays within its buffers, and leaves values of their types there.
     unsafe fn launch(&self, range: NdRange, arguments: &[Argument]) -> Result<()>;
+
+    /// The default serves an API whose contexts all have the same queue.
+    ///
+    /// # Safety
+    /// The same. The queue is from the kernel's context, by [`Context::with_new_queue`], or is that context.
+    unsafe fn launch_in(&self, _queue: &dyn Context, range: NdRange, arguments: &[Argument]) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.launch(range, arguments) }
+    }
 }
 
 /// The shape of a launch, in threads, with a size for each of one to three dimensions.

@@ -7,6 +7,7 @@
 #![deny(clippy::undocumented_unsafe_blocks)]
 
 mod buffer;
+mod context;
 pub mod cuda;
 mod error;
 mod launch;
@@ -15,15 +16,8 @@ mod version;
 #[cfg(feature = "vulkan")]
 pub mod vulkan;
 
-pub use buffer::{Buffer, Memory};
+pub use buffer::{Buffer, Memory, Place};
+pub use context::{Context, Event};
 pub use error::{Error, Result};
 pub use launch::{Argument, Kernel, NdRange};
 pub use version::Version;
-
-/// An open device, with one queue that runs in order. All that is made from a context keeps it open.
-pub trait Context {
-    /// Uninitialised memory, for [`Buffer::new`]. The size is not zero.
-    fn allocate(&self, bytes: usize) -> Result<Box<dyn Memory>>;
-    /// Waits for the queue, and fails if a kernel did.
-    fn finish(&self) -> Result<()>;
-}

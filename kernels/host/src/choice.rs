@@ -1,13 +1,15 @@
 //! Picks a device, or says of each why it will not do. `cargo kernels` reports from here too.
 
+use std::{env, path::PathBuf};
+
 pub use crate::support::Needs;
 use crate::{
     DeviceInfo, Error, Result,
-    apis::{cuda, opencl},
+    apis::{cuda, opencl, vulkan},
 };
 
 const NONE_FOUND: &str =
-    "found no CUDA device, and no OpenCL device that takes SPIR-V; `cargo kernels doctor` says what to install";
+    "found no CUDA device, and no OpenCL device that takes SPIR-V, and none for Vulkan 1.3; `cargo kernels doctor` says what to install";
 
 /// A device, and why it cannot run some kernels. It can if there is no obstacle.
 pub struct Verdict {
@@ -15,9 +17,31 @@ pub struct Verdict {
     pub obstacles: Vec<String>,
 }
 
-/// Every device that a driver has, best first: those with no obstacle, and among equals the GPUs.
+/// Every device that the system's drivers have, best first: those with no obstacle, and among equals the GPUs.
 pub fn survey(needs: &Needs) -> Vec<Verdict> {
-    rank([cuda::devices(), opencl::devices()].concat(), needs)
+    rank([cuda::devices(), opencl::devices(), vulkan::devices()].concat(), needs)
+}
+
+/// The same, and if no device will do, those of the CPU driver that `scripts/install-kernels` installed.
+pub(crate) fn survey_with_fallback(needs: &Needs, will_do: impl Fn(&Verdict) -> bool) -> Vec<Verdict> {
+    let verdicts = survey(needs);
+    if verdicts.iter().any(will_do) {
+        return verdicts;
+    }
+    rank(verdicts.into_iter().map(|verdict| verdict.device).chain(opencl::fallback_devices()).collect(), needs)
+}
+
+/// The folder with the list of that driver, as OpenCL's loader reads it, unless the user has chosen the drivers.
+pub fn fallback_vendors() -> Option<PathBuf> {
+    let folders = ["pocl", "intel"].map(|driver| tools_folder().join(driver).join("etc/OpenCL/vendors"));
+    folders.into_iter().find(|folder| folder.is_dir()).filter(|_| env::var_os("OCL_ICD_VENDORS").is_none())
+}
+
+/// Where `scripts/install-kernels` and `cargo kernels` keep things.
+pub fn tools_folder() -> PathBuf {
+    let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let cache = || variable("XDG_CACHE_HOME").unwrap_or_else(|| env::home_dir().unwrap_or_default().join(".cache"));
+    variable("LLVM_SPIRV_TOOLS").unwrap_or_else(|| cache().join("llvm-spirv-rs"))
 }
 
 fn rank(devices: Vec<DeviceInfo>, needs: &Needs) -> Vec<Verdict> {
@@ -39,13 +63,20 @@ impl Verdict {
     fn matches(&self, wanted: &str) -> bool {
         match wanted {
             "gpu" | "cpu" => self.device.is_gpu == (wanted == "gpu"),
+            // A driver's description may mention another API.
+            "cuda" | "opencl" | "vulkan" => self.device.to_string().starts_with(wanted),
             _ => self.device.to_string().to_lowercase().contains(wanted),
         }
     }
 }
 
 /// The first device that matches `wanted` and is good enough.
-pub(crate) fn choose(verdicts: &[Verdict], wanted: &str, is_enough: fn(&Verdict) -> bool) -> Result<DeviceInfo> {
+pub(crate) fn find(needs: &Needs, wanted: &str, is_enough: fn(&Verdict) -> bool) -> Result<DeviceInfo> {
+    let will_do = |verdict: &Verdict| verdict.matches(&wanted.to_lowercase()) && is_enough(verdict);
+    choose(&survey_with_fallback(needs, will_do), wanted, is_enough)
+}
+
+fn choose(verdicts: &[Verdict], wanted: &str, is_enough: fn(&Verdict) -> bool) -> Result<DeviceInfo> {
     let wanted = wanted.to_lowercase();
     if let Some(verdict) = verdicts.iter().find(|verdict| verdict.matches(&wanted) && is_enough(verdict)) {
         return Ok(verdict.device.clone());

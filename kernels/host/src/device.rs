@@ -3,10 +3,11 @@ use std::{env, fmt, rc::Rc};
 use kernels_device::Plain;
 
 use crate::{
-    Buffer, Module, Result,
-    apis::{Driver, cuda, opencl},
+    Buffer, Error, Kernels, Module, Queue, Result,
+    apis::{Driver, cuda, opencl, vulkan},
     bundle::Bundle,
-    choice::{Needs, Verdict, choose, survey},
+    choice::{Needs, Verdict, find, survey_with_fallback},
+    schedule::Schedule,
     support::Abilities,
 };
 
@@ -16,6 +17,7 @@ use crate::{
 pub enum Api {
     Cuda,
     OpenCl,
+    Vulkan,
 }
 
 /// A device that is not open yet. It prints as `opencl:0 NAME (DRIVER)`.
@@ -43,7 +45,8 @@ impl fmt::Display for DeviceInfo {
 /// The devices that can run some bundle. Those that can run a usual one come first, and among equals the GPUs. A
 /// driver that is missing or broken has none.
 pub fn devices() -> Vec<DeviceInfo> {
-    survey(&Needs::usual()).into_iter().filter(Verdict::can_run_some_bundle).map(|verdict| verdict.device).collect()
+    let verdicts = survey_with_fallback(&Needs::usual(), Verdict::can_run);
+    verdicts.into_iter().filter(Verdict::can_run_some_bundle).map(|verdict| verdict.device).collect()
 }
 
 fn wanted_by_user() -> String {
@@ -54,7 +57,9 @@ fn wanted_by_user() -> String {
 #[derive(Clone)]
 pub struct Device {
     pub(crate) driver: Rc<dyn Driver>,
-    info: DeviceInfo,
+    /// Of the calls that wait for their work. It is idle between them.
+    pub(crate) blocking: Rc<Schedule>,
+    info: Rc<DeviceInfo>,
 }
 
 impl Device {
@@ -62,7 +67,7 @@ impl Device {
     /// [`Self::find`]. The error lists each device, and why it cannot.
     pub fn best_for(bundle: &[u8]) -> Result<Self> {
         let needs = Needs::of(&Bundle::parse(bundle)?)?;
-        Self::open(&choose(&survey(&needs), &wanted_by_user(), Verdict::can_run)?)
+        Self::open(&find(&needs, &wanted_by_user(), Verdict::can_run)?)
     }
 
     /// The first of [`devices`], or the one that the variable `KERNELS_DEVICE` asks for, as in [`Self::find`].
@@ -70,32 +75,78 @@ impl Device {
         Self::find(&wanted_by_user())
     }
 
-    /// The first of [`devices`] that is a `gpu` or a `cpu`, or whose description has this text: `cuda`, `opencl:1`.
+    /// The first of [`devices`] that is a `gpu` or a `cpu`, or whose description has this text: `vulkan`, `opencl:1`.
     pub fn find(wanted: &str) -> Result<Self> {
-        Self::open(&choose(&survey(&Needs::usual()), wanted, Verdict::can_run_some_bundle)?)
+        Self::open(&find(&Needs::usual(), wanted, Verdict::can_run_some_bundle)?)
     }
 
     pub fn open(info: &DeviceInfo) -> Result<Self> {
         let driver = match info.api {
             Api::Cuda => cuda::open(info.index)?,
             Api::OpenCl => opencl::open(info.index)?,
+            Api::Vulkan => vulkan::open(info.index)?,
         };
-        Ok(Self { driver, info: info.clone() })
+        Ok(Self { blocking: Schedule::blocking(driver.clone(), info.api), driver, info: Rc::new(info.clone()) })
     }
 
     pub fn info(&self) -> &DeviceInfo {
         &self.info
     }
 
-    /// Has the driver compile a bundle, which is trusted as any other code of the program is. One that needs
-    /// what this device lacks is refused with the reasons, before the driver sees it.
+    /// `both` names two things that must come from one `Device`.
+    pub(crate) fn check_same(&self, other: &Self, both: &str) -> Result<()> {
+        if !Rc::ptr_eq(&self.driver, &other.driver) {
+            return Err(Error::Usage(format!("{both} come from different `Device`s")));
+        }
+        Ok(())
+    }
+
+    /// Has the driver compile a bundle. One that needs what this device lacks is refused with the reasons, before the
+    /// driver sees it.
+    pub fn module(&self, kernels: Kernels) -> Result<Module> {
+        Module::new(self, &kernels)
+    }
+
+    /// [`Self::module`] for any bytes. It is sound only under the conditions of [`Kernels::from_bytes`].
+    #[deprecated = "it runs any bytes as code: use `device.module(kernels_host::kernels!())`"]
     pub fn load(&self, bundle: &[u8]) -> Result<Module> {
         Module::new(self, bundle)
     }
 
+    /// A queue, for work that the host does not wait for.
+    pub fn queue(&self) -> Result<Queue> {
+        Queue::new(self)
+    }
+
     /// A buffer that holds a copy of `values`.
     pub fn buffer<T: Plain>(&self, values: &[T]) -> Result<Buffer<T>> {
-        Buffer::new(self, values)
+        Buffer::from_slice(self, values)
+    }
+
+    /// A buffer of `len` copies of a value.
+    pub fn filled<T: Plain>(&self, value: T, len: usize) -> Result<Buffer<T>> {
+        Buffer::filled(self, value, len)
+    }
+
+    /// [`Self::buffer`], for a type that is `bytemuck::Pod`.
+    pub fn pod_buffer<T: bytemuck::Pod>(&self, values: &[T]) -> Result<Buffer<T>> {
+        Buffer::from_slice(self, values)
+    }
+
+    /// A buffer of `len` elements whose bytes are zero.
+    pub fn zeroed<T: bytemuck::Pod>(&self, len: usize) -> Result<Buffer<T>> {
+        Buffer::filled(self, T::zeroed(), len)
+    }
+
+    /// A buffer in memory that another CUDA library has allocated, such as cudarc. Dropping it does not free the memory.
+    ///
+    /// # Safety
+    /// The address is in this GPU's primary context, and holds `len` aligned values. They stay allocated until the buffer
+    /// is dropped and its queues have been waited for. Nothing else writes them while work on the buffer is unfinished,
+    /// or reads them while such work may write.
+    pub unsafe fn adopt<T: Copy + 'static>(&self, address: u64, len: usize) -> Result<Buffer<T>> {
+        // SAFETY: the caller's promise.
+        Ok(Buffer::in_memory(self, unsafe { self.driver.adopt(address) }?, len))
     }
 }
 

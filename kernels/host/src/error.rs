@@ -1,7 +1,5 @@
 use std::fmt;
 
-use kernels_device::report::{Report, Text};
-
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Its `Debug` form is its message, since that is what `main` prints.
@@ -18,7 +16,7 @@ pub enum Error {
     Panic(Box<Panic>),
 }
 
-/// The first panic of a launch.
+/// The first panic since the host last waited.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Panic {
@@ -29,27 +27,20 @@ pub struct Panic {
     pub file: String,
     pub line: u32,
     pub column: u32,
-    /// Empty if it had to be formatted at run time.
+    /// It has `..` for each value that could not be sent to the host.
     pub message: String,
     /// The number of threads that panicked.
     pub count: u32,
-}
-
-impl Panic {
-    pub(crate) fn new(kernel: &'static str, report: &Report) -> Self {
-        let text = |text: &Text| String::from_utf8_lossy(text.bytes.get(..text.len).unwrap_or_default()).into_owned();
-        let mut message = text(&report.message);
-        if message.starts_with("index out of bounds") {
-            report.numbers.iter().for_each(|number| message = message.replacen("{}", &number.to_string(), 1));
-        }
-        let Report { count, thread, line, column, .. } = *report;
-        Self { kernel, thread: [thread.x, thread.y, thread.z], file: text(&report.file), line, column, message, count }
-    }
+    /// For a launch in a [`Queue`](crate::Queue), the number of launches that came before it there.
+    pub launch: Option<u64>,
 }
 
 impl fmt::Display for Panic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "thread {:?} of kernel `{}` panicked", self.thread, self.kernel)?;
+        if let Some(launch) = self.launch {
+            write!(f, " in launch {launch}")?;
+        }
         if !self.file.is_empty() {
             write!(f, " at {}:{}:{}", self.file, self.line, self.column)?;
         }

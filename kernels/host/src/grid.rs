@@ -63,6 +63,13 @@ impl Grid {
         if blocks.iter().zip(most).any(|(count, most)| *count > most) {
             return Err(Error::Usage(format!("a grid has at most {most:?} blocks, so not {blocks:?}")));
         }
+        if self.thread_count() > 1 << 62 {
+            return Err(Error::Usage(format!("a grid has at most 2^62 threads, so not {blocks:?} blocks of {block:?}")));
+        }
         Ok(())
+    }
+
+    pub(crate) fn thread_count(&self) -> usize {
+        self.threads().into_iter().fold(1, usize::saturating_mul)
     }
 }

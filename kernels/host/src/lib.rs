@@ -1,16 +1,16 @@
-//! Launch Rust kernels on NVIDIA GPUs through CUDA, and on other devices through OpenCL. Both drivers are loaded at
-//! run time, so a program starts on a machine that has neither.
+//! Launch Rust kernels through CUDA, Vulkan or OpenCL. The drivers are loaded at run time, so a program starts on a
+//! machine that has none.
 //!
 //! ```no_run
 //! # use kernels_device::prelude::*;
 //! # #[kernel] fn add(_: &[f32], _: &[f32], _: Output<f32>) {}
-//! # let bundle = &[];
+//! # let kernels = unsafe { kernels_host::Kernels::from_bytes(&[]) };
 //! use kernels_host::{Device, Grid};
 //!
-//! let device = Device::best_for(bundle)?;
-//! let module = device.load(bundle)?;
+//! let device = Device::best_for(&kernels)?;
+//! let module = device.module(kernels)?;
 //! let (a, b) = (device.buffer(&[1.0, 2.0])?, device.buffer(&[10.0, 20.0])?);
-//! let mut sums = device.buffer(&[0.0; 2])?;
+//! let mut sums = device.filled(0.0, 2)?;
 //! module.launch(add, Grid::covering(2, 64), (&a, &b, &mut sums))?;
 //! assert_eq!(sums.to_vec()?, [11.0, 22.0]);
 //! # Ok::<(), kernels_host::Error>(())
@@ -23,7 +23,7 @@ compile_error!("kernels share their layout with the host, which must be 64-bit a
 
 mod apis;
 mod arguments;
-mod buffer;
+mod buffers;
 #[doc(hidden)]
 pub mod bundle;
 #[doc(hidden)]
@@ -31,25 +31,20 @@ pub mod choice;
 mod device;
 mod error;
 mod grid;
+mod kernels;
+mod lookup;
 mod module;
+mod queue;
+mod report;
+mod schedule;
 mod spirv;
 mod support;
 
 pub use arguments::{Argument, Arguments, SharedLen};
-pub use buffer::{Buffer, Rows};
+pub use buffers::{Buffer, InputRows, Rows, View, ViewMut};
 pub use device::{Api, Device, DeviceInfo, devices};
 pub use error::{Error, Panic, Result};
 pub use grid::{Grid, Size};
+pub use kernels::Kernels;
 pub use module::Module;
-
-/// The kernels that `kernels_build` or `cargo kernels run` compiled for this package, for [`Device::best_for`] and
-/// [`Device::load`].
-#[macro_export]
-macro_rules! bundle {
-    () => {
-        ::core::include_bytes!(::core::env!(
-            "KERNELS_BUNDLE",
-            "no kernels were compiled: use `cargo kernels run`, or call `kernels_build::build()` in build.rs"
-        ))
-    };
-}
+pub use queue::{Event, Queue};

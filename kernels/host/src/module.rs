@@ -1,104 +1,118 @@
-use std::{cell::RefCell, collections::HashMap};
+use std::rc::Rc;
 
-use kernels_device::{
-    Kernel, Parameters,
-    abi::name_of,
-    report::{PRINT_BYTES, Report, kernels_take_panic, kernels_take_text},
-    warp,
-};
+use kernels_device::{Kernel, abi::signature_of, warp};
+use kernels_drivers::Argument;
 
 use crate::{
-    Arguments, Buffer, Device, Error, Grid, Panic, Result,
-    apis::{Program, failed},
-    arguments::Packed,
-    bundle::{Bundle, Entry, MAY_PANIC, PRINTS, USES_WARPS},
+    Arguments, Device, Error, Grid, Result,
+    apis::{Launch, Program},
+    arguments::{Packed, Word},
+    bundle::{Bundle, Entry, NARROW_LIMIT, Text, USES_WARPS},
+    lookup::Entries,
+    report::{Launched, first_abi},
+    schedule::Schedule,
     support::Needs,
 };
 
 /// Kernels that are ready to run on one device.
 pub struct Module {
-    program: Box<dyn Program>,
-    entries: HashMap<String, Entry>,
-    report: RefCell<Buffer<Report>>,
+    loaded: Rc<Loaded>,
     device: Device,
+}
+
+/// A queue holds it until its launches are over.
+pub(crate) struct Loaded {
+    program: Box<dyn Program>,
+    pub entries: Entries,
+    pub texts: Vec<Text>,
 }
 
 impl Module {
     pub(crate) fn new(device: &Device, bundle: &[u8]) -> Result<Self> {
         let bundle = Bundle::parse(bundle)?;
+        let needs = Needs::of(&bundle)?;
         // Some drivers end the process when a module needs what they lack.
-        let obstacles = device.info().abilities.obstacles_to_loading(&Needs::of(&bundle)?);
+        let obstacles = device.info().abilities.obstacles_to_loading(&needs);
         if !obstacles.is_empty() {
             return Err(Error::Bundle(format!("{device} cannot run the kernels:\n  {}", obstacles.join("\n  "))));
         }
-        Ok(Self {
-            program: device.driver.load(&bundle)?,
-            entries: bundle.kernels.into_iter().map(|entry| (entry.name.clone(), entry)).collect(),
-            report: RefCell::new(device.buffer(&[Report::NONE])?),
-            device: device.clone(),
-        })
+        let (program, entries) = (device.driver.load(&bundle, &needs)?, Entries::new(&bundle));
+        Ok(Self { loaded: Rc::new(Loaded { program, entries, texts: bundle.texts }), device: device.clone() })
     }
 
-    /// Gives each thread this many bytes for recursion, through CUDA; through OpenCL it always has 32 KiB. A thread
-    /// that needs more panics.
+    pub fn device(&self) -> &Device {
+        &self.device
+    }
+
+    /// Gives each thread this many bytes for recursion, through CUDA; elsewhere it always has 32 KiB. A thread that needs
+    /// more panics.
     ///
     /// A GPU reserves the bytes for every thread that it could run, at the next launch of a kernel that recurses. The
     /// default is therefore 1 GiB divided among those threads, and at most 32 KiB.
     pub fn set_stack_size(&self, bytes: usize) {
-        self.program.set_stack_size(bytes);
+        self.loaded.program.set_stack_size(bytes);
     }
 
     /// Runs a kernel to its end, prints what it printed, and fails if any of its threads panicked.
-    pub fn launch<P: Parameters>(&self, kernel: Kernel<P>, grid: Grid, arguments: impl Arguments<P>) -> Result<()> {
-        let flags = self.enqueue(kernel, grid, arguments)?;
-        let one_thread = Grid::new(1, 1);
-        if flags & PRINTS != 0 {
-            let (mut text, mut used) = (self.device.buffer(&[[0; PRINT_BYTES]])?, self.device.buffer(&[0])?);
-            self.enqueue(kernels_take_text, one_thread, (&mut text, &mut used))?;
-            let used = used.to_vec()?[0] as usize;
-            print!("{}", String::from_utf8_lossy(&text.to_vec()?[0][..used.min(PRINT_BYTES)]));
-            if used > PRINT_BYTES {
-                println!("\n(kernel `{}` printed more than {PRINT_BYTES} bytes; the rest is lost)", name_of(kernel));
-            }
-        }
-        if flags & MAY_PANIC == 0 {
-            return self.device.driver.finish().map_err(failed(self.device.info().api, "finish a kernel"));
-        }
-        let mut report = self.report.borrow_mut();
-        self.enqueue(kernels_take_panic, one_thread, (&mut *report,))?;
-        match &report.to_vec()?[0] {
-            Report { count: 0, .. } => Ok(()),
-            report => Err(Error::Panic(Box::new(Panic::new(name_of(kernel), report)))),
-        }
+    pub fn launch<P>(&self, kernel: Kernel<P>, grid: Grid, arguments: impl Arguments<P>) -> Result<()> {
+        self.launch_in(&self.device.blocking, kernel, grid, arguments)
     }
 
-    /// Starts a kernel after all earlier ones, and returns its flags.
-    fn enqueue<P: Parameters>(&self, kernel: Kernel<P>, grid: Grid, arguments: impl Arguments<P>) -> Result<u64> {
-        let name = name_of(kernel);
-        let entry =
-            self.entries.get(name).ok_or_else(|| Error::Bundle(format!("the bundle has no kernel `{name}`")))?;
-        let layouts: Vec<_> = P::SHAPES.iter().map(|shape| shape.layout).collect();
-        let differs = |at: &usize| layouts.get(*at) != entry.layouts.get(*at);
-        if let Some(index) = (0..=layouts.len()).find(differs) {
-            return Err(Error::Bundle(format!(
-                "host and bundle disagree on the type or layout of parameter {} of `{name}`: \
-                 build both from one source, with the same rustc and features",
-                index + 1
-            )));
+    pub(crate) fn launch_in<P>(
+        &self,
+        queue: &Rc<Schedule>,
+        kernel: Kernel<P>,
+        grid: Grid,
+        arguments: impl Arguments<P>,
+    ) -> Result<()> {
+        let (name, flags) = self.submit(queue, kernel, grid, arguments)?;
+        if self.loaded.entries.is_first_abi {
+            queue.wait()?;
+            first_abi::deliver(self, name, flags)?;
         }
-        grid.check()?;
-        if entry.block != [0; 3] && entry.block != grid.block.map(|size| size as u64) {
-            return Err(Error::Usage(format!("`{name}` needs blocks of {:?}, not {:?}", entry.block, grid.block)));
-        }
-        if entry.flags & USES_WARPS != 0 && !grid.block[0].is_multiple_of(warp::SIZE) {
-            return Err(Error::Usage(format!("`{name}` uses warps, so a block's x size must be a multiple of 32")));
-        }
-        let mut packed = Packed { device: &self.device, words: Vec::new(), shared_bytes: 0 };
-        arguments.pack(&mut packed)?;
-        if !grid.blocks.contains(&0) {
-            // SAFETY: the words fit the kernel's signature, as was just checked, and their buffers are this device's.
-            unsafe { self.program.launch(name, grid, packed.words, packed.shared_bytes)? };
-        }
-        Ok(entry.flags)
+        Ok(())
     }
+
+    /// Gives the kernel's name and flags.
+    pub(crate) fn submit<P>(
+        &self,
+        queue: &Rc<Schedule>,
+        kernel: Kernel<P>,
+        grid: Grid,
+        arguments: impl Arguments<P>,
+    ) -> Result<(&'static str, u64)> {
+        let (signature, entries) = (signature_of(kernel), &self.loaded.entries);
+        let (name, index) = ((signature.name)(), entries.find(&signature)?);
+        let (entry, mut packed) = (&entries.all[index], Packed::new(&self.device));
+        check_grid(entry, name, grid)?;
+        arguments.pack(&mut packed)?;
+        let Packed { mut words, accesses, shared_bytes, largest, .. } = packed;
+        let is_flat = || grid.threads().iter().skip(entry.narrow_axes as usize).all(|size| *size == 1);
+        let is_narrow = entry.narrow_axes > 0 && is_flat() && largest.max(grid.thread_count()) < NARROW_LIMIT;
+        queue.submit(accesses, || {
+            if !entries.is_first_abi {
+                words.push(Word::Buffer { handle: queue.mailbox()?.handle(), offset: 0 });
+                words.push(Word::Value(Argument::value(&[queue.next_launch() as u32])));
+            }
+            queue.add_launch(|number| Launched { module: self.loaded.clone(), name, flags: entry.flags, number });
+            if grid.blocks.contains(&0) {
+                return Ok(());
+            }
+            let launch = Launch { queue: &*queue.context, index, entry, name, grid, words, shared_bytes, is_narrow };
+            // SAFETY: the words fit the kernel's signature, as was just checked, and their buffers are this device's.
+            unsafe { self.loaded.program.launch(launch) }
+        })?;
+        Ok((name, entry.flags))
+    }
+}
+
+fn check_grid(entry: &Entry, name: &str, grid: Grid) -> Result<()> {
+    grid.check()?;
+    if entry.block != [0; 3] && entry.block != grid.block.map(|size| size as u64) {
+        return Err(Error::Usage(format!("`{name}` needs blocks of {:?}, not {:?}", entry.block, grid.block)));
+    }
+    if entry.flags & USES_WARPS != 0 && !grid.block[0].is_multiple_of(warp::SIZE) {
+        return Err(Error::Usage(format!("`{name}` uses warps, so a block's x size must be a multiple of 32")));
+    }
+    Ok(())
 }

@@ -9,7 +9,7 @@ use std::{
     ffi::{CStr, c_char, c_int, c_void},
     ptr,
     sync::{LazyLock, Mutex, PoisonError},
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use crate::{
@@ -26,6 +26,8 @@ struct Driver {
     programs: Vec<Option<Program>>,
     /// A function's handle is its index and one. Each is the index of a program and that of its kernel.
     functions: Vec<(usize, usize)>,
+    /// An event's handle is its index and one. Each has the time at which it was recorded.
+    events: Vec<Option<Duration>>,
     stack_limit: u64,
     /// After a kernel has failed, so does every call that uses the context.
     lasting_error: Option<Status>,
@@ -38,6 +40,7 @@ static DRIVER: LazyLock<Mutex<Driver>> = LazyLock::new(|| {
         memory: RefCell::default(),
         programs: Vec::new(),
         functions: Vec::new(),
+        events: Vec::new(),
         stack_limit: 1024,
         lasting_error: None,
         started: Instant::now(),
@@ -95,7 +98,7 @@ macro_rules! idle {
 }
 
 idle!(cuInit cuCtxSynchronize cuStreamSynchronize cuDevicePrimaryCtxRelease_v2);
-idle!(cuEventRecord cuEventDestroy_v2 cuStreamWaitEvent);
+idle!(cuStreamDestroy_v2 cuStreamWaitEvent cuEventDestroy_v2 cuEventQuery cuEventSynchronize);
 
 /// It only binds the context to the thread, so a kernel's failure is left for the call that uses the context.
 #[unsafe(no_mangle)]
@@ -121,7 +124,20 @@ queries! {
     cuDeviceTotalMem_v2(_) -> u64 { Ok(device::MEMORY_BYTES) }
     cuDevicePrimaryCtxRetain(_) -> usize { Ok(1) }
     cuCtxGetCurrent(_) -> usize { Ok(1) }
-    cuEventCreate(_) -> usize { Ok(1) }
+    cuStreamCreate(_) -> usize { Ok(STREAM) }
+    cuEventCreate(driver) -> usize {
+        driver.events.push(None);
+        Ok(driver.events.len())
+    }
+    cuEventElapsedTime(driver, start: usize, end: usize) -> f32 {
+        match [start, end].map(|handle| driver.events.get(handle.wrapping_sub(1)).copied().flatten()) {
+            [Some(start), Some(end)] => Ok((end.as_secs_f32() - start.as_secs_f32()) * 1e3),
+            _ => invalid("no such recorded event"),
+        }
+    }
+    // The host can reach all of the stand-in's memory, at the same addresses.
+    cuMemHostAlloc(driver, size: u64) -> u64 { driver.memory.get_mut().allocate(size, 256) }
+    cuMemHostGetDevicePointer_v2(driver, address: u64) -> u64 { driver.bytes(address, 1).map(|_| address) }
     cuCtxGetLimit(driver, limit: c_int) -> u64 {
         if limit == STACK_LIMIT { Ok(driver.stack_limit) } else { invalid("no such limit") }
     }
@@ -163,6 +179,8 @@ queries! {
     }
 }
 
+/// Work is over when its call returns, so one handle serves for all streams. 1 and 2 name default ones.
+const STREAM: usize = 3;
 const HAS_MEMORY_POOLS: c_int = 115;
 const STACK_LIMIT: c_int = 0;
 const MOST_DYNAMIC_SHARED: c_int = 8;
@@ -219,6 +237,33 @@ extern "C" fn cuCtxSetLimit(limit: c_int, value: u64) -> c_int {
 #[unsafe(no_mangle)]
 extern "C" fn cuMemFree_v2(address: u64) -> c_int {
     with_driver(|driver| driver.memory.get_mut().free(address))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cuMemFreeHost(address: u64) -> c_int {
+    cuMemFree_v2(address)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cuEventRecord(handle: usize) -> c_int {
+    with_driver(|driver| {
+        let Some(event) = driver.events.get_mut(handle.wrapping_sub(1)) else { return invalid("no event") };
+        *event = Some(driver.started.elapsed());
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cuMemcpyDtoDAsync_v2(to: u64, from: u64, size: usize) -> c_int {
+    with_driver(|driver| {
+        if to.abs_diff(from) < size as u64 {
+            return invalid("the ranges overlap");
+        }
+        let (to, from) = (driver.bytes(to, size)?, driver.bytes(from, size)?);
+        // SAFETY: both sides have been checked.
+        unsafe { to.copy_from(from, size) };
+        Ok(())
+    })
 }
 
 #[unsafe(no_mangle)]

@@ -1,6 +1,6 @@
 //! The blocks that all threads of a work-group are proved to run together.
 
-use llvm::{Block, Function, Module, Opcode, Ordering, Place, Spir, Value, ValueKind};
+use llvm::{Block, CallingConvention, Function, Module, Opcode, Ordering, Place, Spir, Value, ValueKind};
 use rustc_hash::FxHashSet;
 
 use crate::{control_dependents, is_closed, origins};
@@ -8,7 +8,7 @@ use crate::{control_dependents, is_closed, origins};
 /// Each round finds the branches that vary because of the last round's. Past this many, nothing is proved.
 const MOST_ROUNDS: usize = 16;
 
-/// How the result of a function without a body may differ between threads.
+/// How the result of an instruction may differ between threads.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Variation {
     Never,
@@ -16,8 +16,11 @@ pub enum Variation {
     Always,
 }
 
-pub struct Uniformity<'c> {
-    variation: fn(Value<'c>) -> Variation,
+/// Says how an instruction varies. It must answer for each call of a declaration, and may leave the rest to us.
+type Rule<'r, 'c> = &'r dyn Fn(Value<'c>) -> Option<Variation>;
+
+pub struct Uniformity<'r, 'c> {
+    rule: Rule<'r, 'c>,
     /// A function stands for its result.
     varying: FxHashSet<Value<'c>>,
     pending: Vec<Value<'c>>,
@@ -26,16 +29,16 @@ pub struct Uniformity<'c> {
     divergent: FxHashSet<Block<'c>>,
 }
 
-impl<'c> Uniformity<'c> {
-    /// `variation` is asked about each call of a declaration.
-    pub fn of(module: &Module<'c>, variation: fn(Value<'c>) -> Variation) -> Self {
+impl<'r, 'c> Uniformity<'r, 'c> {
+    pub fn of(module: &Module<'c>, rule: Rule<'r, 'c>) -> Self {
         let (varying, pending, stale, divergent) = Default::default();
-        let mut this = Self { variation, varying, pending, stale, divergent };
+        let mut this = Self { rule, varying, pending, stale, divergent };
         for function in module.definitions() {
-            if !function.is_kernel() && !is_closed(function) {
+            let is_kernel = function.is_kernel() || function.calling_convention() == CallingConvention::PTX_KERNEL;
+            if !is_kernel && !is_closed(function) {
                 function.parameters().for_each(|parameter| this.mark(parameter));
             }
-            function.instructions().filter(|at| is_seed(*at, variation)).for_each(|seed| this.mark(seed));
+            function.instructions().filter(|at| is_seed(*at, rule)).for_each(|seed| this.mark(seed));
         }
         for _ in 0..MOST_ROUNDS {
             this.spread();
@@ -50,6 +53,11 @@ impl<'c> Uniformity<'c> {
     /// Whether all the threads that enter the block's function together also run the block together.
     pub fn is_uniform(&self, block: Block<'c>) -> bool {
         !self.divergent.contains(&block)
+    }
+
+    /// Whether all the threads that compute a value together get the same. Its block must be uniform.
+    pub fn is_same(&self, value: Value<'c>) -> bool {
+        !self.varying.contains(&value)
     }
 
     fn mark(&mut self, value: Value<'c>) {
@@ -74,10 +82,10 @@ impl<'c> Uniformity<'c> {
 
     fn reach(&mut self, user: Value<'c>, index: usize) {
         match user.called_function() {
+            _ if (self.rule)(user) == Some(Variation::Never) => {}
             Some(callee) if !callee.is_declaration() => {
                 callee.parameter(index).into_iter().for_each(|at| self.mark(at))
             }
-            Some(_) if (self.variation)(user) == Variation::Never => {}
             _ => self.mark(user),
         }
     }
@@ -95,17 +103,17 @@ impl<'c> Uniformity<'c> {
     }
 }
 
-fn is_seed<'c>(instruction: Value<'c>, variation: fn(Value<'c>) -> Variation) -> bool {
+fn is_seed<'c>(instruction: Value<'c>, rule: Rule<'_, 'c>) -> bool {
+    if let Some(variation) = rule(instruction) {
+        return variation == Variation::Always;
+    }
     match instruction.opcode() {
         Some(Opcode::Alloca | Opcode::AtomicRmw | Opcode::CmpXchg) => true,
         Some(Opcode::Load) => {
             let is_plain = !instruction.is_volatile() && instruction.ordering() == Ordering::NotAtomic;
             !is_plain || !origins(instruction.operand(0)).any(is_common_to_threads)
         }
-        Some(Opcode::Call) => match instruction.called_function() {
-            Some(callee) => callee.is_declaration() && variation(instruction) == Variation::Always,
-            None => true,
-        },
+        Some(Opcode::Call) => instruction.called_function().is_none_or(|callee| callee.is_declaration()),
         _ => false,
     }
 }

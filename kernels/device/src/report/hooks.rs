@@ -2,67 +2,100 @@
 
 use core::{
     alloc::{GlobalAlloc, Layout},
-    panic::{Location, PanicInfo},
-    ptr,
+    mem::{MaybeUninit, transmute_copy},
+    panic::{Location, PanicInfo, PanicMessage},
     sync::atomic::Ordering::Relaxed,
 };
 
-use super::panic::{First, STATE};
+use super::{MOST_NUMBERS, OUT_OF_BOUNDS};
 use crate::{
-    atomic::{AtomicExt, Scope},
-    grid,
+    atomic::{Scope, Scoped},
+    grid, runtime,
 };
+
+/// One that is left unset is not stored.
+type Number = MaybeUninit<u64>;
 
 unsafe extern "C" {
     /// Ends this thread.
     safe fn __kernels_stop() -> !;
     /// Never defined: `cargo kernels` refuses a kernel that reaches it.
     safe fn __kernels_heap() -> *mut u8;
+    /// The number of a `Location` in the bundle's table, or else 0.
+    safe fn __kernels_place(location: *const ()) -> u32;
+    /// Takes the two words of a `fmt::Arguments`. It becomes a call of `__kernels_record`, with their numbers.
+    safe fn __kernels_record_formatted(place: u32, template: *const (), arguments: *const ());
 }
 
-/// `cargo kernels` knows by this function's callers which kernels can panic.
+/// `cargo kernels` leaves one call of this in each function, and then inlines it.
 #[unsafe(no_mangle)]
 #[inline(never)]
-extern "C" fn __kernels_record(location: *const (), message: *const u8, message_len: usize, one: usize, two: usize) {
-    if STATE.count.scoped(Scope::Device).fetch_add(1, Relaxed) == 0 {
-        // SAFETY: this thread was first. A location is null or a constant.
-        unsafe {
-            let location = location.cast::<Location>().as_ref();
-            *STATE.first.get() = First { thread: grid::thread(), location, message, message_len, numbers: [one, two] };
+extern "C" fn __kernels_record(site: u32, a: Number, b: Number, c: Number, d: Number, e: Number, f: Number, g: Number, h: Number) {
+    // SAFETY: the host gave the buffer, and only the first thread to panic writes it.
+    unsafe {
+        let header = &raw mut (*runtime::report()).header;
+        if Scoped::new(&raw mut (*header).panics, Scope::Device).fetch_add(1, Relaxed) != 0 {
+            return;
         }
+        let at = grid::thread();
+        // Most launches have only x, and are compiled for that.
+        if at.y | at.z != 0 {
+            (*header).yz = [at.y as u32, at.z as u32];
+        }
+        ((*header).x, (*header).site, (*header).launch) = (at.x as u64, site, runtime::launch());
+        let numbers = &mut *(&raw mut (*header).numbers).cast::<[Number; MOST_NUMBERS]>();
+        (numbers[0], numbers[1], numbers[2], numbers[3]) = (a, b, c, d);
+        (numbers[4], numbers[5], numbers[6], numbers[7]) = (e, f, g, h);
     }
 }
 
 #[inline(always)]
-fn stop(location: Option<&Location>, message: &'static str, [one, two]: [usize; 2]) -> ! {
-    let location = location.map_or(ptr::null(), |location| ptr::from_ref(location).cast());
-    __kernels_record(location, message.as_ptr(), message.len(), one, two);
+fn place(location: Option<&Location>) -> u32 {
+    location.map_or(0, |location| __kernels_place(core::ptr::from_ref(location).cast()))
+}
+
+#[inline(always)]
+fn record(place: u32, message: &str, [one, two]: [Number; 2]) {
+    let (site, none) = (place | runtime::text(message.as_ptr(), message.len()) << 16, MaybeUninit::uninit());
+    __kernels_record(site, one, two, none, none, none, none, none, none);
+}
+
+const NO_NUMBERS: [Number; 2] = [MaybeUninit::uninit(); 2];
+
+/// Formatting a message here would put `core::fmt` in every kernel.
+#[panic_handler]
+fn panic(info: &PanicInfo) -> ! {
+    const IS_KNOWN: bool = size_of::<PanicMessage>() == 8 && size_of::<core::fmt::Arguments>() == 16;
+    let place = place(info.location());
+    match info.message().as_str() {
+        None if IS_KNOWN => {
+            // SAFETY: a message is a reference to the arguments, and `cargo kernels` checks what the two words are.
+            let [template, arguments] = unsafe { *transmute_copy::<_, &[*const (); 2]>(&info.message()) };
+            __kernels_record_formatted(place, template, arguments);
+        }
+        message => record(place, message.unwrap_or(""), NO_NUMBERS),
+    }
     __kernels_stop()
 }
 
-/// Formatting a message would put `core::fmt` in every kernel.
-#[panic_handler]
-fn panic(info: &PanicInfo) -> ! {
-    stop(info.location(), info.message().as_str().unwrap_or(""), [0; 2])
-}
-
-/// Takes the place of `core`'s function, whose message is formatted.
+/// Takes the place of `core`'s function, whose arguments would have to be in memory.
 #[unsafe(no_mangle)]
 extern "C" fn __kernels_out_of_bounds(index: usize, len: usize, location: &Location) -> ! {
-    stop(Some(location), "index out of bounds: the len is {} but the index is {}", [len, index])
+    record(place(Some(location)), OUT_OF_BOUNDS, [Number::new(len as u64), Number::new(index as u64)]);
+    __kernels_stop()
 }
 
 /// Is called before each trap.
 #[unsafe(no_mangle)]
 extern "C" fn __kernels_abort() {
-    let message = "aborted, or ran out of stack for recursion";
-    __kernels_record(ptr::null(), message.as_ptr(), message.len(), 0, 0);
+    record(0, "aborted, or ran out of stack for recursion", NO_NUMBERS);
 }
 
 /// Is called, in PTX, by a function whose frame is past the room that the host gave.
 #[unsafe(no_mangle)]
 extern "C" fn __kernels_out_of_stack() -> ! {
-    stop(None, "ran out of stack for recursion; `Module::set_stack_size` gives it more", [0; 2])
+    record(0, "ran out of stack for recursion; `Module::set_stack_size` gives it more", NO_NUMBERS);
+    __kernels_stop()
 }
 
 /// Lets a crate that names `alloc` compile, as long as no kernel allocates.

@@ -1,9 +1,48 @@
-//! What a launch leaves for the host, in statics. A kernel of one thread then copies each to a buffer and clears it.
+//! What kernels leave for the host: the first panic, and what they print. Both are numbers, which the host formats.
 
+pub mod events;
 #[cfg(target_arch = "nvptx64")]
 mod hooks;
-mod panic;
+mod line;
 mod print;
+mod values;
 
-pub use panic::{Report, Text, kernels_take_panic};
-pub use print::{PRINT_BYTES, kernels_take_text, print};
+pub use kernels_macros::print_line;
+pub use line::{AsDebug, AsScalar, Choose, Literal, OnDevice, Pair, Styled};
+pub use print::{Print, Scalar, Sink, print};
+
+#[cfg(not(target_arch = "nvptx64"))]
+pub fn print_on_host(line: core::fmt::Arguments) {
+    std::println!("{line}");
+}
+
+/// The numbers that a panic's message can have.
+pub const MOST_NUMBERS: usize = 8;
+/// What the launches between two waits can print.
+pub const PRINT_WORDS: usize = 1 << 18;
+/// The message of a failed bounds check, whose numbers are the length and the index.
+pub const OUT_OF_BOUNDS: &str = "index out of bounds: the len is {} but the index is {}";
+
+/// A buffer that the host gives each launch. It zeroes the header before the first, and after it has read them.
+#[repr(C)]
+pub struct Report {
+    pub header: Header,
+    /// For each line, the number of words that follow, the launch's number, and its [`events`]. A length of 0 ends them early.
+    pub lines: [u32; PRINT_WORDS],
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(16))]
+pub struct Header {
+    /// The number of threads that have panicked. The first fills in the fields from `x` on.
+    pub panics: u32,
+    /// The words that threads have asked for, which may be more than there are.
+    pub printed: u32,
+    /// The thread's position in the grid, with `x`.
+    pub yz: [u32; 2],
+    pub x: u64,
+    /// The numbers of the place and, in the high half, of the message, in the bundle's table. 0 is none.
+    pub site: u32,
+    pub launch: u32,
+    pub numbers: [u64; MOST_NUMBERS],
+}

@@ -1,75 +1,113 @@
-use core::{
-    fmt::{self, Write},
-    sync::atomic::{AtomicU32, Ordering::Relaxed},
-};
+//! Sends a line's values to the host.
 
+use core::sync::atomic::Ordering::Relaxed;
+
+use super::{PRINT_WORDS, events::Tag};
 use crate::{
-    Output,
-    atomic::{AtomicExt, Scope},
-    kernel,
+    atomic::{Scope, Scoped},
+    runtime,
 };
 
-/// What one launch can print.
-pub const PRINT_BYTES: usize = 32 << 10;
-
-/// The bytes asked for, which may be more than there are.
-static USED: AtomicU32 = AtomicU32::new(0);
-static mut TEXT: [u8; PRINT_BYTES] = [0; PRINT_BYTES];
-
-/// Prints a line on the host's standard output when the launch ends. Lines are whole, but in any order. A line is cut
-/// at 256 bytes, and a launch's text at 32 KiB.
+/// Prints a line on the host's standard output, when the host next waits for the launch. Lines are whole, but in any
+/// order.
+///
+/// Values that implement [`Print`] are sent to the host, which formats them. Any other is formatted on the device, which
+/// takes far more code, and is cut at 256 bytes.
 #[macro_export]
 macro_rules! println {
-    ($($format:tt)+) => { $crate::report::print(::core::format_args!($($format)+)) };
+    () => { $crate::println!("") };
+    ($($format:tt)+) => { $crate::report::print_line!($($format)+) };
 }
 
-struct Line {
-    bytes: [u8; 256],
-    len: usize,
+/// A value that [`println!`](crate::println) can send to the host as it is: a primitive, a string, or a reference,
+/// `Option`, `Result`, array, slice or tuple of such values.
+///
+/// Derive it for a type whose `Debug` is derived too. `{:?}` then prints the same as on the host.
+pub trait Print {
+    #[doc(hidden)]
+    fn print(&self, sink: &mut Sink);
 }
 
-impl Write for Line {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        for (to, from) in self.bytes.iter_mut().skip(self.len).zip(text.bytes()) {
-            *to = from;
-            self.len += 1;
+/// A value that the host can format with any trait, and not only with `Debug`.
+pub trait Scalar: Print {}
+
+/// A longer string or list could never fit.
+pub(super) const LONGEST: usize = 4 * PRINT_WORDS;
+
+/// Counts words, and stores those that there is room for.
+pub struct Sink {
+    start: *mut u32,
+    room: usize,
+    count: usize,
+}
+
+impl Sink {
+    #[inline(always)]
+    pub fn word(&mut self, word: u32) {
+        if self.count < self.room {
+            // SAFETY: this thread has reserved the room.
+            unsafe { self.start.add(self.count).write(word) }
         }
-        Ok(())
+        self.count += 1;
+    }
+
+    /// An event whose operand is this constant's number.
+    #[inline(always)]
+    pub fn named(&mut self, tag: Tag, name: &'static str) {
+        self.word(tag.with(runtime::text(name.as_ptr(), name.len())));
+    }
+
+    #[inline(always)]
+    pub fn end(&mut self) {
+        self.word(Tag::End.with(0));
+    }
+
+    #[inline]
+    pub(super) fn bytes(&mut self, tag: Tag, bytes: &[u8]) {
+        let bytes = &bytes[..bytes.len().min(LONGEST)];
+        self.word(tag.with(bytes.len() as u32));
+        for chunk in bytes.chunks(4) {
+            crate::hint::unroll_by::<1>();
+            self.word(chunk.iter().rfold(0, |word, byte| word << 8 | u32::from(*byte)));
+        }
     }
 }
 
-pub fn print(arguments: fmt::Arguments) {
-    let mut line = Line { bytes: [0; 256], len: 0 };
-    // What was written before a `Display` failed is still worth seeing.
-    let _ = line.write_fmt(arguments);
-    #[cfg(target_arch = "nvptx64")]
-    __kernels_print(&line);
-    #[cfg(not(target_arch = "nvptx64"))]
-    std::println!("{}", std::string::String::from_utf8_lossy(&line.bytes[..line.len]));
-}
-
-/// `cargo kernels` knows by this function's callers which kernels print.
-#[cfg(target_arch = "nvptx64")]
-#[unsafe(no_mangle)]
-#[inline(never)]
-fn __kernels_print(line: &Line) {
-    // The test keeps the count from wrapping around.
-    if USED.scoped(Scope::Device).load(Relaxed) as usize > PRINT_BYTES {
+#[inline(always)]
+pub fn print(line: &impl Print) {
+    // SAFETY: the host gave the buffer.
+    let lines = unsafe { &raw mut (*runtime::report()).lines }.cast::<u32>();
+    let mut counter = Sink { start: lines, room: 0, count: 0 };
+    line.print(&mut counter);
+    let room = counter.count.min(PRINT_WORDS) + 1;
+    let start = reserve(room as u32 + 1) as usize;
+    if start >= PRINT_WORDS {
         return;
     }
-    let start = USED.scoped(Scope::Device).fetch_add(line.len as u32 + 1, Relaxed) as usize;
-    for (at, &byte) in (start..PRINT_BYTES).zip(line.bytes.iter().take(line.len).chain(b"\n")) {
-        // SAFETY: the byte is in bounds, and this thread has reserved it.
-        unsafe { (&raw mut TEXT).cast::<u8>().add(at).write(byte) }
+    let fits = room < PRINT_WORDS - start;
+    // SAFETY: this thread has reserved the words from `start`, as far as there are any.
+    unsafe {
+        lines.add(start).write(if fits { room as u32 } else { 0 });
+        if fits {
+            lines.add(start + 1).write(runtime::launch());
+            line.print(&mut Sink { start: lines.add(start + 1), room, count: 1 });
+        }
     }
 }
 
-#[kernel]
-pub fn kernels_take_text(mut text: Output<[u8; PRINT_BYTES]>, mut used: Output<u32>) {
-    let (Some(text), Some(used)) = (text.own(), used.own()) else { return };
-    *used = USED.scoped(Scope::Device).swap(0, Relaxed);
-    for (at, byte) in text.iter_mut().take(*used as usize).enumerate() {
-        // SAFETY: the byte is in bounds, and the launch that wrote it is over.
-        *byte = unsafe { (&raw const TEXT).cast::<u8>().add(at).read() };
+/// Gives the first of that many words, which may be past the end.
+fn reserve(words: u32) -> u32 {
+    // SAFETY: the host gave the buffer.
+    let printed = unsafe { Scoped::new(&raw mut (*runtime::report()).header.printed, Scope::Device) };
+    let mut seen = printed.load(Relaxed);
+    // Small additions cannot wrap the count around before every thread sees that it is too large.
+    if words <= 256 && seen as usize <= PRINT_WORDS {
+        return printed.fetch_add(words, Relaxed);
     }
+    while seen as usize <= PRINT_WORDS
+        && let Err(newer) = printed.compare_exchange(seen, seen + words, Relaxed)
+    {
+        seen = newer;
+    }
+    seen
 }

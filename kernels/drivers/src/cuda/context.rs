@@ -1,11 +1,15 @@
-//! A GPU's primary context and its default stream, so that other CUDA libraries in the process can share them.
+//! A GPU's primary context, so that other CUDA libraries in the process can share it, and one of its streams.
 
 use std::{ptr, rc::Rc};
 
-use cudarc::driver::sys::{CUcontext, CUdeviceptr, CUlimit::CU_LIMIT_STACK_SIZE};
+use cudarc::driver::sys::{CUcontext, CUlimit::CU_LIMIT_STACK_SIZE, CUstream, CUstream_flags::CU_STREAM_NON_BLOCKING};
 
-use super::Device;
-use crate::{Memory, Result};
+use super::{
+    Device,
+    event::Event,
+    memory::{Allocation, Pinned},
+};
+use crate::{Memory, Place, Result, context::own};
 
 /// Clones share it.
 #[derive(Clone)]
@@ -14,21 +18,47 @@ pub struct Context(Rc<Retained>);
 struct Retained {
     device: Device,
     handle: CUcontext,
+    /// Null is the default stream.
+    stream: CUstream,
+}
+
+impl Retained {
+    fn new(device: Device) -> Result<Self> {
+        let mut handle = ptr::null_mut();
+        // SAFETY: the device came from the driver, which only writes the handle.
+        unsafe { call!(cuDevicePrimaryCtxRetain(&mut handle, device.handle))? };
+        Ok(Self { device, handle, stream: ptr::null_mut() })
+    }
 }
 
 impl Drop for Retained {
     fn drop(&mut self) {
-        // SAFETY: this undoes the one retain, after all that used the context is gone.
-        let _ = unsafe { call!(cuDevicePrimaryCtxRelease_v2(self.device.handle)) };
+        // SAFETY: this undoes the one retain, after all that used the context is gone. A stream finishes its work.
+        unsafe {
+            if !self.stream.is_null() {
+                _ = call!(cuCtxSetCurrent(self.handle)).and_then(|()| call!(cuStreamDestroy_v2(self.stream)));
+            }
+            _ = call!(cuDevicePrimaryCtxRelease_v2(self.device.handle));
+        }
     }
 }
 
 impl Context {
+    /// With the default stream.
     pub fn new(device: Device) -> Result<Self> {
-        let mut handle = ptr::null_mut();
-        // SAFETY: the device came from the driver, which only writes the handle.
-        unsafe { call!(cuDevicePrimaryCtxRetain(&mut handle, device.handle))? };
-        Ok(Self(Rc::new(Retained { device, handle })))
+        Retained::new(device).map(Rc::new).map(Self)
+    }
+
+    pub fn stream(&self) -> CUstream {
+        self.0.stream
+    }
+
+    /// Memory that someone else has allocated in the primary context, and will free.
+    ///
+    /// # Safety
+    /// It outlives the result, and is as large as each use of that says.
+    pub unsafe fn adopt(&self, address: u64) -> Box<dyn Memory> {
+        Box::new(Allocation { address, is_owned: false, context: self.clone() })
     }
 
     pub fn device(&self) -> Device {
@@ -61,39 +91,38 @@ impl crate::Context for Context {
         let mut address = 0;
         // SAFETY: the driver only writes the address.
         self.with(|| unsafe { call!(cuMemAlloc_v2(&mut address, bytes)) })?;
-        Ok(Box::new(Allocation { address, context: self.clone() }))
+        Ok(Box::new(Allocation { address, is_owned: true, context: self.clone() }))
+    }
+
+    fn allocate_near_host(&self, bytes: usize) -> Result<Box<dyn Memory>> {
+        Ok(Box::new(Pinned::new(self, bytes)?))
     }
 
     fn finish(&self) -> Result<()> {
-        // SAFETY: it takes nothing.
-        self.with(|| unsafe { call!(cuCtxSynchronize()) })
-    }
-}
-
-struct Allocation {
-    address: CUdeviceptr,
-    context: Context,
-}
-
-impl Memory for Allocation {
-    fn handle(&self) -> u64 {
-        self.address
+        // SAFETY: the stream is the context's.
+        self.with(|| unsafe { call!(cuStreamSynchronize(self.stream())) })
     }
 
-    unsafe fn write(&self, from: *const u8, bytes: usize) -> Result<()> {
-        // SAFETY: the caller's promise, and the source has been read when the call returns.
-        self.context.with(|| unsafe { call!(cuMemcpyHtoD_v2(self.address, from.cast(), bytes)) })
+    fn with_new_queue(&self) -> Result<Box<dyn crate::Context>> {
+        let mut retained = Retained::new(self.device())?;
+        // SAFETY: the driver only writes the handle.
+        self.with(|| unsafe { call!(cuStreamCreate(&mut retained.stream, CU_STREAM_NON_BLOCKING as u32)) })?;
+        Ok(Box::new(Self(Rc::new(retained))))
     }
 
-    unsafe fn read(&self, to: *mut u8, bytes: usize) -> Result<()> {
-        // SAFETY: the caller's promise, and the copy blocks.
-        self.context.with(|| unsafe { call!(cuMemcpyDtoH_v2(to.cast(), self.address, bytes)) })
+    unsafe fn copy(&self, to: Place, from: Place, bytes: usize) -> Result<()> {
+        let [to, from] = [to, from].map(|place| place.memory.handle() + place.offset as u64);
+        // SAFETY: the caller's promise.
+        self.with(|| unsafe { call!(cuMemcpyDtoDAsync_v2(to, from, bytes, self.stream())) })
     }
-}
 
-impl Drop for Allocation {
-    fn drop(&mut self) {
-        // SAFETY: the memory is ours, and every launch that used it is over.
-        let _ = self.context.with(|| unsafe { call!(cuMemFree_v2(self.address)) });
+    fn mark(&self) -> Result<Box<dyn crate::Event>> {
+        Ok(Box::new(Event::record(self)?))
+    }
+
+    fn follow(&self, event: &dyn crate::Event) -> Result<()> {
+        let event = own::<Event>(event)?;
+        // SAFETY: the event has been recorded, and may be destroyed while a stream waits for it.
+        self.with(|| unsafe { call!(cuStreamWaitEvent(self.stream(), event.handle, 0)) })
     }
 }

@@ -10,6 +10,8 @@ macro_rules! call {
 
 mod context;
 mod device;
+mod event;
+mod memory;
 mod module;
 #[cfg(feature = "nvrtc")]
 mod nvrtc;

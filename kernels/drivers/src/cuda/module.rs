@@ -9,7 +9,7 @@ use std::{
 use cudarc::driver::sys::{CUdeviceptr, CUfunction, CUfunction_attribute::*, CUjit_option::*, CUmodule};
 
 use super::Context;
-use crate::{Argument, Error, Kernel, NdRange, Result};
+use crate::{Argument, Error, Kernel, NdRange, Result, context::own};
 
 const LOG_BYTES: usize = 16 << 10;
 
@@ -68,13 +68,13 @@ pub struct Variable {
 }
 
 impl Variable {
-    /// The copy comes after all that was queued.
+    /// The copy comes after all that is in the module's queue, and is over when this returns.
     pub fn write(&self, value: &[u8]) -> Result<()> {
         if value.len() != self.bytes {
             return Err(Error::Invalid(format!("the variable has {} bytes, not {}", self.bytes, value.len())));
         }
         // SAFETY: both sides have this size.
-        self.module.context.with(|| unsafe { call!(cuMemcpyHtoD_v2(self.address, value.as_ptr().cast(), self.bytes)) })
+        unsafe { self.module.context.adopt(self.address).write(0, value.as_ptr(), self.bytes) }
     }
 }
 
@@ -118,7 +118,13 @@ impl Function {
 }
 
 impl Kernel for Function {
-    unsafe fn launch(&self, NdRange { global, local }: NdRange, arguments: &[Argument]) -> Result<()> {
+    unsafe fn launch(&self, range: NdRange, arguments: &[Argument]) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.launch_in(&self.module.context, range, arguments) }
+    }
+
+    unsafe fn launch_in(&self, queue: &dyn crate::Context, range: NdRange, arguments: &[Argument]) -> Result<()> {
+        let NdRange { global, local } = range;
         let divides = |(global, local): (&usize, &usize)| *local != 0 && global.is_multiple_of(*local);
         if global.len() > 3 || local.len() != global.len() || !global.iter().zip(local).all(divides) {
             return Err(Error::Invalid(format!("CUDA cannot divide {global:?} threads into blocks of {local:?}")));
@@ -135,7 +141,7 @@ impl Kernel for Function {
                 Argument::Shared { bytes } => shared_bytes = shared_bytes.saturating_add(*bytes),
             }
         }
-        let (shared_bytes, default_stream) = (narrow(shared_bytes)?, ptr::null_mut());
+        let (shared_bytes, stream) = (narrow(shared_bytes)?, own::<Context>(queue)?.stream());
         // SAFETY: the caller's promise. The driver only reads the parameters, and has them when the call returns.
         self.module.context.with(|| unsafe {
             call!(cuLaunchKernel(
@@ -147,7 +153,7 @@ impl Kernel for Function {
                 block[1],
                 block[2],
                 shared_bytes,
-                default_stream,
+                stream,
                 parameters.as_mut_ptr().cast(),
                 ptr::null_mut()
             ))

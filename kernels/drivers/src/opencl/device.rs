@@ -12,8 +12,11 @@ use crate::{Result, Version};
 
 /// Those of every platform, in the loader's order. A platform that cannot list its devices has none.
 pub fn devices() -> Result<Vec<Device>> {
-    let list = |platform: Platform| platform.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default();
-    Ok(get_platforms()?.into_iter().flat_map(list).map(|id| Device(id.into())).collect())
+    Ok(get_platforms()?.into_iter().flat_map(devices_of).collect())
+}
+
+pub(super) fn devices_of(platform: Platform) -> Vec<Device> {
+    platform.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default().into_iter().map(|id| Device(id.into())).collect()
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -5,6 +5,7 @@ mod device;
 mod features;
 mod program;
 mod thread_stacks;
+mod unlisted;
 
 use opencl3::error_codes::ClError;
 
@@ -13,6 +14,7 @@ pub use device::{Device, Identity, Properties, devices};
 pub use features::{Feature, Order, Scope};
 pub use program::{Attributes, Function, Program};
 pub use thread_stacks::with_large_stacks;
+pub use unlisted::devices_of_library;
 
 use crate::Error;
 

@@ -10,7 +10,7 @@ use opencl3::{
 };
 
 use super::{Context, context::Launch};
-use crate::{Argument, Error, Kernel, NdRange, Result};
+use crate::{Argument, Error, Kernel, NdRange, Result, context::own};
 
 pub struct Program {
     program: program::Program,
@@ -73,9 +73,15 @@ impl Function {
 }
 
 impl Kernel for Function {
-    unsafe fn launch(&self, NdRange { global, local }: NdRange, arguments: &[Argument]) -> Result<()> {
+    unsafe fn launch(&self, range: NdRange, arguments: &[Argument]) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.launch_in(&self.context, range, arguments) }
+    }
+
+    unsafe fn launch_in(&self, queue: &dyn crate::Context, range: NdRange, arguments: &[Argument]) -> Result<()> {
+        let (NdRange { global, local }, context) = (range, own::<Context>(queue)?);
         assert!(local.is_empty() || local.len() == global.len());
-        let (kernel, queue) = (self.kernel.get(), &self.context.0.queue);
+        let (kernel, queue) = (self.kernel.get(), &context.0.queue);
         for (index, argument) in (0..).zip(arguments) {
             // SAFETY: the caller's promise, and each pointer comes with the size of the live object that it points to.
             let outcome = unsafe {
@@ -93,7 +99,7 @@ impl Kernel for Function {
         // SAFETY: the caller's promise, and `global` and a non-null `local` hold `dimensions` sizes.
         let event =
             unsafe { queue.enqueue_nd_range_kernel(kernel, dimensions, ptr::null(), global.as_ptr(), local, &[])? };
-        self.context.0.launches.borrow_mut().push(Launch { kernel: self.name.clone(), event });
-        Ok(())
+        context.0.launches.borrow_mut().push(Launch { kernel: self.name.clone(), event });
+        context.send()
     }
 }

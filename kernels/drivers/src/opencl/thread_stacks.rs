@@ -1,6 +1,16 @@
 //! PoCL keeps the variables of a whole block on the stack of one worker thread, and does not check that they fit. It
 //! starts its workers with the C library's default size, usually 8 MiB, which 1,024 threads of 8 KiB overflow.
 
+/// Runs `start` with a larger default, and then restores the default. PoCL starts its workers at the first
+/// [`super::devices`]. Only glibc has such a setting.
+pub fn with_large_stacks<T>(start: impl FnOnce() -> T) -> T {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    let start = || glibc::with_large_stacks(start);
+    start()
+}
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod glibc {
 use std::sync::Mutex;
 
 /// 128 KiB for each of 1,024 threads. Only the pages that are used take memory.
@@ -17,8 +27,6 @@ unsafe extern "C" {
     fn pthread_attr_destroy(attributes: *mut Attributes) -> i32;
 }
 
-/// Runs `start` with a larger default, and then restores the default. PoCL starts its workers at the first
-/// [`super::devices`].
 pub fn with_large_stacks<T>(start: impl FnOnce() -> T) -> T {
     static TURN: Mutex<()> = Mutex::new(());
     let (_turn, mut attributes, mut usual) = (TURN.lock(), Attributes::default(), 0);
@@ -36,4 +44,5 @@ pub fn with_large_stacks<T>(start: impl FnOnce() -> T) -> T {
         pthread_attr_destroy(&mut attributes);
         result
     }
+}
 }

@@ -33,9 +33,9 @@ impl Allocation {
         Ok(allocation)
     }
 
-    /// A uniform or staging buffer. It is mapped, and its contents are at its start.
+    /// It is mapped, and its contents are at its start.
     pub fn on_host(queue: &Rc<Queue>, bytes: usize) -> Result<Self> {
-        Self::new(queue, bytes as u64, Usage::UNIFORM_BUFFER, &[MAPPABLE | Flags::HOST_CACHED, MAPPABLE])
+        Self::new(queue, bytes as u64, Usage::UNIFORM_BUFFER | Usage::STORAGE_BUFFER, &[MAPPABLE | Flags::HOST_CACHED, MAPPABLE])
     }
 
     /// Takes the first choice of memory that has room.
@@ -82,16 +82,17 @@ impl Allocation {
         Err(failed("vkAllocateMemory")(status))
     }
 
+    /// Queues a copy.
+    ///
     /// # Safety
-    /// Both have this many bytes.
-    unsafe fn copy_from(&self, source: &Self, bytes: usize) -> Result<()> {
-        let region = vk::BufferCopy { src_offset: source.padding, dst_offset: self.padding, size: bytes as u64 };
+    /// Both have this many bytes after their offsets, and those do not overlap.
+    pub unsafe fn copy_from(&self, offset: usize, source: &Self, source_offset: usize, bytes: usize) -> Result<()> {
+        let (src_offset, dst_offset) = (source.padding + source_offset as u64, self.padding + offset as u64);
+        let region = vk::BufferCopy { src_offset, dst_offset, size: bytes as u64 };
         // SAFETY: the caller's promise, and a buffer waits for the queue before it goes.
         unsafe {
-            self.queue
-                .submit(|device, commands| device.cmd_copy_buffer(commands, source.buffer, self.buffer, &[region]))?
-        };
-        self.queue.wait()
+            self.queue.submit(|device, commands| device.cmd_copy_buffer(commands, source.buffer, self.buffer, &[region]))
+        }
     }
 }
 
@@ -101,29 +102,31 @@ impl Memory for Allocation {
         self.address + self.padding
     }
 
-    unsafe fn write(&self, from: *const u8, bytes: usize) -> Result<()> {
+    unsafe fn write(&self, offset: usize, from: *const u8, bytes: usize) -> Result<()> {
         // SAFETY: the caller's promise, and the staging buffer has as many bytes.
         unsafe {
             if let Some(start) = self.mapped {
-                ptr::copy_nonoverlapping(from, start.as_ptr().add(self.padding as usize), bytes);
+                ptr::copy_nonoverlapping(from, start.as_ptr().add(self.padding as usize + offset), bytes);
                 return Ok(());
             }
             let staging = Self::on_host(&self.queue, bytes)?;
-            staging.write(from, bytes)?;
-            self.copy_from(&staging, bytes)
+            staging.write(0, from, bytes)?;
+            self.copy_from(offset, &staging, 0, bytes)?;
+            self.queue.wait()
         }
     }
 
-    unsafe fn read(&self, to: *mut u8, bytes: usize) -> Result<()> {
+    unsafe fn read(&self, offset: usize, to: *mut u8, bytes: usize) -> Result<()> {
         // SAFETY: the caller's promise, and the staging buffer has as many bytes.
         unsafe {
             if let Some(start) = self.mapped {
-                ptr::copy_nonoverlapping(start.as_ptr().add(self.padding as usize), to, bytes);
+                ptr::copy_nonoverlapping(start.as_ptr().add(self.padding as usize + offset), to, bytes);
                 return Ok(());
             }
             let staging = Self::on_host(&self.queue, bytes)?;
-            staging.copy_from(self, bytes)?;
-            staging.read(to, bytes)
+            staging.copy_from(0, self, offset, bytes)?;
+            self.queue.wait()?;
+            staging.read(0, to, bytes)
         }
     }
 }

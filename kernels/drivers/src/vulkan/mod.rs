@@ -7,11 +7,13 @@ mod arguments;
 mod binary;
 mod context;
 mod device;
+mod event;
 mod features;
 mod instance;
 mod memory;
 mod module;
 mod pipeline;
+#[cfg(feature = "printf")]
 mod printf;
 mod queue;
 mod reflection;

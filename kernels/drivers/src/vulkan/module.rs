@@ -1,12 +1,13 @@
 //! A loaded module and its kernels.
 
-use std::{mem, rc::Rc};
+use std::rc::Rc;
 
 use super::pipeline::{Pipelines, Specialisation, Variant};
 use super::reflection::{Data, PUSH_CONSTANT_BYTES, Reflection, Relocation, Signature};
-use super::requirements;
-use super::{Context, Properties, arguments::Packed, binary::Binary, context::Launch};
-use super::{memory::Allocation, printf::Printer, shape::Shape, shared_memory};
+use super::{Context, Properties, arguments::Packed, binary::Binary};
+#[cfg(feature = "printf")]
+use super::printf::Printer;
+use super::{memory::Allocation, requirements, shape::Shape, shared_memory};
 use crate::{Argument, Error, Kernel, Memory, NdRange, Result};
 
 /// The most that a variable or a constant of a module may ask for.
@@ -26,6 +27,7 @@ struct Loaded {
     /// Push constants that hold only the addresses of the module's own buffers.
     pushed: [u8; PUSH_CONSTANT_BYTES],
     _data: [Option<Allocation>; 2],
+    #[cfg(feature = "printf")]
     printer: Option<Rc<Printer>>,
 }
 
@@ -50,10 +52,15 @@ impl Module {
         };
         let _data =
             [place(reflection.constants.take(), &[])?, place(reflection.variables.take(), &reflection.relocations)?];
-        let printf_bytes = reflection.printf_buffer.as_ref().map_or(0, |data| data.contents.len());
-        let printer = place(reflection.printf_buffer.take(), &[])?.map(|memory| {
-            Rc::new(Printer { memory, bytes: printf_bytes, formats: mem::take(&mut reflection.formats) })
-        });
+        if cfg!(not(feature = "printf")) && reflection.printf_buffer.is_some() {
+            return Err(Error::Invalid("the module prints, which needs the feature `printf` of kernels-drivers".into()));
+        }
+        #[cfg(feature = "printf")]
+        let printer = {
+            let bytes = reflection.printf_buffer.as_ref().map_or(0, |data| data.contents.len());
+            let formats = std::mem::take(&mut reflection.formats);
+            place(reflection.printf_buffer.take(), &[])?.map(|memory| Rc::new(Printer { memory, bytes, formats }))
+        };
 
         let context = context.clone();
         Ok(Self(Rc::new(Loaded {
@@ -66,6 +73,7 @@ impl Module {
             required_subgroup_size,
             pushed,
             _data,
+            #[cfg(feature = "printf")]
             printer,
         })))
     }
@@ -86,7 +94,7 @@ fn upload(context: &Context, mut data: Data, relocations: &[Relocation], pushed:
     }
     if !data.contents.is_empty() {
         // SAFETY: the memory is new, and has this size.
-        unsafe { memory.write(data.contents.as_ptr(), data.contents.len())? };
+        unsafe { memory.write(0, data.contents.as_ptr(), data.contents.len())? };
     }
     Ok(memory)
 }
@@ -141,7 +149,7 @@ impl Function {
 
 impl Kernel for Function {
     unsafe fn launch(&self, range: NdRange, arguments: &[Argument]) -> Result<()> {
-        let Loaded { context, binary, pipelines, limits, pushed, printer, .. } = &*self.module;
+        let Loaded { context, binary, pipelines, limits, pushed, .. } = &*self.module;
         let packed = Packed::new(self.signature(), arguments, *pushed)?;
         self.check_shared_memory(packed.shared_bytes)?;
         let Shape { block, grid } = Shape::new(range, self.fixed_block(), limits)?;
@@ -161,7 +169,9 @@ impl Kernel for Function {
         let uniforms = (!packed.uniform.is_empty()).then(|| pipelines.uniforms(&packed.uniform)).transpose()?;
         // SAFETY: the caller's promise, and the grid has been checked.
         unsafe { pipelines.dispatch(pipeline, &packed.pushed, uniforms.as_ref(), grid)? };
-        context.launches.borrow_mut().push(Launch { _uniforms: uniforms, printer: printer.clone() });
+        context.hold(uniforms);
+        #[cfg(feature = "printf")]
+        context.printers.borrow_mut().extend(self.module.printer.clone());
         Ok(())
     }
 }

@@ -94,7 +94,7 @@ impl Pipelines {
         let sizes = [vk::DescriptorPoolSize { ty: UNIFORM_BUFFER, descriptor_count: 1 }];
         // SAFETY: the buffer is new and has that size, and the pool has room for the one set.
         unsafe {
-            memory.write(bytes.as_ptr().cast(), bytes.len())?;
+            memory.write(0, bytes.as_ptr().cast(), bytes.len())?;
             let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
             let pool = device.create_descriptor_pool(&info, None).map_err(failed("vkCreateDescriptorPool"))?;
             let mut made =

@@ -30,9 +30,9 @@ fn race(device: &Device, launch: &Launch, mut rust: impl FnMut() -> kernels_host
 }
 
 fn main() -> Result<()> {
-    let bundle = kernels_host::bundle!();
-    let device = Device::best_for(bundle)?;
-    let module = device.load(bundle)?;
+    let kernels = kernels_host::kernels!();
+    let device = Device::best_for(&kernels)?;
+    let module = device.module(kernels)?;
     let (count, n) = match env::args().nth(2).as_deref() {
         None if device.info().is_gpu => (1 << 26, 2048),
         None => (1 << 20, 256),

@@ -12,9 +12,9 @@ fn main() -> Result<()> {
     let numbers: Vec<U256> = (0..10_000).map(number).collect();
     let (factor, term) = (number(123_456_789), U256([u64::MAX; 4]));
 
-    let bundle = kernels_host::bundle!();
-    let device = Device::best_for(bundle)?;
-    let module = device.load(bundle)?;
+    let kernels = kernels_host::kernels!();
+    let device = Device::best_for(&kernels)?;
+    let module = device.module(kernels)?;
     let mut buffer = device.buffer(&numbers)?;
     module.launch(multiply_add, Grid::covering(numbers.len(), 64), (&mut buffer, factor, term))?;
 

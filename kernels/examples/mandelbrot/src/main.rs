@@ -9,9 +9,9 @@ const HEIGHT: usize = 600;
 fn main() -> Result<(), Box<dyn Error>> {
     let view = View { left: -2.2, top: 1.2, pixel_size: 0.004, most_steps: 200 };
 
-    let bundle = kernels_host::bundle!();
-    let device = Device::best_for(bundle)?;
-    let module = device.load(bundle)?;
+    let kernels = kernels_host::kernels!();
+    let device = Device::best_for(&kernels)?;
+    let module = device.module(kernels)?;
     let mut image = device.buffer(&vec![[0; 3]; WIDTH * HEIGHT])?;
     module.launch(draw, Grid::covering([WIDTH, HEIGHT], [16, 16]), (view, image.rows(WIDTH)))?;
 

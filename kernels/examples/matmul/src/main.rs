@@ -8,10 +8,10 @@ fn main() -> Result<()> {
     let matrix = |seed: usize| (0..N * N).map(|i| (i * seed % 13) as f32 - 6.0).collect::<Vec<_>>();
     let (a, b) = (matrix(5), matrix(11));
 
-    let bundle = kernels_host::bundle!();
-    let device = Device::best_for(bundle)?;
-    let module = device.load(bundle)?;
-    let mut product = device.buffer(&vec![0.0; N * N])?;
+    let kernels = kernels_host::kernels!();
+    let device = Device::best_for(&kernels)?;
+    let module = device.module(kernels)?;
+    let mut product = device.filled(0.0, N * N)?;
     let arguments = (&device.buffer(&a)?, &device.buffer(&b)?, product.rows(N));
     module.launch(multiply, Grid::covering([N, N], [TILE, TILE]), arguments)?;
 

@@ -4,12 +4,12 @@ use reduction::{BLOCK, sum};
 fn main() -> Result<()> {
     let values: Vec<u32> = (0..1_000_003).map(|i| i * 7 % 1000).collect();
 
-    let bundle = kernels_host::bundle!();
-    let device = Device::best_for(bundle)?;
-    let module = device.load(bundle)?;
+    let kernels = kernels_host::kernels!();
+    let device = Device::best_for(&kernels)?;
+    let module = device.module(kernels)?;
     let mut buffer = device.buffer(&values)?;
     while buffer.len() > 1 {
-        let mut sums = device.buffer(&vec![0; buffer.len().div_ceil(BLOCK)])?;
+        let mut sums = device.filled(0, buffer.len().div_ceil(BLOCK))?;
         module.launch(sum, Grid::new(sums.len(), BLOCK), (&buffer, &mut sums))?;
         buffer = sums;
     }

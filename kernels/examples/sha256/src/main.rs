@@ -6,9 +6,9 @@ const NONCES: usize = 4096;
 fn main() -> Result<()> {
     let text = b"One module, compiled once by stable rustc, feeds both back ends, crates and all.";
 
-    let bundle = kernels_host::bundle!();
-    let device = Device::best_for(bundle)?;
-    let module = device.load(bundle)?;
+    let kernels = kernels_host::kernels!();
+    let device = Device::best_for(&kernels)?;
+    let module = device.module(kernels)?;
     let mut digests = device.buffer(&vec![[0; 32]; NONCES])?;
     module.launch(hash, Grid::covering(NONCES, 64), (&device.buffer(text)?, &mut digests))?;
 

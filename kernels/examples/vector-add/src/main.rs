@@ -4,10 +4,10 @@ fn main() -> Result<()> {
     let a: Vec<f32> = (0..100_000).map(|i| i as f32).collect();
     let b: Vec<f32> = a.iter().map(|x| x.sqrt()).collect();
 
-    let bundle = kernels_host::bundle!();
-    let device = Device::best_for(bundle)?;
-    let module = device.load(bundle)?;
-    let mut sums = device.buffer(&vec![0.0; a.len()])?;
+    let kernels = kernels_host::kernels!();
+    let device = Device::best_for(&kernels)?;
+    let module = device.module(kernels)?;
+    let mut sums = device.filled(0.0, a.len())?;
     let arguments = (&device.buffer(&a)?, &device.buffer(&b)?, &mut sums);
     module.launch(vector_add::add, Grid::covering(a.len(), 256), arguments)?;
 

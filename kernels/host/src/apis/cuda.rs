@@ -1,16 +1,16 @@
-use std::{cell::Cell, collections::HashMap, rc::Rc};
+use std::{any::Any, cell::Cell, rc::Rc};
 
 use kernels_drivers::{
-    self as drivers, Argument, Context as _, Kernel, NdRange,
+    self as drivers, Argument, Kernel, Memory, NdRange,
     cuda::{self, Attributes, Context, Function, Module, Properties, Variable},
 };
 
-use super::{Driver, Program};
+use super::{Driver, EntryPoints, Launch, Program};
 use crate::{
-    Api, DeviceInfo, Error, Grid, Result,
-    bundle::{Bundle, Entry, RECURSES, STACK_ROOM},
+    Api, DeviceInfo, Error, Result,
+    bundle::{Bundle, RECURSES, STACK_ROOM},
     support::{
-        self, Version,
+        self, Needs, Version,
         blocks::RegisterLimit,
         cuda::{Abilities, Ptx},
         stack::usual_room,
@@ -49,20 +49,29 @@ pub fn open(index: usize) -> Result<Rc<dyn Driver>> {
 }
 
 impl Driver for Context {
-    fn load(&self, bundle: &Bundle) -> Result<Box<dyn Program>> {
+    fn load(&self, bundle: &Bundle, _: &Needs) -> Result<Box<dyn Program>> {
         let gpu = self.device().properties().map_err(failed("describe the device"))?;
         let best = abilities(&gpu).choose(&Ptx::all_in(bundle)).map_err(Error::Bundle)?;
         let module = Module::load(self, bundle.ptx[best].1).map_err(failed("build the PTX"))?;
         let stack = bundle.stack_margin.map(|margin| Stack::find(self, &module, margin as usize));
         let stack = stack.transpose().map_err(failed("prepare a stack for recursion"))?;
-        let mut kernels = HashMap::new();
-        for Entry { name, flags, .. } in &bundle.kernels {
+        let kernels = EntryPoints::find_all(bundle, |name| {
             let function = module.kernel(name).map_err(failed(&format!("find `{name}`")))?;
             let attributes = function.attributes().map_err(failed(&format!("describe `{name}`")))?;
-            kernels.insert(name.clone(), Prepared { function, attributes, recurses: flags & RECURSES != 0 });
-        }
+            Ok(Prepared { function, attributes })
+        })?;
         Ok(Box::new(Loaded { kernels, stack, context: self.clone() }))
     }
+
+    unsafe fn adopt(&self, address: u64) -> Result<Box<dyn Memory>> {
+        // SAFETY: the caller's promise.
+        Ok(unsafe { Context::adopt(self, address) })
+    }
+}
+
+/// The `CUstream` of a queue, if it is CUDA's.
+pub fn stream(queue: &dyn drivers::Context) -> Option<*mut std::ffi::c_void> {
+    (queue as &dyn Any).downcast_ref::<Context>().map(|context| context.stream().cast())
 }
 
 /// That of a module which recurses.
@@ -97,21 +106,22 @@ impl Stack {
 struct Prepared {
     function: Function,
     attributes: Attributes,
-    recurses: bool,
 }
 
 struct Loaded {
-    kernels: HashMap<String, Prepared>,
+    kernels: Vec<EntryPoints<Prepared>>,
     stack: Option<Stack>,
     context: Context,
 }
 
 impl Program for Loaded {
-    unsafe fn launch(&self, name: &str, grid: Grid, mut words: Vec<Argument>, shared_bytes: usize) -> Result<()> {
-        let Prepared { function, attributes, recurses } = &self.kernels[name];
+    unsafe fn launch(&self, mut launch: Launch) -> Result<()> {
+        let Launch { queue, index, entry, name, grid, shared_bytes, .. } = launch;
+        let Prepared { function, attributes } = self.kernels[index].of(&launch);
+        let mut words = launch.with_addresses();
         let limit = RegisterLimit { registers: attributes.registers, threads: attributes.max_threads_per_block };
         limit.check(name, grid.block)?;
-        let stack = self.stack.as_ref().filter(|_| *recurses);
+        let stack = self.stack.as_ref().filter(|_| entry.flags & RECURSES != 0);
         stack.map_or(Ok(()), |stack| stack.reserve(&self.context, attributes.local_bytes))?;
         let action = format!("launch `{name}`");
         if shared_bytes > 0 {
@@ -120,11 +130,11 @@ impl Program for Loaded {
         }
         let range = NdRange { global: &grid.threads(), local: &grid.block };
         // SAFETY: the caller's promise.
-        unsafe { function.launch(range, &words) }.map_err(failed(&action))?;
+        unsafe { function.launch_in(queue, range, &words) }.map_err(failed(&action))?;
         if stack.is_some() {
             // The margin is an estimate. If it is too small, the GPU faults and does not say why.
             let action = format!("finish `{name}`, whose recursion may have overrun its stack");
-            self.context.finish().map_err(failed(&action))?;
+            queue.finish().map_err(failed(&action))?;
         }
         Ok(())
     }

@@ -52,10 +52,9 @@ pub struct Needs {
 }
 
 impl Needs {
-    /// Those of kernels that can panic, as most can.
+    /// Those of most kernels' plainest module.
     pub fn usual() -> Self {
-        let features = [Feature::Int64, Feature::GenericPointers, Feature::ProgramScopeVariables];
-        Self { version: Version::new(1, 0), features: features.into() }
+        Self { version: Version::new(1, 0), features: [Feature::Int64].into() }
     }
 
     /// Those of a module once its scopes are [narrowed](super::narrow_scopes).

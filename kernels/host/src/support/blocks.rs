@@ -66,7 +66,7 @@ mod tests {
     fn the_total_and_each_axis_are_limited() {
         let largest = LargestBlock { threads: 256, sizes: [256, 128, 4] };
         for (block, fits) in [([256, 1, 1], true), ([1, 64, 4], true), ([32, 9, 1], false), ([1, 129, 1], false)] {
-            let kernel = Entry { name: "k".into(), flags: 0, block: block.map(|size| size as u64), layouts: vec![] };
+            let kernel = Entry { name: "k".into(), block: block.map(|size| size as u64), ..Entry::default() };
             assert_eq!(largest.check("k", block).is_ok(), fits, "{block:?}");
             assert_eq!(largest.obstacle(&kernel).is_none(), fits, "{block:?}");
         }

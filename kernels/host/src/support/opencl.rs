@@ -9,8 +9,8 @@ use crate::spirv;
 /// OpenCL's name for it, and what in a kernel uses it.
 fn description(feature: &Feature) -> String {
     match feature {
-        Feature::GenericPointers => "generic pointers, for panics, printing and references kept in memory".into(),
-        Feature::ProgramScopeVariables => "program-scope variables, for panics, printing, statics and tables".into(),
+        Feature::GenericPointers => "generic pointers".into(),
+        Feature::ProgramScopeVariables => "program-scope variables, for statics that can be written".into(),
         Feature::WorkGroupFunctions => "work-group functions, for a panic before a barrier".into(),
         Feature::Int64 => "64-bit integers".into(),
         Feature::Float16 => "`f16`".into(),
@@ -54,13 +54,18 @@ impl Abilities {
         }
     }
 
-    pub fn obstacles(&self, needs: Option<&spirv::Needs>) -> Vec<String> {
+    /// The position of the first module that it can take, or else the obstacles to the last, which asks for the least.
+    pub fn choose(&self, modules: &[spirv::Needs]) -> Result<usize, Vec<String>> {
         if let Some(obstacle) = self.obstacle_to_all() {
-            return vec![obstacle];
+            return Err(vec![obstacle]);
         }
-        let Some(needs) = needs else {
-            return vec!["it takes SPIR-V, and the bundle has none: build with `--target spirv,ptx`".into()];
+        let Some(last) = modules.last() else {
+            return Err(vec!["it takes SPIR-V, and the bundle has none: build with `--target spirv,ptx`".into()]);
         };
+        modules.iter().position(|needs| self.obstacles(needs).is_empty()).ok_or_else(|| self.obstacles(last))
+    }
+
+    fn obstacles(&self, needs: &spirv::Needs) -> Vec<String> {
         let mut obstacles = Vec::new();
         if let Some(latest) = self.0.spirv.filter(|latest| *latest < needs.version) {
             obstacles.push(format!("it reads SPIR-V up to {latest}, and the bundle has {}", needs.version));

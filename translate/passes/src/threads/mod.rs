@@ -24,7 +24,7 @@ use self::{
     exchange::Exchange,
     plan::{Form, Plan},
 };
-pub use self::{exchange::PER_THREAD, operation::WarpOperation, plan::WHOLE_ROWS, votes::vote_of_block};
+pub use self::{exchange::PER_THREAD, operation::WarpOperation, plan::{DIVERGENT, WHOLE_ROWS}, votes::vote_of_block};
 use crate::{
     Route,
     builtins::{Device, Site, execution_scope, name_of, work_items},
@@ -55,7 +55,8 @@ pub fn lower_warps_on(module: &Module<'_>, route: &Route, device: &dyn Device) -
     let is_barrier = |function: Function<'_>| {
         name_of(function).is_some_and(|at| at.instruction == Instruction::Core(Op::ControlBarrier))
     };
-    if sources.is_empty() && !(counts_barriers && module.functions().any(is_barrier)) {
+    let is_marked = || route.source.is_nvptx && plan::marked_divergent(module).next().is_some();
+    if sources.is_empty() && !(counts_barriers && module.functions().any(is_barrier)) && !is_marked() {
         return Ok(());
     }
     let helpers = Helpers::new(module, route);

@@ -15,6 +15,13 @@ use crate::{
 /// The attribute of a kernel whose host makes each block's x size a multiple of 32.
 pub const WHOLE_ROWS: &str = "rows-of-whole-warps";
 
+/// The attribute of a kernel that must run in rounds, since its threads may part in ways that this plan would miss.
+pub const DIVERGENT: &str = "threads-may-part";
+
+pub(super) fn marked_divergent<'c>(module: &Module<'c>) -> impl Iterator<Item = Function<'c>> {
+    module.definitions().filter(|function| function.has_attribute(Place::Function, DIVERGENT))
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Form {
     Native,
@@ -49,10 +56,11 @@ impl<'c> Plan<'c> {
         let mut meetings: Vec<_> = uses.iter().copied().filter(|at| WarpOperation::called_by(*at).is_some()).collect();
         meetings.extend(barriers.iter().filter(|_| counts_barriers));
         meetings.extend(owners(&meetings).into_iter().flat_map(Function::calls));
-        let uniformity = Uniformity::of(module, variation);
+        let uniformity = Uniformity::of(module, &variation);
         meetings.retain(|call| !uniformity.is_uniform(call.block()));
 
-        let (divergent, polling) = (owners(&meetings), Polling::of(module));
+        let (mut divergent, polling) = (owners(&meetings), Polling::of(module));
+        divergent.extend(marked_divergent(module));
         let users = &owners(&uses) | &divergent;
         Self {
             waiters: &(&users | &owners(&barriers)) | &polling.readers,
@@ -92,10 +100,10 @@ fn reads_outer_axis(call: Value<'_>) -> bool {
         && !call.arguments().next().is_some_and(Value::is_zero)
 }
 
-fn variation(call: Value<'_>) -> Variation {
+fn variation(call: Value<'_>) -> Option<Variation> {
     use BuiltIn::*;
-    let callee = call.called_function().expect("the call is of a declaration");
-    match (variable_of(call), name_of(callee).map(|name| name.instruction)) {
+    let callee = call.called_function().filter(|callee| callee.is_declaration())?;
+    Some(match (variable_of(call), name_of(callee).map(|name| name.instruction)) {
         (Some(WorkgroupId | WorkgroupSize | NumWorkgroups | GlobalSize | GlobalOffset | WorkDim), _) => {
             Variation::WithArguments
         }
@@ -108,5 +116,5 @@ fn variation(call: Value<'_>) -> Variation {
             Variation::WithArguments
         }
         _ => Variation::Always,
-    }
+    })
 }

@@ -2,69 +2,50 @@
 
 use analysis::with_callers;
 use common::Result;
-use kernels_device::{
-    abi::name_of,
-    report::{kernels_take_panic, kernels_take_text},
-};
-use kernels_host::bundle::{Entry, MAY_PANIC, PRINTS, RECURSES, STACK_ROOM, USES_WARPS};
-use llvm::{Function, Module, Value};
-use passes::Route;
+use kernels_host::bundle::{Entry, FIRST_ABI, MAY_PANIC, PRINTS, RECURSES, STACK_ROOM, USES_WARPS};
+use llvm::{Function, Module, Place, Value};
+use passes::threads::WHOLE_ROWS;
 use rustc_hash::FxHashSet;
 
-use super::{barriers, is_ptx_kernel};
+use crate::{
+    barriers,
+    entries::{COLLECTORS, Program},
+    is_ptx_kernel,
+    reports::{BUFFER, RECORD},
+};
 
-/// A kind of record that kernels leave for the host.
-struct Report {
-    /// The function that writes one.
-    writer: &'static str,
-    /// The flag of a kernel that reaches it.
-    flag: u64,
-    /// The kernel that fetches them.
-    collector: &'static str,
-}
+/// In the first ABI: the function that writes each kind of report, and its flag, in the order of [`COLLECTORS`].
+const FIRST_WRITERS: [(&str, u64); 2] = [(RECORD, MAY_PANIC), ("__kernels_print", PRINTS)];
 
-fn reports() -> [Report; 2] {
-    [
-        Report { writer: "__kernels_record", flag: MAY_PANIC, collector: name_of(kernels_take_panic) },
-        Report { writer: "__kernels_print", flag: PRINTS, collector: name_of(kernels_take_text) },
-    ]
-}
-
-pub fn is_collector(kernel: &Entry) -> bool {
-    reports().iter().any(|report| report.collector == kernel.name)
-}
-
-fn kernels_reaching<'c>(callees: impl IntoIterator<Item = Function<'c>>) -> Vec<Function<'c>> {
+fn kernels_reaching<'c>(callees: impl IntoIterator<Item = Function<'c>>) -> FxHashSet<Function<'c>> {
     with_callers(callees, |_| true).into_iter().filter(|function| is_ptx_kernel(*function)).collect()
 }
 
-pub fn drop_idle_collectors(module: &Module<'_>, _: &Route) -> Result<()> {
-    for report in reports() {
-        if kernels_reaching(module.function(report.writer)).is_empty()
-            && let Some(collector) = module.function(report.collector)
-        {
-            collector.erase();
+/// Adds the flags that this form calls for, and removes the collectors that have nothing to collect.
+pub fn record(module: &Module<'_>, program: &Program, entries: &mut Vec<Entry>) -> Result<()> {
+    let warp_users = kernels_reaching(module.functions().filter(|function| barriers::is_warp_operation(*function)));
+    // The host refuses any other block for these.
+    let whole_rows = module.context().string_attribute(WHOLE_ROWS, "");
+    warp_users.iter().for_each(|kernel| kernel.add_attribute(Place::Function, whole_rows));
+
+    let room_users = module.global(STACK_ROOM).into_iter().flat_map(|room| room.users()).filter_map(Value::parent_function);
+    let mut flagged = vec![(USES_WARPS, warp_users), (RECURSES, kernels_reaching(room_users))];
+    if program.abi == FIRST_ABI {
+        for ((writer, flag), collector) in FIRST_WRITERS.into_iter().zip(COLLECTORS) {
+            let writers = kernels_reaching(module.function(writer));
+            if writers.is_empty() {
+                module.function(collector).into_iter().for_each(|collector| collector.erase());
+                entries.retain(|entry| entry.name != collector);
+            }
+            flagged.push((flag, writers));
         }
+    } else {
+        flagged.push((MAY_PANIC, kernels_reaching(module.function(BUFFER))));
+    }
+    for kernel in &program.kernels {
+        let has = |users: &FxHashSet<_>| kernel.entry_points(module).any(|function| users.contains(&function));
+        let flags = flagged.iter().filter(|(_, users)| has(users)).fold(0, |all, (flag, _)| all | flag);
+        entries.iter_mut().filter(|entry| entry.name == kernel.entry.name).for_each(|entry| entry.flags |= flags);
     }
     Ok(())
-}
-
-/// Adds the flags that this finished module calls for, and removes the kernels that it lacks.
-pub fn record<'c>(module: &Module<'c>, kernels: &mut Vec<Entry>) {
-    kernels.retain(|kernel| module.function(&kernel.name).is_some());
-    let mut add = |flag: u64, callees: Vec<Function<'c>>| {
-        let users: FxHashSet<_> = kernels_reaching(callees).into_iter().map(|kernel| kernel.name()).collect();
-        kernels.iter_mut().filter(|kernel| users.contains(&*kernel.name)).for_each(|kernel| kernel.flags |= flag);
-    };
-    for report in reports() {
-        add(report.flag, Vec::from_iter(module.function(report.writer)));
-    }
-    add(USES_WARPS, module.functions().filter(|function| barriers::is_warp_operation(*function)).collect());
-    if let Some(room) = module.global(STACK_ROOM) {
-        add(RECURSES, room.users().filter_map(Value::parent_function).collect());
-    }
-    // The host refuses any other block for these.
-    for kernel in kernels.iter().filter(|at| at.flags & USES_WARPS != 0).filter_map(|at| module.function(&at.name)) {
-        kernel.add_attribute(llvm::Place::Function, module.context().string_attribute(passes::threads::WHOLE_ROWS, ""));
-    }
 }

@@ -9,10 +9,10 @@ use llvm::{Module, Nvptx, Value, ValueKind};
 use passes::Route;
 use rustc_hash::FxHashMap;
 
-use super::{is_ptx_kernel, rust_name};
+use crate::{is_ptx_kernel, native::is_black_box, rust_name};
 
 /// What a later step, a back end or libdevice supplies.
-const SUPPLIED_FAMILIES: [&str; 3] = ["llvm.", "__nv_", "__kernels_"];
+const SUPPLIED_FAMILIES: [&str; 4] = ["llvm.", "__nv_", "__kernels_", "__spirv_"];
 const SUPPLIED: [&str; 7] = ["rust_eh_personality", "memcpy", "memmove", "memset", "memcmp", "bcmp", "strlen"];
 
 /// CUDA's limit on the arrays of one kernel.
@@ -21,8 +21,8 @@ const MOST_SHARED_BYTES: u64 = 48 << 10;
 /// What is wrong with using a value, and the way out.
 fn objection(value: Value<'_>) -> Option<(String, &'static str)> {
     match value.kind() {
-        ValueKind::InlineAsm => {
-            Some(("uses inline assembly".into(), "use plain Rust, or a function of kernels_device"))
+        ValueKind::InlineAsm if !is_black_box(value) => {
+            Some(("uses inline assembly".into(), "use plain Rust, or `kernels_device::target::ptx!`"))
         }
         ValueKind::Function | ValueKind::Variable if value.is_declaration() => {
             let name = rust_name(value);
@@ -80,6 +80,8 @@ pub fn check<'c>(module: &Module<'c>, original: impl FnOnce() -> Result<Module<'
     };
     let culprit = names.iter().rposition(|name| !is_library(name) && !name.contains(" as alloc::"));
     names.truncate(culprit.map_or(1, |index| index + 2));
+    // `#[kernel]` puts the function inside one of the same name.
+    names.iter_mut().for_each(|name| *name = name.replace(&format!("::{kernel}::{kernel}"), &format!("::{kernel}")));
     let (what, help) = found.unwrap_or_default();
     let calls: String = names.iter().map(|name| format!("\n    calls `{name}`")).collect();
     let culprit = culprit.map_or(&*kernel, |index| &names[index]);

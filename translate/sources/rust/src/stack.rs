@@ -11,7 +11,7 @@ use llvm::{Builder, Function, IntPredicate, Module, Nvptx, Opcode, Place, Value}
 use passes::{Route, edit::append_parameter};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{add_attribute, barriers, is_ptx_kernel};
+use crate::{add_attribute, barriers, is_ptx_kernel};
 
 pub const OUT_OF_STACK: &str = "__kernels_out_of_stack";
 

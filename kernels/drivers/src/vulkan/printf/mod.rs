@@ -27,7 +27,7 @@ impl Printer {
     pub fn flush(&self) -> Result<()> {
         let mut count = [0; WORD];
         // SAFETY: the buffer has a word.
-        unsafe { self.memory.read(count.as_mut_ptr(), WORD)? };
+        unsafe { self.memory.read(0, count.as_mut_ptr(), WORD)? };
         let reserved = u32::from_le_bytes(count) as usize;
         if reserved == 0 {
             return Ok(());
@@ -36,8 +36,8 @@ impl Printer {
         let (mut used, zeros) = (vec![0; length], vec![0; length]);
         // SAFETY: the buffer and both vectors have this many bytes.
         unsafe {
-            self.memory.read(used.as_mut_ptr(), length)?;
-            self.memory.write(zeros.as_ptr(), length)?;
+            self.memory.read(0, used.as_mut_ptr(), length)?;
+            self.memory.write(0, zeros.as_ptr(), length)?;
         }
         let text = text(&used[WORD..], &self.formats);
         let text = text.ok_or_else(|| Error::Invalid("a kernel has damaged the buffer of `printf`".into()))?;

@@ -1,4 +1,4 @@
-//! Keeps a panic from leaving a block's other threads at a barrier.
+//! Keeps a panic from leaving a block's other threads at a barrier, in a kernel whose threads otherwise stay together.
 //!
 //! A thread that is bound to panic first goes to the sync point that it would have reached next. There all threads
 //! vote, and if any is panicking, all leave. Other sync points stay as they are.
@@ -7,12 +7,10 @@ use llvm::{Block, Builder, Function, IntPredicate, Opcode, Value};
 use rustc_hash::FxHashSet;
 
 use super::{
-    BARRIER, is_sync_point,
+    BARRIER, VOTING_BARRIER, is_sync_point,
     plan::{Edge, Plan, Vote, plan},
     variables::{demote, set_variables_apart, variable},
 };
-
-const VOTING_BARRIER: &str = "llvm.nvvm.barrier.cta.red.or.aligned.all";
 
 /// `finishes` are the returns that no panic leads to. If this returns true, it has left variables for `sroa`.
 pub fn stop_together<'c>(kernel: Function<'c>, finishes: &FxHashSet<Value<'c>>) -> bool {
