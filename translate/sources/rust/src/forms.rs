@@ -36,25 +36,29 @@ const QUESTIONS: [Question; 4] = [
     Question { function: "__kernels_has_clock", answer: |form| form.has_clock.into() },
 ];
 
-/// A conversion that the crate `half` does in software, and the function of runtime.ll that can take its place.
-struct Conversion {
+/// Something exact that the crate `half` or `libm` does in software, and the function of runtime.ll that can take its place.
+struct Substitute {
     theirs: &'static str,
     ours: &'static str,
     is_in: fn(&Form) -> bool,
 }
 
 #[rustfmt::skip]
-const CONVERSIONS: [Conversion; 4] = [
-    Conversion { theirs: "half::binary16::arch::f16_to_f32_fallback", ours: "__kernels_f16_to_f32", is_in: |form| form.has_halves },
-    Conversion { theirs: "half::binary16::arch::f32_to_f16_fallback", ours: "__kernels_f32_to_f16", is_in: |form| form.has_halves },
-    Conversion { theirs: "half::bfloat::convert::bf16_to_f32", ours: "__kernels_bf16_to_f32", is_in: |_| true },
-    Conversion { theirs: "half::bfloat::convert::f32_to_bf16", ours: "__kernels_f32_to_bf16", is_in: |form| form.architecture >= 80 },
+const SUBSTITUTES: [Substitute; 7] = [
+    Substitute { theirs: "half::binary16::arch::f16_to_f32_fallback", ours: "__kernels_f16_to_f32", is_in: |form| form.has_halves },
+    Substitute { theirs: "half::binary16::arch::f32_to_f16_fallback", ours: "__kernels_f32_to_f16", is_in: |form| form.has_halves },
+    Substitute { theirs: "half::bfloat::convert::bf16_to_f32", ours: "__kernels_bf16_to_f32", is_in: |_| true },
+    Substitute { theirs: "half::bfloat::convert::f32_to_bf16", ours: "__kernels_f32_to_bf16", is_in: |form| form.architecture >= 80 },
+    Substitute { theirs: "libm::math::sqrt::sqrtf", ours: "__kernels_sqrt_32", is_in: |form| form.api == Api::Cuda },
+    Substitute { theirs: "libm::math::sqrt::sqrt", ours: "__kernels_sqrt_64", is_in: |form| form.api == Api::Cuda },
+    Substitute { theirs: "libm::math::fma::fmaf", ours: "__kernels_fma_32", is_in: |form| form.api == Api::Cuda },
 ];
 
-impl Conversion {
+impl Substitute {
     /// Each crate that calls it may have a copy.
     fn copies<'c>(&self, module: &Module<'c>) -> Vec<Function<'c>> {
-        module.functions().filter(|at| at.name().contains("half") && rust_name(**at) == self.theirs).collect()
+        let own_name = self.theirs.rsplit(':').next().unwrap_or_default();
+        module.functions().filter(|at| at.name().contains(own_name) && rust_name(**at) == self.theirs).collect()
     }
 }
 
@@ -62,14 +66,14 @@ impl Conversion {
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Answers {
     numbers: [u32; QUESTIONS.len()],
-    conversions: [bool; CONVERSIONS.len()],
+    substitutes: [bool; SUBSTITUTES.len()],
 }
 
 impl Form {
     pub(crate) fn answers_for(&self, module: &Module<'_>) -> Answers {
         Answers {
             numbers: QUESTIONS.map(|row| module.function(row.function).map_or(0, |_| (row.answer)(self))),
-            conversions: CONVERSIONS.map(|row| (row.is_in)(self) && !row.copies(module).is_empty()),
+            substitutes: SUBSTITUTES.map(|row| (row.is_in)(self) && !row.copies(module).is_empty()),
         }
     }
 }
@@ -79,7 +83,7 @@ pub fn answer(module: &Module<'_>, answers: Answers) -> Result<()> {
         let calls = module.function(row.function).into_iter().flat_map(Function::calls);
         calls.for_each(|call| call.replace_and_erase(module.context().const_i32(number)));
     }
-    for (row, _) in CONVERSIONS.iter().zip(answers.conversions).filter(|(_, is_chosen)| *is_chosen) {
+    for (row, _) in SUBSTITUTES.iter().zip(answers.substitutes).filter(|(_, is_chosen)| *is_chosen) {
         let Some(ours) = module.function(row.ours) else { continue };
         let fits = |at: &Function<'_>| (at.signature(), at.calling_convention()) == (ours.signature(), ours.calling_convention());
         row.copies(module).into_iter().filter(fits).for_each(|theirs| theirs.replace_uses_with(*ours));

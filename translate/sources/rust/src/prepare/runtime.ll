@@ -187,7 +187,22 @@ define i64 @__kernels_clock() alwaysinline {
   ret i64 %result
 }
 
-; These take the place of conversions in the crate `half`.
+; These take the place of functions in the crates `libm` and `half`.
+define float @__kernels_sqrt_32(float %x) alwaysinline {
+  %result = call float @llvm.sqrt.f32(float %x)
+  ret float %result
+}
+
+define double @__kernels_sqrt_64(double %x) alwaysinline {
+  %result = call double @llvm.sqrt.f64(double %x)
+  ret double %result
+}
+
+define float @__kernels_fma_32(float %x, float %y, float %z) alwaysinline {
+  %result = call float @llvm.fma.f32(float %x, float %y, float %z)
+  ret float %result
+}
+
 define float @__kernels_f16_to_f32(i16 %bits) alwaysinline {
   %half = bitcast i16 %bits to half
   %result = fpext half %half to float
