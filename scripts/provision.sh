@@ -140,6 +140,12 @@ need_nvcc() {
   export NVCC_HOME=$LLVM_SPIRV_TOOLS/nvcc-$1
 }
 
+# need_nvdisasm VERSION
+need_nvdisasm() {
+  need_conda_packages "nvdisasm-$1" "cuda-nvdisasm=$1"
+  export PATH=$PATH:$LLVM_SPIRV_TOOLS/nvdisasm-$1/bin
+}
+
 # Links Rust programs for a glibc that is older than this machine's.
 need_zig_linker() {
   need_python_package ziglang==0.17.0

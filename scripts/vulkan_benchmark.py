@@ -104,10 +104,10 @@ def with_reflection(assembly: str, kernel: Kernel) -> str:
     )
 
 
-def compile_glsl(kernel: Kernel, folder: Path) -> Path:
-    source, module = SOURCES / f"{kernel.name}.comp", folder / f"{kernel.name}.glsl.spv"
+def compile_glsl(kernel: Kernel, source: Path, folder: Path) -> Path:
+    module, names = folder / f"{kernel.name}.glsl.spv", ["-e", kernel.name, "--source-entrypoint", "main"]
     # For Vulkan 1.2, the block's size is in literals.
-    run("glslang", "--target-env", "vulkan1.2", "-e", kernel.name, "--source-entrypoint", "main", source, "-o", module)
+    run("glslang", "--target-env", "vulkan1.2", *names, f"-DKERNEL_{kernel.name}", source, "-o", module)
     assembly = run("spirv-dis", module).replace(f"%{kernel.name} ", "%main ")
     run("spirv-as", "--target-env", "vulkan1.3", "-", "-o", module, given=with_reflection(assembly, kernel))
     return module
@@ -174,7 +174,8 @@ def main() -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for kernel in KERNELS:
             if kernel.name in options.only:
-                modules = [compile_ours(kernel, options.translator, folder), compile_glsl(kernel, folder)]
+                rival = compile_glsl(kernel, SOURCES / f"{kernel.name}.comp", folder)
+                modules = [compile_ours(kernel, options.translator, folder), rival]
                 verdicts.append(compare(kernel, modules, options.rounds, unstable if has_amd else None))
     sys.exit(0 if all(verdicts) else 1)
 

@@ -26,8 +26,6 @@ supplied! {
     safe fn block_count(axis: u32) -> u32;
     safe fn thread_in_grid(axis: u32) -> usize;
     safe fn grid_size(axis: u32) -> usize;
-    /// `row * width + column`, which is below the length of some buffer plus the number of threads.
-    unsafe fn index(row: usize, width: usize, column: usize) -> usize;
 
     safe fn barrier();
     safe fn barrier_any(vote: u32) -> u32;
@@ -71,6 +69,9 @@ supplied! {
     unsafe fn matrix_store(sum: *const f32, to: *mut u8, stride: u32);
 
     safe fn report() -> *mut crate::report::Report;
+    /// Adds 1 to a count in the report, and gives what it was.
+    #[cfg(target_arch = "nvptx64")]
+    unsafe fn claim(count: *mut u32) -> u32;
     /// The number by which the host knows this launch.
     safe fn launch() -> u32;
     /// The number of a constant string in the bundle's table, or else 0.

@@ -29,6 +29,36 @@ impl Xyz {
     }
 }
 
+/// One thread's indices, where several take turns. Unlike `step_by`, it needs no division.
+pub(crate) struct Share {
+    next: usize,
+    step: usize,
+    len: usize,
+}
+
+impl Share {
+    /// The step is a number of threads, so it is at most 2^62.
+    #[inline(always)]
+    pub(crate) fn new(first: usize, step: usize, len: usize) -> Self {
+        Self { next: first, step, len: len.min(isize::MAX as usize) }
+    }
+}
+
+impl Iterator for Share {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let index = self.next;
+        if index >= self.len {
+            return None;
+        }
+        // SAFETY: neither term is above 2^63.
+        self.next = unsafe { index.unchecked_add(self.step) };
+        Some(index)
+    }
+}
+
 /// The threads that share memory and barriers.
 pub mod block {
     use super::{Xyz, runtime, warp};
@@ -49,6 +79,12 @@ pub mod block {
     #[inline(always)]
     pub fn thread_index() -> usize {
         thread().flatten(size())
+    }
+
+    /// This thread's share of `0..len`, where the block's threads take turns.
+    #[inline(always)]
+    pub fn indices(len: usize) -> impl Iterator<Item = usize> {
+        super::Share::new(thread_index(), size().count(), len)
     }
 
     /// This warp's number in its block.
@@ -109,6 +145,12 @@ pub mod grid {
     #[inline(always)]
     pub fn thread_index() -> usize {
         thread().flatten(size())
+    }
+
+    /// This thread's share of `0..len`, where the grid's threads take turns: a grid-stride loop.
+    #[inline(always)]
+    pub fn indices(len: usize) -> impl Iterator<Item = usize> {
+        super::Share::new(thread_index(), size().count(), len)
     }
 
     /// This block's number in the grid, counting along x first.

@@ -29,7 +29,7 @@ pub struct Packed<'d> {
     pub(crate) words: Vec<Word>,
     pub(crate) accesses: Vec<Access>,
     pub(crate) shared_bytes: usize,
-    /// Of all sizes and lengths.
+    /// Of all sizes, and of the buffers' bytes.
     pub(crate) largest: usize,
 }
 
@@ -52,7 +52,7 @@ impl<'d> Packed<'d> {
         self.device.check_same(&buffer.device, "the buffer and the module")?;
         self.words.push(Word::Buffer { handle: buffer.allocation.memory.handle(), offset: buffer.offset });
         self.accesses.push(buffer.access(writes));
-        self.largest = self.largest.max(buffer.len());
+        self.largest = self.largest.max(buffer.len() * size_of::<T>());
         self.sizes(sizes);
         Ok(())
     }

@@ -22,8 +22,10 @@ pub const RECURSES: u64 = 8;
 /// The variable in such PTX that holds the bytes of stack which a thread may use for recursion.
 pub const STACK_ROOM: &str = "kernels_stack_room";
 
-/// A narrow entry point takes only launches in which each size, and the number of threads, is below this.
+/// A narrow entry point takes only launches in which each size, each buffer's bytes and the number of threads are below this.
 pub const NARROW_LIMIT: usize = 1 << 31;
+/// One for several axes also takes at most this many blocks along x, as any kernel does along y and z.
+pub const NARROW_BLOCKS: usize = 65_535;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Bundle<'a> {

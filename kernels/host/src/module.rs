@@ -7,7 +7,7 @@ use crate::{
     Arguments, Device, Error, Grid, Result,
     apis::{Launch, Program},
     arguments::{Packed, Word},
-    bundle::{Bundle, Entry, NARROW_LIMIT, Text, USES_WARPS},
+    bundle::{Bundle, Entry, NARROW_BLOCKS, NARROW_LIMIT, Text, USES_WARPS},
     lookup::Entries,
     report::{Launched, first_abi},
     schedule::Schedule,
@@ -87,14 +87,14 @@ impl Module {
         check_grid(entry, name, grid)?;
         arguments.pack(&mut packed)?;
         let Packed { mut words, accesses, shared_bytes, largest, .. } = packed;
-        let is_flat = || grid.threads().iter().skip(entry.narrow_axes as usize).all(|size| *size == 1);
-        let is_narrow = entry.narrow_axes > 0 && is_flat() && largest.max(grid.thread_count()) < NARROW_LIMIT;
+        let is_narrow = largest < NARROW_LIMIT && is_narrow(grid, entry.narrow_axes as usize);
         queue.submit(accesses, || {
             if !entries.is_first_abi {
                 words.push(Word::Buffer { handle: queue.mailbox()?.handle(), offset: 0 });
                 words.push(Word::Value(Argument::value(&[queue.next_launch() as u32])));
             }
-            queue.add_launch(|number| Launched { module: self.loaded.clone(), name, flags: entry.flags, number });
+            let (module, flags) = (self.loaded.clone(), entry.flags);
+            queue.add_launch(|number| Launched { module, name, flags, block: grid.block, number });
             if grid.blocks.contains(&0) {
                 return Ok(());
             }
@@ -104,6 +104,11 @@ impl Module {
         })?;
         Ok((name, entry.flags))
     }
+}
+
+fn is_narrow(grid: Grid, axes: usize) -> bool {
+    let is_flat = axes > 0 && grid.threads().iter().skip(axes).all(|size| *size == 1);
+    is_flat && grid.thread_count() < NARROW_LIMIT && (axes == 1 || grid.blocks[0] <= NARROW_BLOCKS)
 }
 
 fn check_grid(entry: &Entry, name: &str, grid: Grid) -> Result<()> {

@@ -20,7 +20,7 @@ fn finish(expansion: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
 /// |---|---|
 /// | `block = 256`, `block = [16, 16]` | fixes the size of a block. The host then refuses any other, and the compiler drops the bounds checks that this size makes needless |
 /// | `contract` | lets a multiplication and an addition be fused, in the kernel and all that it calls |
-/// | `fast_math` | also lets float arithmetic be reordered, and division, roots and functions be approximate |
+/// | `fast_math` | also lets float arithmetic be reordered, subnormal `f32`s be flushed, and division, roots and functions be approximate |
 #[proc_macro_attribute]
 pub fn kernel(options: TokenStream, function: TokenStream) -> TokenStream {
     let mut chosen = kernel::Options::default();

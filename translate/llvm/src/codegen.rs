@@ -43,20 +43,6 @@ impl Machine {
     }
 
     #[inline]
-    fn optimize(&self, module: &Module<'_>, passes: &str) -> Result<(), String> {
-        let options = ffi!(LLVMCreatePassBuilderOptions());
-        let error = ffi!(LLVMRunPasses(module.raw(), terminated(passes).as_ptr(), self.0, options));
-        ffi!(LLVMDisposePassBuilderOptions(options));
-        if error.is_null() {
-            return Ok(());
-        }
-        let raw = ffi!(LLVMGetErrorMessage(error));
-        let problem = copied(raw);
-        ffi!(LLVMDisposeErrorMessage(raw));
-        Err(problem)
-    }
-
-    #[inline]
     fn generate(&self, module: &Module<'_>) -> Result<Vec<u8>, String> {
         let (mut problem, mut text) = (ptr::null_mut(), ptr::null_mut());
         match ffi!(LLVMTargetMachineEmitToMemoryBuffer(self.0, module.raw(), LLVMAssemblyFile, &mut problem, &mut text))
@@ -65,6 +51,21 @@ impl Machine {
             _ => Err(message(problem)),
         }
     }
+}
+
+/// The machine may be null.
+#[inline]
+fn run_passes(module: &Module<'_>, passes: &str, machine: LLVMTargetMachineRef) -> Result<(), String> {
+    let options = ffi!(LLVMCreatePassBuilderOptions());
+    let error = ffi!(LLVMRunPasses(module.raw(), terminated(passes).as_ptr(), machine, options));
+    ffi!(LLVMDisposePassBuilderOptions(options));
+    if error.is_null() {
+        return Ok(());
+    }
+    let raw = ffi!(LLVMGetErrorMessage(error));
+    let problem = copied(raw);
+    ffi!(LLVMDisposeErrorMessage(raw));
+    Err(problem)
 }
 
 impl Drop for Machine {
@@ -88,7 +89,13 @@ impl<'c> Module<'c> {
     #[inline]
     pub fn optimize(&self, processor: &str, passes: &str) -> Result<(), String> {
         let machine = Machine::new(&self.triple(), processor, "")?;
-        self.diagnosed(|| machine.optimize(self, passes))
+        self.diagnosed(|| run_passes(self, passes, machine.0))
+    }
+
+    /// The same, as for a processor of which nothing is known. Its threads are not taken to diverge.
+    #[inline]
+    pub fn optimize_for_any(&self, passes: &str) -> Result<(), String> {
+        self.diagnosed(|| run_passes(self, passes, ptr::null_mut()))
     }
 
     /// Runs `passes`, then `mend`, and generates PTX.
@@ -102,7 +109,7 @@ impl<'c> Module<'c> {
     ) -> Result<Vec<u8>, String> {
         let machine = Machine::new(&self.triple(), processor, features)?;
         self.diagnosed(|| {
-            machine.optimize(self, passes)?;
+            run_passes(self, passes, machine.0)?;
             mend()?;
             machine.generate(self)
         })

@@ -13,7 +13,7 @@ impl<'a, T> Input2d<'a, T> {
     #[inline(always)]
     pub fn get(&self, x: usize, y: usize) -> Option<&'a T> {
         // SAFETY: nothing writes the buffer during the launch.
-        self.0.element(x, y).map(|element| unsafe { &*element })
+        self.0.element(x, y).map(|element| unsafe { element.as_ref() })
     }
 
     /// The same, but it panics if there is none.
@@ -29,6 +29,6 @@ impl<'a, T> Input2d<'a, T> {
     #[inline(always)]
     pub fn row(&self, y: usize) -> Option<&'a [T]> {
         // SAFETY: as in `get`.
-        self.0.row(y).map(|row| unsafe { &*row })
+        self.0.row(y).map(|row| unsafe { row.as_ref() })
     }
 }

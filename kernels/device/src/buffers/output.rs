@@ -66,7 +66,7 @@ impl<T> Output2d<T> {
     pub fn own(&mut self) -> Option<&mut T> {
         let at = grid::thread();
         // SAFETY: no other thread has this position.
-        self.0.element(at.x, at.y).filter(|_| at.z == 0).map(|element| unsafe { &mut *element })
+        if at.z == 0 { self.0.element(at.x, at.y).map(|mut element| unsafe { element.as_mut() }) } else { None }
     }
 }
 

@@ -17,7 +17,7 @@ impl<T> ThreadRows<T> {
     #[inline(always)]
     pub fn own(&mut self) -> Option<&mut [T]> {
         // SAFETY: no other thread has this number.
-        self.0.row(grid::thread_index()).map(|row| unsafe { &mut *row })
+        self.0.row(grid::thread_index()).map(|mut row| unsafe { row.as_mut() })
     }
 }
 
@@ -60,5 +60,5 @@ impl<T> BlockRows<T> {
 unsafe fn share<'a, T>(plane: &Plane<T>, row: usize, first: usize, step: usize) -> Strided<'a, T> {
     let row = plane.row(row).unwrap_or(plane.no_row());
     // SAFETY: the caller's promise.
-    unsafe { Strided::new(row, first, step) }
+    unsafe { Strided::new(row.as_ptr(), first, step) }
 }

@@ -1,12 +1,11 @@
 use core::marker::PhantomData;
 
-use crate::runtime;
+use crate::threads::Share;
 
 /// The elements that one thread owns, where several take turns. Each comes with its index.
 pub struct Strided<'a, T> {
-    all: *mut [T],
-    next: usize,
-    step: usize,
+    start: *mut T,
+    indices: Share,
     borrow: PhantomData<&'a mut T>,
 }
 
@@ -15,7 +14,7 @@ impl<T> Strided<'_, T> {
     /// The slice is part of a buffer, and `step` is a number of threads. No other thread reaches these elements.
     #[inline(always)]
     pub(super) unsafe fn new(all: *mut [T], first: usize, step: usize) -> Self {
-        Self { all, next: first, step, borrow: PhantomData }
+        Self { start: all.cast(), indices: Share::new(first, step, all.len()), borrow: PhantomData }
     }
 }
 
@@ -24,14 +23,7 @@ impl<'a, T> Iterator for Strided<'a, T> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        let index = self.next;
-        if index >= self.all.len() {
-            return None;
-        }
         // SAFETY: the index is in bounds, and is given out once.
-        unsafe {
-            self.next = runtime::index(1, self.step, index);
-            Some((index, &mut *self.all.cast::<T>().add(index)))
-        }
+        self.indices.next().map(|index| (index, unsafe { &mut *self.start.add(index) }))
     }
 }

@@ -25,7 +25,7 @@ impl<T, const W: usize, const H: usize> ThreadTiles<T, W, H> {
             return None;
         }
         // SAFETY: no other thread has this tile.
-        self.0.element(at.x * W + x, at.y * H + y).map(|element| unsafe { &mut *element })
+        self.0.element(at.x * W + x, at.y * H + y).map(|mut element| unsafe { element.as_mut() })
     }
 }
 
@@ -47,7 +47,7 @@ impl<T, const W: usize, const H: usize> BlockTiles<T, W, H> {
         indices.filter_map(move |index| {
             let (x, y) = (index % W, index / W);
             // SAFETY: no other block has this tile, and each index comes once, in one thread.
-            self.0.element(at.x * W + x, at.y * H + y).map(|element| (x, y, unsafe { &mut *element }))
+            self.0.element(at.x * W + x, at.y * H + y).map(|mut element| (x, y, unsafe { element.as_mut() }))
         })
     }
 }

@@ -2,19 +2,12 @@
 
 use core::{
     alloc::{GlobalAlloc, Layout},
-    mem::{MaybeUninit, transmute_copy},
+    mem::transmute_copy,
     panic::{Location, PanicInfo, PanicMessage},
-    sync::atomic::Ordering::Relaxed,
 };
 
-use super::{MOST_NUMBERS, OUT_OF_BOUNDS};
-use crate::{
-    atomic::{Scope, Scoped},
-    grid, runtime,
-};
-
-/// One that is left unset is not stored.
-type Number = MaybeUninit<u64>;
+use super::OUT_OF_BOUNDS;
+use crate::{block, grid, runtime};
 
 unsafe extern "C" {
     /// Ends this thread.
@@ -30,22 +23,24 @@ unsafe extern "C" {
 /// `cargo kernels` leaves one call of this in each function, and then inlines it.
 #[unsafe(no_mangle)]
 #[inline(never)]
-extern "C" fn __kernels_record(site: u32, a: Number, b: Number, c: Number, d: Number, e: Number, f: Number, g: Number, h: Number) {
-    // SAFETY: the host gave the buffer, and only the first thread to panic writes it.
+extern "C" fn __kernels_record(site: u32, a: u64, b: u64, c: u64, d: u64, e: u64, f: u64, g: u64, h: u64) {
+    // SAFETY: the host gave the buffer, and only the first thread to panic writes these fields.
     unsafe {
         let header = &raw mut (*runtime::report()).header;
-        if Scoped::new(&raw mut (*header).panics, Scope::Device).fetch_add(1, Relaxed) != 0 {
+        if runtime::claim(&raw mut (*header).panics) != 0 {
             return;
         }
-        let at = grid::thread();
-        // Most launches have only x, and are compiled for that.
-        if at.y | at.z != 0 {
-            (*header).yz = [at.y as u32, at.z as u32];
+        let (block, thread) = (grid::block(), block::thread());
+        ((*header).block_x, (*header).thread_x) = (block.x as u32, thread.x as u32);
+        ((*header).site, (*header).launch) = (site, runtime::launch());
+        // `cargo kernels` drops each of the other stores if its value is known to be zero.
+        (*header).block_yz = (block.y | block.z << 16) as u32;
+        (*header).thread_yz = (thread.y | thread.z << 16) as u32;
+        let (low, high) = (&raw mut (*header).numbers[0], &raw mut (*header).numbers[1]);
+        macro_rules! store {
+            ($($index:literal $number:ident)*) => { $(((*low)[$index], (*high)[$index]) = ($number as u32, ($number >> 32) as u32);)* };
         }
-        ((*header).x, (*header).site, (*header).launch) = (at.x as u64, site, runtime::launch());
-        let numbers = &mut *(&raw mut (*header).numbers).cast::<[Number; MOST_NUMBERS]>();
-        (numbers[0], numbers[1], numbers[2], numbers[3]) = (a, b, c, d);
-        (numbers[4], numbers[5], numbers[6], numbers[7]) = (e, f, g, h);
+        store!(0 a 1 b 2 c 3 d 4 e 5 f 6 g 7 h);
     }
 }
 
@@ -55,12 +50,11 @@ fn place(location: Option<&Location>) -> u32 {
 }
 
 #[inline(always)]
-fn record(place: u32, message: &str, [one, two]: [Number; 2]) {
-    let (site, none) = (place | runtime::text(message.as_ptr(), message.len()) << 16, MaybeUninit::uninit());
-    __kernels_record(site, one, two, none, none, none, none, none, none);
+fn record(place: u32, message: &str, [one, two]: [u64; 2]) {
+    __kernels_record(place | runtime::text(message.as_ptr(), message.len()) << 16, one, two, 0, 0, 0, 0, 0, 0);
 }
 
-const NO_NUMBERS: [Number; 2] = [MaybeUninit::uninit(); 2];
+const NO_NUMBERS: [u64; 2] = [0; 2];
 
 /// Formatting a message here would put `core::fmt` in every kernel.
 #[panic_handler]
@@ -81,7 +75,7 @@ fn panic(info: &PanicInfo) -> ! {
 /// Takes the place of `core`'s function, whose arguments would have to be in memory.
 #[unsafe(no_mangle)]
 extern "C" fn __kernels_out_of_bounds(index: usize, len: usize, location: &Location) -> ! {
-    record(place(Some(location)), OUT_OF_BOUNDS, [Number::new(len as u64), Number::new(index as u64)]);
+    record(place(Some(location)), OUT_OF_BOUNDS, [len as u64, index as u64]);
     __kernels_stop()
 }
 

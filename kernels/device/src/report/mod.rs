@@ -31,18 +31,22 @@ pub struct Report {
     pub lines: [u32; PRINT_WORDS],
 }
 
+/// The first thread that panics fills in the fields after `printed`, but leaves out words that are zero.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(16))]
 pub struct Header {
-    /// The number of threads that have panicked. The first fills in the fields from `x` on.
+    /// The number of threads that have panicked.
     pub panics: u32,
     /// The words that threads have asked for, which may be more than there are.
     pub printed: u32,
-    /// The thread's position in the grid, with `x`.
-    pub yz: [u32; 2],
-    pub x: u64,
+    /// The position of the block, and of the thread in it: y, and in the high half z.
+    pub block_yz: u32,
+    pub thread_yz: u32,
+    pub block_x: u32,
+    pub thread_x: u32,
     /// The numbers of the place and, in the high half, of the message, in the bundle's table. 0 is none.
     pub site: u32,
     pub launch: u32,
-    pub numbers: [u64; MOST_NUMBERS],
+    /// The low halves of the message's numbers, and then their high halves.
+    pub numbers: [[u32; MOST_NUMBERS]; 2],
 }

@@ -8,7 +8,7 @@ mod lanes;
 
 pub use lanes::Lanes;
 
-use crate::{Number, block, runtime};
+use crate::{Number, block, runtime, threads::Share};
 
 pub const SIZE: usize = 32;
 
@@ -16,6 +16,12 @@ pub const SIZE: usize = 32;
 #[inline(always)]
 pub fn lane() -> usize {
     block::thread().x % SIZE
+}
+
+/// This thread's share of `0..len`, where a warp's lanes take turns.
+#[inline(always)]
+pub fn indices(len: usize) -> impl Iterator<Item = usize> {
+    Share::new(lane(), SIZE, len)
 }
 
 /// Waits for the other lanes, and lets each see what the others wrote.

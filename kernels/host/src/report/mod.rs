@@ -22,6 +22,7 @@ pub struct Launched {
     pub module: Rc<Loaded>,
     pub name: &'static str,
     pub flags: u64,
+    pub block: [usize; 3],
     /// As in [`Panic::launch`].
     pub number: Option<u64>,
 }
@@ -40,12 +41,16 @@ impl Launched {
             Some(Text::Place { file, line, column }) => (file.clone(), *line, *column),
             _ => Default::default(),
         };
+        let [low, high] = header.numbers;
+        let numbers: Vec<_> = low.into_iter().zip(high).map(|(low, high)| u64::from(high) << 32 | u64::from(low)).collect();
         let message = match self.text(header.site >> 16) {
-            Some(Text::Plain(text)) => with_bounds(text, header.numbers),
-            Some(Text::Message(events)) => Events::new(events, Some(&header.numbers), &self.module.texts).format(),
+            Some(Text::Plain(text)) => with_bounds(text, numbers),
+            Some(Text::Message(events)) => Events::new(events, Some(&numbers), &self.module.texts).format(),
             _ => String::new(),
         };
-        let thread = [header.x as usize, header.yz[0] as usize, header.yz[1] as usize];
+        let xyz = |x: u32, yz: u32| [x, yz & 0xffff, yz >> 16].map(|at| at as usize);
+        let (block, thread) = (xyz(header.block_x, header.block_yz), xyz(header.thread_x, header.thread_yz));
+        let thread = [0, 1, 2].map(|axis| block[axis] * self.block[axis] + thread[axis]);
         Panic { kernel: self.name, thread, file, line, column, message, count: header.panics, launch: self.number }
     }
 }

@@ -9,16 +9,26 @@ use super::{private_copy, signature::twin};
 
 /// Appends copies of the blocks of `from` to `into`, with these values for its parameters.
 pub fn copy_body<'c>(from: Function<'c>, into: Function<'c>, arguments: &[Value<'c>]) -> Vec<Block<'c>> {
-    let mut copies: FxHashMap<_, _> = from.parameters().zip(arguments.iter().copied()).collect();
-    let blocks: FxHashMap<_, _> = from.blocks().map(|block| (block, into.append_block())).collect();
-    let builder = Builder::new(from.context());
-    for block in from.blocks() {
-        copies.insert(block.as_value(), blocks[&block].as_value());
-        builder.position_at_end(blocks[&block]);
+    let originals: Vec<_> = from.blocks().collect();
+    let copies = copy_blocks(&originals, into, from.parameters().zip(arguments.iter().copied()));
+    originals.iter().map(|block| copies[block]).collect()
+}
+
+/// Appends copies of blocks to a function, with each value's substitute in its place. Their phis name only those blocks.
+pub fn copy_blocks<'c>(
+    originals: &[Block<'c>],
+    into: Function<'c>,
+    substitutes: impl IntoIterator<Item = (Value<'c>, Value<'c>)>,
+) -> FxHashMap<Block<'c>, Block<'c>> {
+    let mut copies: FxHashMap<_, _> = substitutes.into_iter().collect();
+    let blocks: FxHashMap<_, _> = originals.iter().map(|block| (*block, into.append_block())).collect();
+    let builder = Builder::new(into.context());
+    for block in originals {
+        copies.insert(block.as_value(), blocks[block].as_value());
+        builder.position_at_end(blocks[block]);
         copies.extend(block.instructions().map(|instruction| (instruction, builder.copy(instruction))));
     }
-    let in_order: Vec<_> = from.blocks().map(|block| blocks[&block]).collect();
-    for copy in in_order.iter().flat_map(|block| block.instructions()) {
+    for copy in originals.iter().flat_map(|block| blocks[block].instructions()) {
         for (index, operand) in copy.operands().enumerate() {
             if let Some(new) = copies.get(&operand) {
                 copy.set_operand(index, *new);
@@ -28,7 +38,7 @@ pub fn copy_body<'c>(from: Function<'c>, into: Function<'c>, arguments: &[Value<
             (0..copy.operand_count()).for_each(|at| copy.set_incoming_block(at, blocks[&copy.incoming_block(at)]));
         }
     }
-    in_order
+    blocks
 }
 
 pub fn clone_function<'c>(module: &Module<'c>, original: Function<'c>) -> Function<'c> {

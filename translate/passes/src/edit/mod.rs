@@ -14,7 +14,7 @@ mod sweep;
 
 pub use accesses::split_access;
 pub use constants::{has_parts, is_compiler_data, map_constant, reaches_program, replace_variables, with_parts};
-pub use copies::{clone_function, copy_body, inline_call};
+pub use copies::{clone_function, copy_blocks, copy_body, inline_call};
 pub use dominance::restore_dominance;
 pub(crate) use growth::Growth;
 pub use leaves::{Search, Substitution};

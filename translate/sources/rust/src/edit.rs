@@ -12,10 +12,23 @@ pub fn parse<'c>(context: &'c Context, input: &[u8]) -> Result<Module<'c>> {
     Ok(module)
 }
 
+fn optimiser_failed(problem: String) -> Error {
+    Error::new(ErrorKind::Internal, format!("LLVM's optimiser failed: {problem}"))
+}
+
 /// Runs a pipeline of LLVM's own passes.
 pub fn optimize(module: &Module<'_>, passes: &str) -> Result<()> {
-    let failed = |problem| Error::new(ErrorKind::Internal, format!("LLVM's optimiser failed: {problem}"));
-    module.optimize(PROCESSOR, passes).map_err(failed)
+    module.optimize(PROCESSOR, passes).map_err(optimiser_failed)
+}
+
+/// For a GPU, LLVM does no jump threading, without which an `Option` stays a flag and a range's loop has no known count.
+/// So small functions are first inlined and threaded as for no target. That copies no barrier, and since no loop is
+/// unrolled yet, little else.
+pub fn simplify(module: &Module<'_>) -> Result<()> {
+    const THREAD: &str = "sroa<modify-cfg>,early-cse,instcombine<no-verify-fixpoint>,jump-threading,correlated-propagation";
+    let threaded = format!("cgscc(inline,function({THREAD},simplifycfg<no-speculate-blocks>,{THREAD})),globaldce");
+    module.optimize_for_any(&threaded).map_err(optimiser_failed)?;
+    optimize(module, "thinlto-pre-link<O3>")
 }
 
 pub fn is_ptx_kernel(function: Function<'_>) -> bool {

@@ -10,6 +10,7 @@ mod entries;
 mod features;
 mod forms;
 mod maths;
+mod narrowing;
 mod native;
 mod pipeline;
 mod positions;
@@ -18,6 +19,7 @@ mod recompute;
 mod refusals;
 mod reports;
 mod stack;
+mod unrolling;
 
 use common::Result;
 use edit::{add_attribute, always_inline, is_ptx_kernel, optimize, parse, rust_name};

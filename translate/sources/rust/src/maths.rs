@@ -21,6 +21,9 @@ pub fn relax(module: &Module<'_>, program: &Program) -> Result<()> {
         let mut pending: Vec<_> = kernels.flat_map(|kernel| kernel.entry_points(module)).collect();
         let mut copies = FxHashMap::default();
         while let Some(function) = pending.pop() {
+            if maths == Maths::Fast {
+                function.flush_subnormals();
+            }
             for instruction in function.instructions().collect::<Vec<_>>() {
                 let is_copied = |callee: &Function<'_>| !callee.is_declaration() && callee.linkage().is_local();
                 match instruction.called_function().filter(is_copied) {

@@ -1,10 +1,10 @@
 //! Inline assembly: that of `target::ptx!`, and the empty kind by which `black_box` hides a value.
 
 use common::{Error, Result};
-use llvm::{Builder, Function, InlineAssembly, MemoryAccess, Module, Opcode, Type, TypeKind, Value};
+use llvm::{Builder, Function, InlineAssembly, MemoryAccess, Module, Nvptx, Opcode, Ordering, RmwOp, Type, TypeKind, Value};
 use passes::Route;
 
-use crate::{Api, add_attribute, always_inline, barriers::TILE_PRODUCT, optimize, rust_name};
+use crate::{Api, add_attribute, always_inline, barriers::TILE_PRODUCT, optimize, reports::CLAIM, rust_name};
 
 /// The rest of such a function's name is its PTX.
 const PTX: &str = "__kernels_ptx ";
@@ -32,6 +32,7 @@ pub fn lower(module: &Module<'_>, api: Api) -> Result<()> {
         always_inline(product);
         optimize(module, "always-inline")?;
     }
+    module.function(CLAIM).into_iter().flat_map(Function::calls).try_for_each(|call| claim(call, api))?;
     for function in module.functions() {
         let name = function.name();
         let (text, is_spirv) = (name.strip_prefix(PTX), name.starts_with("__spirv_"));
@@ -46,6 +47,17 @@ pub fn lower(module: &Module<'_>, api: Api) -> Result<()> {
             }
         }
     }
+    Ok(())
+}
+
+/// For an addition, or an increment that amounts to one, ptxas would add ten instructions that gather those of a warp.
+fn claim(call: Value<'_>, api: Api) -> Result<()> {
+    let (builder, count) = (Builder::before(call), call.operand(0));
+    if api == Api::Cuda {
+        call.set_operand(0, builder.cast(Opcode::AddrSpaceCast, count, call.context().pointer(Nvptx::GLOBAL)));
+        return assemble(call, "atom.relaxed.gpu.global.inc.u32 %0, [%1], 0xfffffffe;", false);
+    }
+    call.replace_and_erase(builder.atomic_rmw(RmwOp::Add, count, call.ty().const_int(1), Ordering::Monotonic, "device"));
     Ok(())
 }
 

@@ -19,9 +19,9 @@ use crate::{
     entries::{self, Program},
     features,
     forms::{self, Answers},
-    is_ptx_kernel, maths, native, optimize, parse, positions, prepare, recompute, refusals,
+    is_ptx_kernel, maths, narrowing, native, optimize, parse, positions, prepare, recompute, refusals,
     reports::{self, Texts},
-    stack,
+    stack, unrolling,
 };
 
 /// Leaves optimised code in which every call is direct. LLVM runs twice, since the passes between need its constants,
@@ -30,9 +30,10 @@ const OPTIMISE: Passes<Rust> = &[
     ("prepare", Shared(prepare::prepare)),
     ("answers", Own(|module, rust| forms::answer(module, rust.answers.get()))),
     ("block-sizes", Own(|module, rust| positions::fix_block_sizes(module, &rust.program))),
-    ("simplify", Shared(|module, _| reports::with_formatters_kept(module, "thinlto-pre-link<O3>"))),
+    ("simplify", Shared(reports::simplify_but_formatters)),
     ("messages", Own(|module, rust| reports::resolve_messages(module, &mut rust.texts.borrow_mut()))),
     ("present-lanes", Shared(barriers::resolve_present_lanes)),
+    ("unrolling", Shared(unrolling::free_small_arrays)),
     ("maths", Own(|module, rust| maths::relax(module, &rust.program))),
     ("narrow", Own(|module, rust| positions::add_narrow_kernels(module, &rust.program))),
     ("optimise", Shared(|module, _| optimize(module, "globaldce,default<O3>"))),
@@ -41,6 +42,7 @@ const OPTIMISE: Passes<Rust> = &[
     ("black-boxes", Shared(native::remove_black_boxes)),
     ("atomics", Shared(atomics::lower)),
     ("panic-records", Own(|module, rust| reports::merge_records(module, &rust.program))),
+    ("short-indices", Own(|module, rust| narrowing::shorten(module, &rust.program))),
     ("aliases", Shared(input::resolve_aliases)),
     ("constant-expressions", Shared(input::admit_bodies)),
     ("block-order", Shared(control_flow::order_blocks)),
@@ -62,7 +64,7 @@ const FOR_OPENCL: Passes<Rust> = &[
 
 const FINISH: Passes<Rust> = &[
     ("shared-memory", Shared(refusals::check_shared_memory)),
-    ("panics", Own(|module, rust| reports::stop_threads(module, &rust.route, &rust.program, &rust.findings))),
+    ("panics", Own(|module, rust| reports::stop_threads(module, &rust.route, &rust.program, rust.api.get(), &rust.findings))),
     ("features", Own(|module, rust| features::record(module, &rust.program, &mut rust.entries.borrow_mut()))),
     ("reports", Own(|module, rust| reports::pass_buffer(module, &rust.program))),
     ("instructions", Own(|module, rust| native::lower(module, rust.api.get()))),

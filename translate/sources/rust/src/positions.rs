@@ -5,7 +5,8 @@
 
 use analysis::with_callers;
 use common::Result;
-use llvm::{Builder, CallingConvention, Function, Linkage, Module, Place};
+use kernels_host::bundle::{NARROW_BLOCKS, NARROW_LIMIT};
+use llvm::{Builder, CallingConvention, Function, Linkage, Module, Place, Value};
 use passes::edit::inline_call;
 
 use crate::{
@@ -17,11 +18,13 @@ use crate::{
 const AXES: [&str; 3] = ["x", "y", "z"];
 
 /// The functions of runtime.ll that are kept as calls until each kernel has chosen between their two forms.
-pub const SIZED: [(&str, &str); 3] = [
+pub const SIZED: [(&str, &str); 2] = [
     ("__kernels_thread_in_grid", "__kernels_narrow_thread_in_grid"),
     ("__kernels_grid_size", "__kernels_narrow_grid_size"),
-    ("__kernels_index", "__kernels_narrow_index"),
 ];
+
+/// It changes no size, and tells the optimiser so much.
+pub const SIZE_MASK: u32 = NARROW_LIMIT as u32 - 1;
 
 /// A longer kernel would gain little, and take twice as long to compile.
 const LONGEST_NARROW: usize = 3000;
@@ -52,7 +55,8 @@ pub fn fix_block_sizes(module: &Module<'_>, program: &Program) -> Result<()> {
 pub fn specialise(module: &Module<'_>, program: &Program) {
     let context = module.context();
     for kernel in &program.kernels {
-        for (function, axes) in kernel.entry_points(module).zip([AXES.len(), kernel.entry.narrow_axes as usize]) {
+        for (index, function) in kernel.entry_points(module).enumerate() {
+            let axes = if index == 0 { AXES.len() } else { kernel.entry.narrow_axes as usize };
             if kernel.entry.block != [0; 3] {
                 let sizes = kernel.entry.block.map(|size| size.to_string()).join(",");
                 function.add_attribute(Place::Function, context.string_attribute("nvvm.reqntid", &sizes));
@@ -62,8 +66,17 @@ pub fn specialise(module: &Module<'_>, program: &Program) {
                 fix_size(module, function, ["tid", "ntid"], axis, if is_flat { 1 } else { size });
                 fix_size(module, function, ["ctaid", "nctaid"], axis, is_flat.into());
             }
+            if index > 0 && axes > 1 {
+                let (block, most) = (Some(register(module, "ctaid", "x")), NARROW_BLOCKS as u32);
+                function.instructions().filter(|at| at.called_function() == block).for_each(|call| limit(call, most));
+            }
         }
     }
+}
+
+fn limit(call: Value<'_>, end: u32) {
+    let context = call.context();
+    call.set_metadata("range", context.md_node(&[context.md_i32(0), context.md_i32(end)]));
 }
 
 /// A size of 0 is unknown.
@@ -73,9 +86,7 @@ fn fix_size<'c>(module: &Module<'c>, function: Function<'c>, registers: [&str; 2
         match call.called_function() {
             callee if callee == count => call.replace_and_erase(context.const_i32(size)),
             callee if callee == position && size == 1 => call.replace_and_erase(context.const_i32(0)),
-            callee if callee == position => {
-                call.set_metadata("range", context.md_node(&[context.md_i32(0), context.md_i32(size)]));
-            }
+            callee if callee == position => limit(call, size),
             _ => {}
         }
     }
@@ -106,7 +117,10 @@ fn add_narrow_kernel<'c>(module: &Module<'c>, kernel: &Kernel, general: Function
     entries::promise(narrow, &kernel.words);
 
     let builder = Builder::at_end(narrow.append_block());
-    let widen = |(parameter, ty): (llvm::Value<'c>, _)| if parameter.ty() == ty { parameter } else { builder.resize(parameter, ty, false) };
+    let widen = |(parameter, ty): (Value<'c>, _)| match parameter.ty() == ty {
+        true => parameter,
+        false => builder.resize(builder.and(parameter, context.const_i32(SIZE_MASK)), ty, false),
+    };
     let call = builder.call(general, &narrow.parameters().zip(wide).map(widen).collect::<Vec<_>>());
     builder.ret(None);
     inline_call(module, call, general);

@@ -11,7 +11,7 @@ use super::{PRESENT_LANES, VOTING_BARRIER};
 use crate::is_ptx_kernel;
 
 /// The depth to which an expression is followed.
-const DEEPEST: u32 = 8;
+const DEEPEST: u32 = 7;
 const LANES: u64 = warp::SIZE as u64;
 
 /// The special register that a call reads, such as `tid.x`. A position in the grid varies as that in the block does.
@@ -65,51 +65,56 @@ pub fn is_same_in_warp(instruction: Value<'_>) -> bool {
 }
 
 fn drops_lane(instruction: Value<'_>) -> bool {
-    let Some(opcode @ (LShr | AShr | UDiv | And | ICmp)) = instruction.opcode() else { return false };
-    let Some(number) = instruction.operand(1).as_u64() else { return false };
-    let ignores_low_bits = match opcode {
-        LShr | AShr => number >= LANES.ilog2().into(),
-        ICmp => match instruction.int_predicate() {
-            Ult | Uge | Slt | Sge => number.is_multiple_of(LANES),
-            Ugt | Ule | Sgt | Sle => number % LANES == LANES - 1,
-            _ => false,
-        },
-        _ => number.is_multiple_of(LANES),
+    if !instruction.is(ICmp) {
+        return matches!(instruction.opcode(), Some(LShr | And)) && lane_bits(instruction, DEEPEST) == Some(0);
+    }
+    let (Some(bits), Some(number)) = (lane_bits(instruction.operand(0), DEEPEST), instruction.operand(1).as_u64()) else {
+        return false;
     };
-    ignores_low_bits && counts_lanes(instruction.operand(0), DEEPEST)
-}
-
-/// The operands of integer arithmetic that keeps the low five bits apart, unless the depth is spent.
-fn operands(value: Value<'_>, depth: u32) -> Option<Vec<Value<'_>>> {
-    let is_wide = value.is_instruction() && value.ty().int_width().is_some_and(|width| width >= 8);
-    (depth > 0 && is_wide).then(|| value.operands().collect())
-}
-
-/// Whether it is the lane plus a multiple of 32 that the whole warp has.
-fn counts_lanes(value: Value<'_>, depth: u32) -> bool {
-    let is_sum = |first, lane| is_multiple(first, depth - 1) && is_common(first, depth - 1) && counts_lanes(lane, depth - 1);
-    match (value.opcode(), operands(value, depth).as_deref()) {
-        (Some(ZExt | SExt | Trunc | Freeze), Some(&[inner])) => counts_lanes(inner, depth - 1),
-        (Some(Add | Or), Some(&[left, right])) => is_sum(left, right) || is_sum(right, left),
-        _ => register(value) == Some("tid.x"),
+    // The comparison is decided by the bits above the highest that varies.
+    let low = u64::MAX.checked_shr(bits.leading_zeros()).unwrap_or(0);
+    match instruction.int_predicate() {
+        Ult | Uge => number & low == 0,
+        Ugt | Ule => number & low == low,
+        _ => false,
     }
 }
 
+/// The bits in which a value may differ between a warp's lanes, if it is plain arithmetic on positions and arguments.
+fn lane_bits(value: Value<'_>, depth: u32) -> Option<u64> {
+    let all = u64::MAX >> 64u32.checked_sub(value.ty().int_width()?)?;
+    match register(value) {
+        Some("tid.x") => return Some(LANES - 1),
+        Some(name) => return name.contains("id.").then_some(0),
+        None if value.kind() == ValueKind::Argument => return value.parent_function().filter(|at| is_ptx_kernel(*at)).map(|_| 0),
+        None if value.is_constant() => return value.as_u64().map(|_| 0),
+        None => {}
+    }
+    let (opcode, depth) = (value.opcode()?, depth.checked_sub(1)?);
+    let (bits, number) = (|side| lane_bits(value.operand(side), depth), || value.operand(1).as_u64());
+    let sum = |first, rest| bits(rest).filter(|rest| *rest < LANES && bits(first) == Some(0) && is_multiple(value.operand(first), depth));
+    let varying = match opcode {
+        ZExt | Trunc | Freeze => bits(0)?,
+        Shl => bits(0)?.checked_shl(number()?.try_into().ok()?)?,
+        LShr => bits(0)?.checked_shr(number()?.try_into().ok()?)?,
+        And => (bits(0)? | bits(1)?) & number().unwrap_or(all),
+        Or | Xor => bits(0)? | bits(1)?,
+        Add | Mul if bits(0)? | bits(1)? == 0 => 0,
+        // No carry comes out of the low bits.
+        Add => sum(0, 1).or_else(|| sum(1, 0))?,
+        _ => return None,
+    };
+    Some(varying & all)
+}
+
+/// Whether its low five bits are zero.
 fn is_multiple(value: Value<'_>, depth: u32) -> bool {
-    match (value.opcode(), operands(value, depth).as_deref()) {
-        (Some(ZExt | SExt | Trunc), Some(&[inner])) => is_multiple(inner, depth - 1),
-        (Some(Shl), Some(&[_, bits])) => bits.as_u32().is_some_and(|bits| bits >= LANES.ilog2()),
-        (Some(Mul), Some(factors)) => factors.iter().any(|factor| is_multiple(*factor, depth - 1)),
-        (Some(Add | Or), Some(terms)) => terms.iter().all(|term| is_multiple(*term, depth - 1)),
+    let operand = |side| is_multiple(value.operand(side), depth - 1);
+    match value.opcode().filter(|_| depth > 0) {
+        Some(ZExt | Trunc) => operand(0),
+        Some(Shl) => value.operand(1).as_u32().is_some_and(|bits| bits >= LANES.ilog2()),
+        Some(Mul) => operand(0) || operand(1),
+        Some(Add | Or) => operand(0) && operand(1),
         _ => register(value) == Some("ntid.x") || value.as_u64().is_some_and(|number| number.is_multiple_of(LANES)),
-    }
-}
-
-/// Whether it is plain arithmetic on what the whole warp has.
-fn is_common(value: Value<'_>, depth: u32) -> bool {
-    match (value.opcode(), operands(value, depth)) {
-        (Some(ZExt | SExt | Trunc | Shl | Mul | Add | Or), Some(all)) => all.into_iter().all(|at| is_common(at, depth - 1)),
-        _ if value.kind() == ValueKind::Argument => value.parent_function().is_some_and(is_ptx_kernel),
-        _ => value.as_u64().is_some() || register(value).is_some_and(|name| name.contains("id.") && name != "tid.x"),
     }
 }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::{
     PRESENT_LANES, is_barrier, is_matrix_operation, is_sync_point, is_warp_operation, lanes, parting, votes,
 };
-use crate::{entries::Program, is_ptx_kernel};
+use crate::{Api, entries::Program, is_ptx_kernel};
 
 const SKIPPED_SYNC_POINT: &str = "a thread's position decides whether it skips a barrier or a warp operation and goes on \
     to a later one, so threads may wait for one another in vain. Move the call out of the `if` or the loop, or name \
@@ -87,7 +87,7 @@ impl<'c> Meetings<'c> {
 
     /// Keeps a panic from leaving other threads waiting. `finishes` are the returns that no panic leads to. If this gives
     /// true, it has left variables for `sroa`.
-    pub fn settle(self, module: &Module<'c>, finishes: &FxHashSet<Value<'c>>, findings: &mut Findings) -> bool {
+    pub fn settle(self, module: &Module<'c>, finishes: &FxHashSet<Value<'c>>, api: Api, findings: &mut Findings) -> bool {
         let has = |kernel: Function<'c>, is_kind| kernel.instructions().filter_map(Value::called_function).any(is_kind);
         findings.suits_sub_groups = self.0.iter().any(|(kernel, _)| has(*kernel, is_warp_operation as fn(_) -> _));
         let mut has_variables = false;
@@ -99,7 +99,7 @@ impl<'c> Meetings<'c> {
                 Unit::Lane | Unit::Thread => false,
             };
             match unit {
-                Unit::Block => has_variables |= votes::stop_together(kernel, finishes),
+                Unit::Block => has_variables |= votes::stop_together(module, kernel, finishes, api),
                 Unit::Thread => parting::allow(module, kernel, &stops),
                 Unit::Warp | Unit::Lane => {}
             }

@@ -1,6 +1,9 @@
 //! Keeps a kernel's values in memory while its edges are redirected.
 
-use llvm::{Block, Builder, Function, Opcode, Value};
+use llvm::{Block, Builder, Function, Opcode, Type, Value};
+use passes::edit::at_start;
+
+use crate::Api;
 
 /// Leaves only variables in the entry block, and returns the rest of it.
 pub fn set_variables_apart(function: Function<'_>) -> Block<'_> {
@@ -12,9 +15,13 @@ pub fn set_variables_apart(function: Function<'_>) -> Block<'_> {
 }
 
 /// Moves each phi, and each value that is used outside its block, to a variable, so that edges can be redirected.
-pub(super) fn demote<'c>(kernel: Function<'c>) {
+pub(super) fn demote<'c>(kernel: Function<'c>, api: Api) {
     let instructions: Vec<_> = kernel.instructions().collect();
-    let variable = |value: Value<'c>| variable(kernel, value.ty());
+    // PoCL miscompiles a phi of `undef` that lives across a barrier.
+    let variable = |value: Value<'c>| match api {
+        Api::OpenCl => zeroed_variable(kernel, value.ty()),
+        _ => at_start(kernel).alloca(value.ty(), None),
+    };
     let mut values = Vec::new();
     for &instruction in instructions.iter().filter(|at| !at.is(Opcode::Alloca)) {
         if !instruction.is(Opcode::Phi) {
@@ -39,9 +46,8 @@ pub(super) fn demote<'c>(kernel: Function<'c>) {
     }
 }
 
-/// It starts as zero, since PoCL miscompiles a phi of `undef` that lives across a barrier.
-pub(super) fn variable<'c>(kernel: Function<'c>, ty: llvm::Type<'c>) -> Value<'c> {
-    let builder = Builder::before(kernel.instructions().next().expect("a kernel has a body"));
+pub(super) fn zeroed_variable<'c>(kernel: Function<'c>, ty: Type<'c>) -> Value<'c> {
+    let builder = at_start(kernel);
     let place = builder.alloca(ty, None);
     builder.store(ty.zero(), place, 1);
     place

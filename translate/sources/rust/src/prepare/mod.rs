@@ -1,7 +1,6 @@
 //! What must be true of the module before LLVM optimises it.
 
 mod memory;
-mod unrolling;
 
 use analysis::closure;
 use common::{Error, Result};
@@ -9,7 +8,7 @@ use llvm::{Builder, Function, Global, Linkage, Module, Opcode, Place};
 use passes::Route;
 
 use crate::{
-    add_attribute, always_inline, barriers, is_ptx_kernel, optimize, parse, positions::SIZED, reports, rust_name, stack,
+    add_attribute, always_inline, barriers, is_ptx_kernel, optimize, parse, positions::SIZED, reports, rust_name, stack, unrolling,
 };
 
 const OUT_OF_BOUNDS: &str = "__kernels_out_of_bounds";
@@ -65,6 +64,8 @@ pub fn prepare(module: &Module<'_>, _: &Route) -> Result<()> {
         if function.has_attribute(Place::Function, "noreturn") && function.linkage().is_local() {
             always_inline(function);
         }
+        // With no target, LLVM inlines only between functions that agree on these.
+        ["target-cpu", "target-features"].into_iter().for_each(|name| function.remove_attribute(Place::Function, name));
         // As clang does. LLVM takes this back from each function that reaches no barrier.
         add_attribute(*function, "convergent");
         let is_indirect = |at: &llvm::Value<'_>| at.is(Opcode::Call) && at.called_function().is_none();

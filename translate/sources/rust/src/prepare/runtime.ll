@@ -109,7 +109,7 @@ define internal i32 @__kernels_pick(i32 %axis, i32 %x, i32 %y, i32 %z) alwaysinl
   ret i32 %result
 }
 
-; Each of these three has a general form and one for narrow entry points.
+; Each of these two has a general form and one for narrow entry points.
 attributes #0 = { noinline nounwind willreturn speculatable memory(none) }
 
 define range(i64 0, 2199023255552) i64 @__kernels_thread_in_grid(i32 %axis) #0 {
@@ -148,22 +148,6 @@ define i64 @__kernels_narrow_grid_size(i32 %axis) #0 {
   %size = call i32 @__kernels_block_size(i32 %axis)
   %product = mul nuw nsw i32 %blocks, %size
   %result = zext nneg i32 %product to i64
-  ret i64 %result
-}
-
-define i64 @__kernels_index(i64 %row, i64 %width, i64 %column) #0 {
-  %first = mul nuw i64 %row, %width
-  %result = add nuw i64 %first, %column
-  ret i64 %result
-}
-
-define i64 @__kernels_narrow_index(i64 %row, i64 %width, i64 %column) #0 {
-  %short_row = trunc i64 %row to i32
-  %short_width = trunc i64 %width to i32
-  %short_column = trunc i64 %column to i32
-  %first = mul nuw i32 %short_row, %short_width
-  %sum = add nuw i32 %first, %short_column
-  %result = zext i32 %sum to i64
   ret i64 %result
 }
 

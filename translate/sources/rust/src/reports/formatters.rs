@@ -3,9 +3,10 @@
 use common::Result;
 use kernels_device::report::events::{Form, Tag};
 use llvm::{Function, Linkage, Module, Place};
+use passes::Route;
 
 use super::RECORD_FORMATTED;
-use crate::{add_attribute, optimize, rust_name};
+use crate::{add_attribute, edit::simplify, optimize, rust_name};
 
 #[derive(Clone, Copy)]
 pub enum Formatter {
@@ -66,8 +67,8 @@ impl Formatter {
     }
 }
 
-/// Runs LLVM's passes, which must neither inline the formatters nor change their parameters.
-pub fn with_formatters_kept(module: &Module<'_>, passes: &str) -> Result<()> {
+/// LLVM must neither inline the formatters nor change their parameters.
+pub fn simplify_but_formatters(module: &Module<'_>, _: &Route) -> Result<()> {
     optimize(module, "globaldce")?;
     let is_needed = module.function(RECORD_FORMATTED).is_some();
     let kept: Vec<_> = module.definitions().filter(|function| is_needed && Formatter::of(*function).is_some()).collect();
@@ -76,7 +77,7 @@ pub fn with_formatters_kept(module: &Module<'_>, passes: &str) -> Result<()> {
         function.remove_attribute(Place::Function, "alwaysinline");
         add_attribute(**function, "noinline");
     }
-    optimize(module, passes)?;
+    simplify(module)?;
     kept.iter().for_each(|function| function.set_linkage(Linkage::Internal));
     Ok(())
 }

@@ -37,7 +37,7 @@ pub fn resolve_messages(module: &Module<'_>, texts: &mut Texts) -> Result<()> {
             let is_known = message.arguments(call.operand(1), call.operand(2), DEEPEST).is_some();
             let Message { builder, events, mut numbers, .. } = message;
             let number = if is_known { texts.number(Text::Message(events)) } else { 0 };
-            numbers.resize(MOST_NUMBERS, module.context().int(64).undef());
+            numbers.resize(MOST_NUMBERS, module.context().int(64).zero());
             numbers.insert(0, builder.or(call.operand(0), module.context().const_i32(number << 16)));
             builder.call(record, &numbers);
             call.erase();

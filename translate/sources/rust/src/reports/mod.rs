@@ -8,7 +8,7 @@ mod texts;
 
 use analysis::with_callers;
 use common::Result;
-pub use formatters::with_formatters_kept;
+pub use formatters::simplify_but_formatters;
 use kernels_host::bundle::FIRST_ABI;
 use llvm::{AddressSpace, Function, Module, Value};
 pub use messages::resolve_messages;
@@ -24,6 +24,7 @@ pub const RECORD: &str = "__kernels_record";
 pub const RECORD_FORMATTED: &str = "__kernels_record_formatted";
 pub const ABORT: &str = "__kernels_abort";
 pub const BUFFER: &str = "__kernels_report";
+pub const CLAIM: &str = "__kernels_claim";
 const LAUNCH: &str = "__kernels_launch";
 const TEXT: &str = "__kernels_text";
 const PLACE: &str = "__kernels_place";

@@ -9,15 +9,17 @@ use llvm::{Block, Builder, Function, Linkage, Module, Opcode, Value};
 use passes::{Route, control_flow};
 use rustc_hash::FxHashSet;
 
-use super::{ABORT, RECORD};
+use super::{ABORT, CLAIM, RECORD};
 use crate::{
-    always_inline,
+    Api, always_inline,
     barriers::{Findings, Meetings},
     entries::Program,
     is_ptx_kernel, optimize, positions,
 };
 
-pub fn stop_threads(module: &Module<'_>, route: &Route, program: &Program, findings: &RefCell<Findings>) -> Result<()> {
+const HEADER_BYTES: u64 = size_of::<kernels_device::report::Header>() as u64;
+
+pub fn stop_threads(module: &Module<'_>, route: &Route, program: &Program, api: Api, findings: &RefCell<Findings>) -> Result<()> {
     let abort = module.function(ABORT).ok_or_else(|| Error::invalid("kernels-device is incomplete"))?;
     let calls = |name| module.function(name).into_iter().flat_map(Function::calls);
     // `loop {}` is the `no_std` way to give up, so it is reported like an abort.
@@ -39,7 +41,7 @@ pub fn stop_threads(module: &Module<'_>, route: &Route, program: &Program, findi
     let terminators = kernels.iter().flat_map(|kernel| kernel.blocks()).filter_map(|block| block.terminator());
     let finishes: FxHashSet<_> = terminators.filter(|terminator| terminator.is(Opcode::Ret)).collect();
     control_flow::return_from_traps(module, route)?;
-    if meetings.settle(module, &finishes, &mut findings.borrow_mut()) {
+    if meetings.settle(module, &finishes, api, &mut findings.borrow_mut()) {
         optimize(module, "function(sroa<preserve-cfg>,instsimplify,simplifycfg)")?;
     }
     Ok(())
@@ -57,7 +59,14 @@ pub fn merge_records(module: &Module<'_>, program: &Program) -> Result<()> {
     always_inline(record);
     optimize(module, "always-inline")?;
     positions::specialise(module, program);
-    optimize(module, "function(instcombine<no-verify-fixpoint>,simplifycfg)")
+    optimize(module, "function(instcombine<no-verify-fixpoint>,simplifycfg)")?;
+    // The host has zeroed the header.
+    for claim in module.function(CLAIM).into_iter().flat_map(Function::calls) {
+        let is_field = |at: &Value<'_>| at.is(Opcode::GetElementPtr) && at.operand(1).as_u64().is_some_and(|offset| offset < HEADER_BYTES);
+        let stores = claim.operand(0).users().filter(is_field).flat_map(Value::users).filter(|at| at.is(Opcode::Store));
+        stores.filter(|store| store.operand(0).is_zero()).collect::<Vec<_>>().into_iter().for_each(Value::erase);
+    }
+    Ok(())
 }
 
 fn merge_in<'c>(function: Function<'c>, record: Function<'c>) {

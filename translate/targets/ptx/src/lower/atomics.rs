@@ -25,7 +25,7 @@ pub(super) fn lower(module: &Module<'_>, target: &Ptx) -> Result<()> {
     for site in all.filter(|at| at.ordering() != Ordering::NotAtomic).collect::<Vec<_>>() {
         let e = Emitter::replacing(&helpers, site);
         match site.address_index() {
-            Some(index) => e.finish(access(&e, index, may_flush)),
+            Some(index) => e.finish(access(&e, index, may_flush || site.block().function().flushes_subnormals())),
             None => {
                 fence(&e);
                 site.erase();
@@ -60,7 +60,8 @@ fn access<'c>(e: &Emitter<'_, 'c>, address_index: usize, may_flush: bool) -> Opt
         None => {
             let operation = if site.is(Opcode::AtomicRmw) { format!("{:?}", site.rmw_op()) } else { String::new() };
             let order = if is_sequential(site) { "sc" } else { order(site) };
-            let name = format!("atomic_{}{operation}_{order}_{}", mnemonic(site, ty).0, scope(site));
+            let flushing = if may_flush && ty.is_float() { "_ftz" } else { "" };
+            let name = format!("atomic_{}{operation}_{order}_{}{flushing}", mnemonic(site, ty).0, scope(site));
             e.helper(&name, result, &[&[in_space(Nvptx::GENERIC)], &operands[..]].concat(), |e, a| {
                 let (own, others) = (e.block().function().append_block(), e.block().function().append_block());
                 e.branch_if(e.intrinsic("llvm.nvvm.isspacep.local", &[], &a[..1]), own, others);
@@ -87,7 +88,7 @@ fn known_space(address: Value<'_>) -> Option<AddressSpace> {
     };
     analysis::origins(address).find_map(|origin| match origin.ty().address_space() {
         space @ Some(Nvptx::GLOBAL | Nvptx::SHARED) => space,
-        _ => is_kernel_parameter(origin).then_some(Nvptx::GENERIC),
+        _ => is_kernel_parameter(origin).then_some(Nvptx::GLOBAL),
     })
 }
 

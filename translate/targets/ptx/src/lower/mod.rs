@@ -6,6 +6,7 @@ mod builtins;
 mod data;
 mod detours;
 mod floats;
+mod freezes;
 mod halves;
 mod intrinsics;
 mod lanes;
@@ -152,7 +153,7 @@ fn expand_atomics(module: &Module<'_>, route: &Route) -> Result<()> {
 fn lower_instructions(module: &Module<'_>, target: &Ptx) -> Result<()> {
     let freezes = operations::lower_all_but_freeze(module, &target.route, None)?;
     if target.reader == Reader::Typed {
-        operations::remove_freezes(&freezes);
+        freezes::remove(freezes);
     }
     Ok(())
 }
