@@ -136,7 +136,8 @@ pub fn build(workspace: &Metadata, package: &Package, options: &Common) -> Resul
     let sysroot = Toolchain::find()?.gpu_sysroot()?;
     let library = cargo::compile(package, &options.flags, &sysroot, &folder.join("rust"))?;
     let path = |extension: &str| folder.join(format!("{}.{extension}", package.name));
-    let built = |stamp: Stamp| Built { bundle: path("kernels"), sources: library.sources.clone(), warnings: stamp.warnings };
+    let built =
+        |stamp: Stamp| Built { bundle: path("kernels"), sources: library.sources.clone(), warnings: stamp.warnings };
 
     let tool = fs::metadata(env::current_exe()?)?.modified()?;
     let toolkit = ["CUDA_HOME", "CUDA_PATH"].map(env::var_os);
@@ -166,4 +167,3 @@ pub fn build(workspace: &Metadata, package: &Package, options: &Common) -> Resul
     say("Wrote", &shown.strip_prefix(env::current_dir()?).unwrap_or(&shown).display());
     Ok(Some(built(stamp)))
 }
-

@@ -131,7 +131,8 @@ pub fn compile(package: &Package, flags: &Flags, sysroot: &Path, folder: &Path) 
 impl Library {
     fn new(package: &Package, artifacts: &[Artifact], device_folder: &Path) -> Result<Self> {
         let for_device = |artifact: &Artifact| {
-            let is_library = |file: &PathBuf| file.starts_with(device_folder) && file.extension() == Some("rlib".as_ref());
+            let is_library =
+                |file: &PathBuf| file.starts_with(device_folder) && file.extension() == Some("rlib".as_ref());
             artifact.filenames.iter().map(PathBuf::from).find(is_library)
         };
         let own = artifacts.iter().filter(|artifact| artifact.package_id == package.id).find_map(for_device);
@@ -142,9 +143,16 @@ impl Library {
         let is_first = |at: &Artifact| at.target.name == "kernels_device" && at.package_id.repr.ends_with("0.1.0");
         let files = artifacts.iter().flat_map(|artifact| &artifact.filenames);
         Ok(Self {
-            crates: all.iter().map(|file| Ok((file.clone(), fs::metadata(file)?.modified()?))).collect::<Result<_>>()?,
+            crates: all
+                .iter()
+                .map(|file| Ok((file.clone(), fs::metadata(file)?.modified()?)))
+                .collect::<Result<_>>()?,
             roots: if artifacts.iter().any(is_first) { vec![own] } else { all },
-            folders: files.filter_map(|file| file.parent()).filter(|at| at.ends_with("deps")).map(PathBuf::from).collect(),
+            folders: files
+                .filter_map(|file| file.parent())
+                .filter(|at| at.ends_with("deps"))
+                .map(PathBuf::from)
+                .collect(),
             sources: dependencies.split_whitespace().skip(1).map(|path| path.replace('\0', " ").into()).collect(),
         })
     }
@@ -162,7 +170,13 @@ impl Library {
         command.args(self.folders.iter().map(|folder| format!("-Ldependency={}", folder.display())));
         command.args(["--target", TARGET, &format!("-Ctarget-cpu={PROCESSOR}"), "--sysroot"]).arg(sysroot);
         // Without `link`, the bitcode would be from before the crates are merged.
-        command.args(["--crate-type=staticlib", "--emit=link,llvm-bc", "-Clto=fat", "-Ccodegen-units=1", "-Cpanic=abort"]);
+        command.args([
+            "--crate-type=staticlib",
+            "--emit=link,llvm-bc",
+            "-Clto=fat",
+            "-Ccodegen-units=1",
+            "-Cpanic=abort",
+        ]);
         fs::write(work.path().join("bundle.rs"), source)?;
         command.arg(work.path().join("bundle.rs")).arg("--out-dir").arg(work.path());
         ensure!(command.status().context("cannot run rustc")?.success(), "rustc cannot link the kernels");

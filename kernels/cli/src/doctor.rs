@@ -23,11 +23,7 @@ fn devices() -> Result<String> {
     let fallback = fallback_driver(None)?;
     let chosen = Query { vendors: fallback.as_deref(), ..system };
     if let Some(folder) = &fallback {
-        report += &format!(
-            "\n  programs turn to these by themselves, from {}{}",
-            folder.display(),
-            chosen.usable()?
-        );
+        report += &format!("\n  programs turn to these by themselves, from {}{}", folder.display(), chosen.usable()?);
     }
     ensure!(
         !chosen.usable()?.is_empty(),
@@ -45,7 +41,9 @@ fn vulkan() -> String {
     match kernels_drivers::vulkan::devices() {
         Ok(devices) if !devices.is_empty() => format!("{} of the devices above", devices.len()),
         Err(kernels_drivers::Error::NoLibrary(cause)) => {
-            format!("there is no loader: {cause}\n  help: install Vulkan's loader (Debian: libvulkan1; macOS: the Vulkan SDK)")
+            format!(
+                "there is no loader: {cause}\n  help: install Vulkan's loader (Debian: libvulkan1; macOS: the Vulkan SDK)"
+            )
         }
         outcome => format!(
             "no driver has a device of Vulkan 1.3{}\n  help: install or update the GPU's driver (Debian: mesa-vulkan-drivers)",

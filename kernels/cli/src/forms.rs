@@ -39,7 +39,8 @@ enum Output {
 
 impl Output {
     fn form(&self) -> Form {
-        let plain = Form { api: Api::OpenCl, architecture: 0, has_halves: false, has_matrices: false, has_clock: false };
+        let plain =
+            Form { api: Api::OpenCl, architecture: 0, has_halves: false, has_matrices: false, has_clock: false };
         match self {
             Self::Ptx(architecture) => {
                 let architecture = architecture.number().into();
@@ -48,7 +49,8 @@ impl Output {
             Self::OpenCl => Form { has_halves: true, ..plain },
             Self::OpenClCore => plain,
             Self::Vulkan(features) => {
-                let [has_halves, has_matrices, has_clock] = [Subnormals16, CooperativeMatrix, Clock].map(|at| features.contains(&at));
+                let [has_halves, has_matrices, has_clock] =
+                    [Subnormals16, CooperativeMatrix, Clock].map(|at| features.contains(&at));
                 Form { api: Api::Vulkan, architecture: 0, has_halves, has_matrices, has_clock }
             }
         }
@@ -138,7 +140,9 @@ impl Modules {
                     self.ptx.push((*architecture, text));
                     self.stack_margin = self.stack_margin.max(module.stack_margin);
                 }
-                Err(error) if error.kind() == ErrorKind::Toolkit && options.target.is_empty() && options.arch.is_empty() => {
+                Err(error)
+                    if error.kind() == ErrorKind::Toolkit && options.target.is_empty() && options.arch.is_empty() =>
+                {
                     self.warn("PTX", "CUDA", &error);
                 }
                 Err(error) => return Err(error).context("cannot compile to PTX"),
@@ -181,7 +185,9 @@ fn lowest_spirv(bitcode: &[u8], target: llvm_spirv_rs::Target) -> llvm_spirv_rs:
 fn vulkan_spirv(module: &Finished, features: &[DeviceFeature]) -> llvm_spirv_rs::Result<Vec<u8>> {
     let mut options = Options::default();
     options.target = llvm_spirv_rs::Target::Vulkan;
-    let is_of_use = |feature: &&DeviceFeature| module.suits_sub_groups || ![Warps, Reconvergence, CooperativeMatrix].contains(feature);
+    let is_of_use = |feature: &&DeviceFeature| {
+        module.suits_sub_groups || ![Warps, Reconvergence, CooperativeMatrix].contains(feature)
+    };
     features.iter().filter(is_of_use).for_each(|feature| options.device.set(*feature, true));
     to_spirv(&module.bitcode, Encoding::Binary, &options)
 }

@@ -81,7 +81,8 @@ pub fn command(options: &Options) -> Result<ExitCode> {
 /// Each package has a bundle of its own, so they are tested one by one.
 pub fn test(options: &TestOptions) -> Result<ExitCode> {
     let workspace = options.host.common.flags.workspace()?;
-    let mut packages = if options.workspace { workspace.workspace_packages() } else { options.host.packages(&workspace)? };
+    let mut packages =
+        if options.workspace { workspace.workspace_packages() } else { options.host.packages(&workspace)? };
     packages.retain(|package| !package.manifest_path.starts_with(workspace.workspace_root.join(crate::sdk::FOLDER)));
     for package in packages {
         let mut command = options.host.cargo("test", &workspace, package)?;
@@ -116,14 +117,17 @@ impl Host {
         }
         // For the build scripts of other packages that have kernels.
         let targets = common.target.iter().map(|target| format!("{target:?}").to_lowercase()).collect();
-        let lists = [("KERNELS_TARGET", targets), ("KERNELS_ARCH", common.arch.iter().map(|at| at.to_string()).collect())];
+        let lists =
+            [("KERNELS_TARGET", targets), ("KERNELS_ARCH", common.arch.iter().map(|at| at.to_string()).collect())];
         let given = lists.into_iter().filter(|(_, list): &(_, Vec<_>)| !list.is_empty());
         command.envs(given.map(|(name, list)| (name, list.join(",")))).env("CARGO_KERNELS", env::current_exe()?);
         command.envs(self.device.iter().map(|device| ("KERNELS_DEVICE", device)));
         if let Some(folder) = fallback_driver(bundle.as_deref())? {
             let passed_over = Query { bundle: bundle.as_deref(), vendors: None }.listing()?;
             if !passed_over.is_empty() {
-                eprintln!("warning: turning to the CPU driver, since no other device can run the kernels:{passed_over}");
+                eprintln!(
+                    "warning: turning to the CPU driver, since no other device can run the kernels:{passed_over}"
+                );
             }
             command.env("OCL_ICD_VENDORS", folder);
         }

@@ -3,7 +3,9 @@ use core::ops::{Div, Mul, Neg, Sub};
 use crate::Number;
 
 /// `f32`, `f64`, and with the feature `half`, `f16` and `bf16`: what a kernel needs to be generic over them.
-pub trait Real: Number + Default + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self> + Neg<Output = Self> {
+pub trait Real:
+    Number + Default + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self> + Neg<Output = Self>
+{
     /// Rounds to the nearest.
     fn from_f32(value: f32) -> Self;
     fn to_f32(self) -> f32;

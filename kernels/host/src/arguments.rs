@@ -20,7 +20,10 @@ pub enum Word {
     Value(drivers::Argument),
     /// One that a narrow entry point takes in 4 bytes.
     Size(usize),
-    Buffer { handle: u64, offset: usize },
+    Buffer {
+        handle: u64,
+        offset: usize,
+    },
 }
 
 /// A launch's arguments so far. It cannot be named outside this crate, which so seals the traits below.

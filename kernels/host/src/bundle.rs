@@ -68,7 +68,11 @@ impl Entry {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Text {
     Plain(String),
-    Place { file: String, line: u32, column: u32 },
+    Place {
+        file: String,
+        line: u32,
+        column: u32,
+    },
     /// A panic's events, without the words of their values.
     Message(Vec<u32>),
 }
@@ -212,7 +216,14 @@ mod tests {
 
     #[test]
     fn the_second_abi_keeps_paths_and_texts_and_finds_any_damaged_byte() {
-        let entry = Entry { name: "k".into(), path: "a::k<u8>".into(), source: 1, release: 2, narrow_axes: 3, ..Entry::default() };
+        let entry = Entry {
+            name: "k".into(),
+            path: "a::k<u8>".into(),
+            source: 1,
+            release: 2,
+            narrow_axes: 3,
+            ..Entry::default()
+        };
         let place = Text::Place { file: "lib.rs".into(), line: 4, column: 5 };
         let texts = vec![Text::Plain("é".into()), place, Text::Message(vec![6, 7])];
         let bundle = Bundle { abi: 2, kernels: vec![entry], vulkan: vec![b"v", b"w"], texts, ..Bundle::default() };

@@ -64,7 +64,9 @@ impl Grid {
             return Err(Error::Usage(format!("a grid has at most {most:?} blocks, so not {blocks:?}")));
         }
         if self.thread_count() > 1 << 62 {
-            return Err(Error::Usage(format!("a grid has at most 2^62 threads, so not {blocks:?} blocks of {block:?}")));
+            return Err(Error::Usage(format!(
+                "a grid has at most 2^62 threads, so not {blocks:?} blocks of {block:?}"
+            )));
         }
         Ok(())
     }

@@ -36,7 +36,10 @@ impl Entries {
     pub fn new(bundle: &Bundle) -> Self {
         let (mut by_path, is_first_abi) = (HashMap::<_, Vec<_>>::new(), bundle.abi == FIRST_ABI);
         for (index, entry) in bundle.kernels.iter().enumerate() {
-            by_path.entry(portable(if is_first_abi { &entry.name } else { &entry.path }).into()).or_default().push(index);
+            by_path
+                .entry(portable(if is_first_abi { &entry.name } else { &entry.path }).into())
+                .or_default()
+                .push(index);
         }
         Self { all: bundle.kernels.clone(), by_path, is_first_abi }
     }

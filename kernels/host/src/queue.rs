@@ -29,7 +29,13 @@ impl Queue {
     }
 
     /// [`Module::launch`], without the wait.
-    pub fn launch<P>(&self, module: &Module, kernel: Kernel<P>, grid: Grid, arguments: impl Arguments<P>) -> Result<()> {
+    pub fn launch<P>(
+        &self,
+        module: &Module,
+        kernel: Kernel<P>,
+        grid: Grid,
+        arguments: impl Arguments<P>,
+    ) -> Result<()> {
         self.device.check_same(module.device(), "the queue and the module")?;
         module.launch_in(&self.schedule, kernel, grid, arguments)
     }

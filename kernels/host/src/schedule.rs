@@ -173,6 +173,10 @@ impl Schedule {
         };
         drop(held);
         let is_unfinished = |earlier: Followed| earlier.queue.upgrade().filter(|at| at.finished.get() < earlier.number);
-        followed.into_iter().filter_map(is_unfinished).map(|queue| queue.wait()).fold(outcome, |later, first| first.and(later))
+        followed
+            .into_iter()
+            .filter_map(is_unfinished)
+            .map(|queue| queue.wait())
+            .fold(outcome, |later, first| first.and(later))
     }
 }

@@ -109,5 +109,16 @@ fn placeholder(text: &mut &str, positions: &mut impl Iterator<Item = usize>) -> 
     *text = text.trim_start();
     let argument = named.or_else(|| positions.next().map(Argument::Position))?;
     let fill = fill.unwrap_or(' ');
-    eat(text, "}").then_some(Placeholder { argument, fill, align, plus, alternate, zeros, width, precision, flags, form })
+    eat(text, "}").then_some(Placeholder {
+        argument,
+        fill,
+        align,
+        plus,
+        alternate,
+        zeros,
+        width,
+        precision,
+        flags,
+        form,
+    })
 }

@@ -59,7 +59,8 @@ impl Sequence {
     fn new(path: TokenStream, fields: &Fields, number: Option<u32>) -> Self {
         let (members, routes): (Vec<_>, Vec<_>) = fields.members().zip(fields.iter().map(route)).unzip();
         let names: Vec<_> = (0..fields.len()).map(|index| format_ident!("__field{index}")).collect();
-        let (types, parts) = (fields.iter().map(|field| &field.ty), fields.iter().map(|at| ask(quote!(field_parts), at)));
+        let (types, parts) =
+            (fields.iter().map(|field| &field.ty), fields.iter().map(|at| ask(quote!(field_parts), at)));
         let number_parts = number.map(|_| quote!(<u32 as ::kernels_device::Plain>::PARTS,));
         let store_number = number.map(|number| quote!(__cursor.store(::kernels_device::abi::AsPlain, #number);));
         Self {

@@ -22,7 +22,10 @@ impl<'a, T> Input2d<'a, T> {
     pub fn at(&self, x: usize, y: usize) -> &'a T {
         match self.get(x, y) {
             Some(element) => element,
-            None => panic!("position out of bounds: the size is {} by {} but x is {x} and y is {y}", self.0.width, self.0.height),
+            None => panic!(
+                "position out of bounds: the size is {} by {} but x is {x} and y is {y}",
+                self.0.width, self.0.height
+            ),
         }
     }
 

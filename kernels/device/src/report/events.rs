@@ -95,14 +95,16 @@ impl Style {
     #[inline(always)]
     pub fn to_words(self) -> [u32; 3] {
         let switches = self.plus as u32 | (self.alternate as u32) << 1 | (self.zeros as u32) << 2;
-        let flags = self.form as u32 | (self.align as u32) << 4 | switches << 6 | (self.precision.is_some() as u32) << 9;
+        let flags =
+            self.form as u32 | (self.align as u32) << 4 | switches << 6 | (self.precision.is_some() as u32) << 9;
         let sizes = u32::from(self.width) | u32::from(self.precision.unwrap_or(0)) << 16;
         [Tag::Style.with(flags), self.fill as u32, sizes]
     }
 
     pub fn from_words(flags: u32, fill: u32, sizes: u32) -> Option<Self> {
         use Form::*;
-        let forms = [Display, Debug, DebugLowerHex, DebugUpperHex, LowerHex, UpperHex, Octal, Binary, LowerExp, UpperExp];
+        let forms =
+            [Display, Debug, DebugLowerHex, DebugUpperHex, LowerHex, UpperHex, Octal, Binary, LowerExp, UpperExp];
         let has = |bit: u32| flags >> bit & 1 == 1;
         Some(Self {
             form: *forms.get(flags as usize & 15)?,

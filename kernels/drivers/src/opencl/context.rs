@@ -91,7 +91,8 @@ impl crate::Context for Context {
     unsafe fn copy(&self, to: Place, from: Place, bytes: usize) -> Result<()> {
         let (queue, [target, source]) = (self.0.queue.get(), [to, from].map(|place| place.memory.handle() as cl_mem));
         // SAFETY: the caller's promise.
-        let event = unsafe { enqueue_copy_buffer(queue, source, target, from.offset, to.offset, bytes, 0, ptr::null()) };
+        let event =
+            unsafe { enqueue_copy_buffer(queue, source, target, from.offset, to.offset, bytes, 0, ptr::null()) };
         drop(Event::new(event.map_err(ClError)?));
         self.send()
     }
@@ -140,7 +141,8 @@ impl Memory for Allocation {
     unsafe fn write(&self, offset: usize, from: *const u8, bytes: usize) -> Result<()> {
         let (queue, memory) = (self.context.0.queue.get(), self.buffer.get());
         // SAFETY: the caller's promise, and the copy blocks.
-        let event = unsafe { enqueue_write_buffer(queue, memory, CL_BLOCKING, offset, bytes, from.cast(), 0, ptr::null()) };
+        let event =
+            unsafe { enqueue_write_buffer(queue, memory, CL_BLOCKING, offset, bytes, from.cast(), 0, ptr::null()) };
         // Blocking only frees the source. Another queue sees the bytes once the event has happened.
         Ok(Event::new(event.map_err(ClError)?).wait()?)
     }
@@ -148,7 +150,8 @@ impl Memory for Allocation {
     unsafe fn read(&self, offset: usize, to: *mut u8, bytes: usize) -> Result<()> {
         let (queue, memory) = (self.context.0.queue.get(), self.buffer.get());
         // SAFETY: the caller's promise, and the copy blocks.
-        let event = unsafe { enqueue_read_buffer(queue, memory, CL_BLOCKING, offset, bytes, to.cast(), 0, ptr::null()) };
+        let event =
+            unsafe { enqueue_read_buffer(queue, memory, CL_BLOCKING, offset, bytes, to.cast(), 0, ptr::null()) };
         let outcome = event.map(|event| drop(Event::new(event))).map_err(ClError);
         self.context.check_launches()?;
         Ok(outcome?)

@@ -41,7 +41,8 @@ impl Timestamp {
     fn ticks(&self, flags: Flags) -> Result<Option<u64>> {
         let mut ticks = [0u64];
         // SAFETY: the pool has the one query, which has been submitted.
-        match unsafe { self.0.queue.device.get_query_pool_results(self.0.pool, 0, &mut ticks, flags | Flags::TYPE_64) } {
+        match unsafe { self.0.queue.device.get_query_pool_results(self.0.pool, 0, &mut ticks, flags | Flags::TYPE_64) }
+        {
             Err(vk::Result::NOT_READY) => Ok(None),
             outcome => outcome.map(|()| Some(ticks[0])).map_err(failed("vkGetQueryPoolResults")),
         }
@@ -58,7 +59,8 @@ impl Event for Timestamp {
     }
 
     fn since(&self, earlier: &dyn Event) -> Result<Duration> {
-        let [start, end] = [own::<Self>(earlier)?.ticks(Flags::WAIT)?, self.ticks(Flags::WAIT)?].map(Option::unwrap_or_default);
+        let [start, end] =
+            [own::<Self>(earlier)?.ticks(Flags::WAIT)?, self.ticks(Flags::WAIT)?].map(Option::unwrap_or_default);
         // The counter may have wrapped around.
         let unused = 64 - self.0.valid_bits;
         let ticks = (end.wrapping_sub(start) << unused) as i64 >> unused;

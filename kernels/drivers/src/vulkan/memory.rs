@@ -35,7 +35,12 @@ impl Allocation {
 
     /// It is mapped, and its contents are at its start.
     pub fn on_host(queue: &Rc<Queue>, bytes: usize) -> Result<Self> {
-        Self::new(queue, bytes as u64, Usage::UNIFORM_BUFFER | Usage::STORAGE_BUFFER, &[MAPPABLE | Flags::HOST_CACHED, MAPPABLE])
+        Self::new(
+            queue,
+            bytes as u64,
+            Usage::UNIFORM_BUFFER | Usage::STORAGE_BUFFER,
+            &[MAPPABLE | Flags::HOST_CACHED, MAPPABLE],
+        )
     }
 
     /// Takes the first choice of memory that has room.
@@ -91,7 +96,8 @@ impl Allocation {
         let region = vk::BufferCopy { src_offset, dst_offset, size: bytes as u64 };
         // SAFETY: the caller's promise, and a buffer waits for the queue before it goes.
         unsafe {
-            self.queue.submit(|device, commands| device.cmd_copy_buffer(commands, source.buffer, self.buffer, &[region]))
+            self.queue
+                .submit(|device, commands| device.cmd_copy_buffer(commands, source.buffer, self.buffer, &[region]))
         }
     }
 }

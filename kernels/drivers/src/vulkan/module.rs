@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::pipeline::{Pipelines, Specialisation, Variant};
-use super::reflection::{Data, PUSH_CONSTANT_BYTES, Reflection, Relocation, Signature};
-use super::{Context, Properties, arguments::Packed, binary::Binary};
 #[cfg(feature = "printf")]
 use super::printf::Printer;
+use super::reflection::{Data, PUSH_CONSTANT_BYTES, Reflection, Relocation, Signature};
+use super::{Context, Properties, arguments::Packed, binary::Binary};
 use super::{memory::Allocation, requirements, shape::Shape, shared_memory};
 use crate::{Argument, Error, Kernel, Memory, NdRange, Result};
 
@@ -53,7 +53,9 @@ impl Module {
         let _data =
             [place(reflection.constants.take(), &[])?, place(reflection.variables.take(), &reflection.relocations)?];
         if cfg!(not(feature = "printf")) && reflection.printf_buffer.is_some() {
-            return Err(Error::Invalid("the module prints, which needs the feature `printf` of kernels-drivers".into()));
+            return Err(Error::Invalid(
+                "the module prints, which needs the feature `printf` of kernels-drivers".into(),
+            ));
         }
         #[cfg(feature = "printf")]
         let printer = {

@@ -47,7 +47,7 @@ KERNEL(TILE, TILE) multiply(INPUT(float) a, INPUT(float) b, GLOBAL float *produc
     a_tile[y][x] = row < n && start + x < n ? a[row * n + start + x] : 0;
     b_tile[y][x] = start + y < n && column < n ? b[(start + y) * n + column] : 0;
     SYNC();
-    for (unsigned k = 0; k < TILE; k++) sum = fma(a_tile[y][k], b_tile[k][x], sum);
+    for (unsigned k = 0; k < TILE; k++) sum += a_tile[y][k] * b_tile[k][x];
     SYNC();
   }
   if (row < n && column < n) product[row * n + column] = sum;

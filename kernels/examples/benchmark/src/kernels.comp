@@ -49,7 +49,7 @@ void main() {
     a_tile[y][x] = row < n && start + x < n ? a.at[row * n + start + x] : 0;
     b_tile[y][x] = start + y < n && column < n ? b.at[(start + y) * n + column] : 0;
     barrier();
-    for (uint k = 0; k < TILE; k++) sum = fma(a_tile[y][k], b_tile[k][x], sum);
+    for (uint k = 0; k < TILE; k++) sum += a_tile[y][k] * b_tile[k][x];
     barrier();
   }
   if (row < n && column < n) product.at[row * n + column] = sum;

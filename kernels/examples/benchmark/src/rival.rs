@@ -15,7 +15,8 @@ pub struct Launch<'a> {
     pub name: &'a str,
     /// The last is the output.
     pub buffers: &'a [&'a [u32]],
-    pub n: u32,
+    /// The bits of the arguments that follow.
+    pub values: &'a [u32],
     pub blocks: [usize; 2],
     pub block: [usize; 2],
 }
@@ -34,7 +35,11 @@ pub fn run(
     for values in launch.buffers {
         buffers.push(Buffer::new(&*context, values)?);
     }
-    let arguments: Vec<_> = buffers.iter().map(Buffer::argument).chain([Argument::value(&[launch.n])]).collect();
+    let arguments: Vec<_> = buffers
+        .iter()
+        .map(Buffer::argument)
+        .chain(launch.values.iter().map(|value| Argument::value(&[*value])))
+        .collect();
     let global = [0, 1].map(|axis| launch.blocks[axis] * launch.block[axis]);
     race(&|| {
         // SAFETY: the arguments are the kernel's.

@@ -82,7 +82,11 @@ impl Driver for Context {
             let spare_bytes = room.checked_sub(used).ok_or_else(too_large)?;
             kernels.push(Prepared { function, parameters, spare_bytes, threads });
         }
-        Ok(Box::new(Loaded { kernels, largest_block: abilities.largest_block(), takes_offsets: bundle.abi != FIRST_ABI }))
+        Ok(Box::new(Loaded {
+            kernels,
+            largest_block: abilities.largest_block(),
+            takes_offsets: bundle.abi != FIRST_ABI,
+        }))
     }
 }
 
@@ -118,7 +122,9 @@ impl Loaded {
         if self.takes_offsets {
             arguments.extend(offsets.into_iter().map(|offset| Argument::value(&[offset])));
         } else if offsets.into_iter().any(|offset| offset != 0) {
-            return Err(Error::Usage("this bundle is too old to take part of a buffer through OpenCL: build it again".into()));
+            return Err(Error::Usage(
+                "this bundle is too old to take part of a buffer through OpenCL: build it again".into(),
+            ));
         }
         Ok(arguments)
     }
@@ -142,6 +148,7 @@ impl Program for Loaded {
             Err(too_large) => too_large,
         };
         // SAFETY: the caller's promise.
-        unsafe { function.launch_in(queue, NdRange { global: &grid.threads(), local: &grid.block }, &words) }.map_err(explain)
+        unsafe { function.launch_in(queue, NdRange { global: &grid.threads(), local: &grid.block }, &words) }
+            .map_err(explain)
     }
 }

@@ -114,6 +114,12 @@ impl<T> Buffer<T> {
         };
         assert!(start <= end && end <= self.len, "the range {start}..{end} is not within a buffer of {}", self.len);
         let (allocation, device) = (self.allocation.clone(), self.device.clone());
-        Self { allocation, offset: self.offset + start * size_of::<T>(), len: end - start, device, element: PhantomData }
+        Self {
+            allocation,
+            offset: self.offset + start * size_of::<T>(),
+            len: end - start,
+            device,
+            element: PhantomData,
+        }
     }
 }

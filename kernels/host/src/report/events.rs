@@ -25,7 +25,9 @@ impl Debug for Value {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Formatted(text) => f.write_str(text),
-            Self::Tuple(name, fields) => fields.iter().fold(&mut f.debug_tuple(name), |all, one| all.field(one)).finish(),
+            Self::Tuple(name, fields) => {
+                fields.iter().fold(&mut f.debug_tuple(name), |all, one| all.field(one)).finish()
+            }
             Self::Struct(name, parts) => {
                 let mut all = f.debug_struct(name);
                 for [label, field] in parts.as_chunks().0 {
@@ -125,8 +127,14 @@ impl<'a> Events<'a> {
     fn number(&mut self, bytes: u32) -> Option<u128> {
         let unused = 128u32.checked_sub(8 * bytes).filter(|unused| *unused < 128)?;
         let bits = match &mut self.numbers {
-            Some(all) => all.split_off(..bytes.div_ceil(8) as usize)?.iter().rfold(0, |all, at| all << 64 | u128::from(*at)),
-            None => self.words.split_off(..bytes.div_ceil(4) as usize)?.iter().rfold(0, |all, at| all << 32 | u128::from(*at)),
+            Some(all) => {
+                all.split_off(..bytes.div_ceil(8) as usize)?.iter().rfold(0, |all, at| all << 64 | u128::from(*at))
+            }
+            None => self
+                .words
+                .split_off(..bytes.div_ceil(4) as usize)?
+                .iter()
+                .rfold(0, |all, at| all << 32 | u128::from(*at)),
         };
         Some(bits << unused >> unused)
     }

@@ -42,7 +42,8 @@ impl Launched {
             _ => Default::default(),
         };
         let [low, high] = header.numbers;
-        let numbers: Vec<_> = low.into_iter().zip(high).map(|(low, high)| u64::from(high) << 32 | u64::from(low)).collect();
+        let numbers: Vec<_> =
+            low.into_iter().zip(high).map(|(low, high)| u64::from(high) << 32 | u64::from(low)).collect();
         let message = match self.text(header.site >> 16) {
             Some(Text::Plain(text)) => with_bounds(text, numbers),
             Some(Text::Message(events)) => Events::new(events, Some(&numbers), &self.module.texts).format(),

@@ -30,12 +30,18 @@ impl Display for InForm<'_> {
             }
         }
         match *self {
-            Self(Scalar::Unsigned(bits) | Scalar::Signed { bits, .. }, Form::LowerHex | Form::DebugLowerHex) => LowerHex::fmt(bits, f),
-            Self(Scalar::Unsigned(bits) | Scalar::Signed { bits, .. }, Form::UpperHex | Form::DebugUpperHex) => UpperHex::fmt(bits, f),
+            Self(Scalar::Unsigned(bits) | Scalar::Signed { bits, .. }, Form::LowerHex | Form::DebugLowerHex) => {
+                LowerHex::fmt(bits, f)
+            }
+            Self(Scalar::Unsigned(bits) | Scalar::Signed { bits, .. }, Form::UpperHex | Form::DebugUpperHex) => {
+                UpperHex::fmt(bits, f)
+            }
             Self(Scalar::Unsigned(bits) | Scalar::Signed { bits, .. }, Form::Octal) => Octal::fmt(bits, f),
             Self(Scalar::Unsigned(bits) | Scalar::Signed { bits, .. }, Form::Binary) => Binary::fmt(bits, f),
             Self(&Scalar::Unsigned(value), form) => number(value, form, f),
-            Self(&Scalar::Signed { bits, width }, form) => number((bits << (128 - width)) as i128 >> (128 - width), form, f),
+            Self(&Scalar::Signed { bits, width }, form) => {
+                number((bits << (128 - width)) as i128 >> (128 - width), form, f)
+            }
             Self(&Scalar::F32(value), form) => number(value, form, f),
             Self(&Scalar::F64(value), form) => number(value, form, f),
             Self(Scalar::Bool(value), form) => any(value, form, f),

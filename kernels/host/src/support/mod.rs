@@ -40,7 +40,12 @@ impl Needs {
 
     /// Those of most bundles, for when there is none to read.
     pub fn usual() -> Self {
-        Self { spirv: vec![spirv::Needs::usual()], vulkan: vulkan::Modules::Usual, ptx: vec![cuda::Ptx::USUAL], kernels: Vec::new() }
+        Self {
+            spirv: vec![spirv::Needs::usual()],
+            vulkan: vulkan::Modules::Usual,
+            ptx: vec![cuda::Ptx::USUAL],
+            kernels: Vec::new(),
+        }
     }
 
     /// The same, for bundles whose PTX has the version of this text.

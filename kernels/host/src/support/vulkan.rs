@@ -24,9 +24,9 @@ impl Abilities {
     pub fn obstacle(&self, modules: &Modules) -> Option<String> {
         match modules {
             Modules::Usual => None,
-            Modules::TooOld => {
-                Some("the bundle is from before Vulkan was supported: run `cargo kernels update`, and build again".into())
-            }
+            Modules::TooOld => Some(
+                "the bundle is from before Vulkan was supported: run `cargo kernels update`, and build again".into(),
+            ),
             Modules::These(modules) => self.choose(modules).err(),
         }
     }

@@ -99,8 +99,10 @@ impl<'a, 'c> Exchange<'a, 'c> {
                     matching_lanes(e, a[1], a[2], |lane| e.load(lane.ty(), word_at(e, a[0], lane), 4))
                 }))
             }
-            WarpOperation::Shuffle => {
-                Some(e.bitcast(read_before_barrier(e, word_at(e, of_warp(), call.operand(2))), call.ty()))
+            WarpOperation::Shuffle | WarpOperation::ShuffleXor => {
+                let is_xor = operation == WarpOperation::ShuffleXor;
+                let lane = if is_xor { e.xor(e.device.lane(e), call.operand(2)) } else { call.operand(2) };
+                Some(e.bitcast(read_before_barrier(e, word_at(e, of_warp(), lane)), call.ty()))
             }
         });
     }
@@ -112,7 +114,9 @@ pub(super) fn posted<'c>(e: &Site<'_, 'c>, operation: WarpOperation) -> Value<'c
     match operation {
         WarpOperation::Active | WarpOperation::Synchronise => int.zero(),
         WarpOperation::Ballot => e.shl(e.resize(operand(), int, false), e.device.lane(e)),
-        WarpOperation::Shuffle | WarpOperation::Reduce(_) | WarpOperation::Match => e.bitcast(operand(), int),
+        WarpOperation::Shuffle | WarpOperation::ShuffleXor | WarpOperation::Reduce(_) | WarpOperation::Match => {
+            e.bitcast(operand(), int)
+        }
     }
 }
 

@@ -24,7 +24,12 @@ use self::{
     exchange::Exchange,
     plan::{Form, Plan},
 };
-pub use self::{exchange::PER_THREAD, operation::WarpOperation, plan::{DIVERGENT, WHOLE_ROWS}, votes::vote_of_block};
+pub use self::{
+    exchange::PER_THREAD,
+    operation::WarpOperation,
+    plan::{DIVERGENT, WHOLE_ROWS},
+    votes::vote_of_block,
+};
 use crate::{
     Route,
     builtins::{Device, Site, execution_scope, name_of, work_items},
@@ -42,7 +47,20 @@ struct Dialect;
 impl Device for Dialect {}
 
 pub fn lower_warps(module: &Module<'_>, route: &Route) -> Result<()> {
-    lower_warps_on(module, route, &Dialect)
+    lower_warps_on(module, route, &Dialect)?;
+    // Work-group functions are optional too, and CUDA's voting barriers did not ask for them.
+    if route.source.is_nvptx && !route.target.has(Features::SUB_GROUPS) {
+        let helpers = Helpers::new(module, route);
+        for callee in module.functions().collect::<Vec<_>>() {
+            let Some(name) = name_of(callee) else { continue };
+            for call in callee.calls().into_iter().filter(|call| block_operation(*call).is_some()) {
+                let emitter = Emitter::replacing(&helpers, call);
+                let vote = vote_of_block(&Site::new(&emitter, &Dialect), &name, &call.arguments().collect::<Vec<_>>());
+                vote.into_iter().for_each(|result| emitter.finish(Some(result)));
+            }
+        }
+    }
+    Ok(())
 }
 
 pub fn lower_warps_on(module: &Module<'_>, route: &Route, device: &dyn Device) -> Result<()> {

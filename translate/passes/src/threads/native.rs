@@ -39,6 +39,7 @@ fn replacement<'c>(e: &Site<'_, 'c>, operation: WarpOperation, a: &[Value<'c>]) 
         WarpOperation::Synchronise => e.barrier(Scope::Subgroup),
         WarpOperation::Ballot => ballot(e, a[1]),
         WarpOperation::Shuffle => shuffle(e, a[1], a[2]),
+        WarpOperation::ShuffleXor => e.effect(Op::GroupNonUniformShuffleXor, a[1].ty(), &[sub_group(e), a[1], a[2]]),
         WarpOperation::Reduce(op) if a[0].as_u32() == Some(u32::MAX) && e.has(Features::WARPS) => {
             reduce_all(e, op, a[1])
         }

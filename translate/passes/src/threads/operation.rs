@@ -15,6 +15,8 @@ pub enum WarpOperation {
     Ballot,
     /// Takes an `i32` or a `float` and a lane below 32, and gives that lane's value.
     Shuffle,
+    /// The same, for the lane that differs from this one in those bits.
+    ShuffleXor,
     /// Combines an `i32` from each lane, as this sub-group instruction does.
     Reduce(Op),
     /// Takes an `i32`, and gives the lanes that take part and have the same.
@@ -26,6 +28,7 @@ const NAMES: &[(WarpOperation, &str)] = &[
     (WarpOperation::Synchronise, "__warp.synchronise"),
     (WarpOperation::Ballot, "__warp.ballot"),
     (WarpOperation::Shuffle, "__warp.shuffle"),
+    (WarpOperation::ShuffleXor, "__warp.shuffle_xor"),
     (WarpOperation::Match, "__warp.match"),
     (WarpOperation::Reduce(Op::GroupNonUniformIAdd), "__warp.add"),
     (WarpOperation::Reduce(Op::GroupNonUniformBitwiseAnd), "__warp.and"),
@@ -51,7 +54,7 @@ impl WarpOperation {
         let context = module.context();
         let result = match self {
             Self::Synchronise => context.void(),
-            Self::Shuffle => arguments[1].ty(),
+            Self::Shuffle | Self::ShuffleXor => arguments[1].ty(),
             _ => context.int(32),
         };
         let name = NAMES.iter().find(|row| row.0 == self).expect("each operation has a row").1;

@@ -25,7 +25,8 @@ pub fn optimize(module: &Module<'_>, passes: &str) -> Result<()> {
 /// So small functions are first inlined and threaded as for no target. That copies no barrier, and since no loop is
 /// unrolled yet, little else.
 pub fn simplify(module: &Module<'_>) -> Result<()> {
-    const THREAD: &str = "sroa<modify-cfg>,early-cse,instcombine<no-verify-fixpoint>,jump-threading,correlated-propagation";
+    const THREAD: &str =
+        "sroa<modify-cfg>,early-cse,instcombine<no-verify-fixpoint>,jump-threading,correlated-propagation";
     let threaded = format!("cgscc(inline,function({THREAD},simplifycfg<no-speculate-blocks>,{THREAD})),globaldce");
     module.optimize_for_any(&threaded).map_err(optimiser_failed)?;
     optimize(module, "thinlto-pre-link<O3>")

@@ -100,7 +100,8 @@ fn read_signatures<'c>(module: &Module<'c>) -> Result<Vec<Found<'c>>> {
     for variable in module.globals().filter(|variable| variable.section() == ".kernels.signatures") {
         let signature = Address::of(module, *variable);
         if let Some(version) = signature.number(module, 8).filter(|version| !ABIS.contains(version)) {
-            let cause = format!("the project's kernels-device has ABI {version}, but this cargo-kernels has {}", abi::VERSION);
+            let cause =
+                format!("the project's kernels-device has ABI {version}, but this cargo-kernels has {}", abi::VERSION);
             return Err(Error::unsupported(cause).with_help("install a later cargo-kernels"));
         }
         found.push(read_signature(module, signature).ok_or_else(damaged)?);
@@ -109,7 +110,9 @@ fn read_signatures<'c>(module: &Module<'c>) -> Result<Vec<Found<'c>>> {
     let key = |it: &Found<'_>| (it.kernel.entry.path.clone(), it.kernel.entry.release, it.kernel.entry.source);
     found.sort_by_key(key);
     found.dedup_by_key(|it| key(it));
-    if let Some([twin, _]) = found.array_windows().find(|[one, other]| (key(one).0, key(one).1) == (key(other).0, key(other).1)) {
+    if let Some([twin, _]) =
+        found.array_windows().find(|[one, other]| (key(one).0, key(one).1) == (key(other).0, key(other).1))
+    {
         let cause = format!("two kernels have the path `{}`", twin.kernel.entry.path);
         return Err(Error::invalid(cause).with_help("rename one"));
     }
@@ -219,7 +222,9 @@ pub fn promise(function: Function<'_>, words: &[Word]) {
             Word::Buffer => &["nonnull"],
             Word::Value | Word::Size => &[],
         };
-        promises.iter().for_each(|name| function.add_attribute(Place::Parameter(index), function.context().attribute(name, 0)));
+        promises
+            .iter()
+            .for_each(|name| function.add_attribute(Place::Parameter(index), function.context().attribute(name, 0)));
     }
 }
 
@@ -230,7 +235,9 @@ pub fn add_offsets(module: &Module<'_>, program: &Program) -> Result<()> {
         let buffers = function.parameters().enumerate().filter(|(_, parameter)| parameter.ty().is_pointer());
         for index in buffers.map(|(index, _)| index).collect::<Vec<_>>() {
             function = append_parameter(module, function, module.context().int(64));
-            let (Some(buffer), Some(offset)) = (function.parameter(index), function.parameters().next_back()) else { continue };
+            let (Some(buffer), Some(offset)) = (function.parameter(index), function.parameters().next_back()) else {
+                continue;
+            };
             let start = at_start(function).offset(buffer, offset);
             buffer.replace_uses_with(start);
             start.set_operand(0, buffer);

@@ -28,7 +28,8 @@ pub fn record(module: &Module<'_>, program: &Program, entries: &mut Vec<Entry>) 
     let whole_rows = module.context().string_attribute(WHOLE_ROWS, "");
     warp_users.iter().for_each(|kernel| kernel.add_attribute(Place::Function, whole_rows));
 
-    let room_users = module.global(STACK_ROOM).into_iter().flat_map(|room| room.users()).filter_map(Value::parent_function);
+    let room_users =
+        module.global(STACK_ROOM).into_iter().flat_map(|room| room.users()).filter_map(Value::parent_function);
     let mut flagged = vec![(USES_WARPS, warp_users), (RECURSES, kernels_reaching(room_users))];
     if program.abi == FIRST_ABI {
         for ((writer, flag), collector) in FIRST_WRITERS.into_iter().zip(COLLECTORS) {

@@ -85,7 +85,9 @@ pub fn answer(module: &Module<'_>, answers: Answers) -> Result<()> {
     }
     for (row, _) in SUBSTITUTES.iter().zip(answers.substitutes).filter(|(_, is_chosen)| *is_chosen) {
         let Some(ours) = module.function(row.ours) else { continue };
-        let fits = |at: &Function<'_>| (at.signature(), at.calling_convention()) == (ours.signature(), ours.calling_convention());
+        let fits = |at: &Function<'_>| {
+            (at.signature(), at.calling_convention()) == (ours.signature(), ours.calling_convention())
+        };
         row.copies(module).into_iter().filter(fits).for_each(|theirs| theirs.replace_uses_with(*ours));
     }
     Ok(())

@@ -41,7 +41,9 @@ pub fn relax(module: &Module<'_>, program: &Program) -> Result<()> {
 
 fn loosen<'c>(module: &Module<'c>, instruction: Value<'c>, maths: Maths) {
     use Opcode::*;
-    if !instruction.ty().scalar().is_float() || !matches!(instruction.opcode(), Some(FAdd | FSub | FMul | FDiv | FNeg | Call)) {
+    if !instruction.ty().scalar().is_float()
+        || !matches!(instruction.opcode(), Some(FAdd | FSub | FMul | FDiv | FNeg | Call))
+    {
         return;
     }
     instruction.add_fast_math(if maths == Maths::Fast { FAST } else { FastMath::CONTRACT });

@@ -28,7 +28,9 @@ pub fn shorten(module: &Module<'_>, program: &Program) -> Result<()> {
         for instruction in kernel.instructions().collect::<Vec<_>>() {
             if instruction.called_function() == Some(probe) {
                 let [left, right, fits] = [0, 1, 2].map(|index| instruction.operand(index));
-                let compares = |at: &Value<'_>| at.is(ICmp) && at.operands().eq([left, right]) && at.block() == instruction.block();
+                let compares = |at: &Value<'_>| {
+                    at.is(ICmp) && at.operands().eq([left, right]) && at.block() == instruction.block()
+                };
                 let users = [left, right].into_iter().filter(|side| !side.is_constant()).flat_map(Value::users);
                 if let Some(comparison) = users.filter(compares).find(|_| fits.as_u64() == Some(1)) {
                     short.compare(comparison);
@@ -39,7 +41,8 @@ pub fn shorten(module: &Module<'_>, program: &Program) -> Result<()> {
         }
         kernel.instructions().filter(|at| at.called_function() == Some(probe)).for_each(Value::erase);
         // The only other parameter of 32 bits is the launch's number, which is smaller still.
-        let is_mask = |at: &Value<'_>| at.is(And) && at.ty().int_width() == Some(32) && at.operand(1).as_u32() == Some(SIZE_MASK);
+        let is_mask =
+            |at: &Value<'_>| at.is(And) && at.ty().int_width() == Some(32) && at.operand(1).as_u32() == Some(SIZE_MASK);
         let masks: Vec<_> = kernel.parameters().flat_map(Value::users).filter(is_mask).collect();
         masks.into_iter().for_each(|mask| mask.replace_and_erase(mask.operand(0)));
     }
@@ -54,12 +57,15 @@ fn add_probes<'c>(module: &Module<'c>, kernels: &[Function<'c>]) -> Function<'c>
     let (context, long) = (module.context(), module.context().int(64));
     let probe = module.import(PROBE, context.void().function(&[long, long, context.bool()], false));
     ["nounwind", "willreturn"].into_iter().for_each(|name| crate::add_attribute(*probe, name));
-    let comparisons = kernels.iter().flat_map(|kernel| kernel.instructions()).filter(|at| at.is(ICmp) && is_long(at.operand(0)));
+    let comparisons =
+        kernels.iter().flat_map(|kernel| kernel.instructions()).filter(|at| at.is(ICmp) && is_long(at.operand(0)));
     for comparison in comparisons.collect::<Vec<_>>() {
         use IntPredicate::*;
-        let limit = long.const_int(if matches!(comparison.int_predicate(), Slt | Sle | Sgt | Sge) { 1 << 31 } else { 1 << 32 });
+        let limit =
+            long.const_int(if matches!(comparison.int_predicate(), Slt | Sle | Sgt | Sge) { 1 << 31 } else { 1 << 32 });
         let (builder, [left, right]) = (Builder::before(comparison), [0, 1].map(|side| comparison.operand(side)));
-        builder.call(probe, &[left, right, builder.and(builder.icmp(Ult, left, limit), builder.icmp(Ult, right, limit))]);
+        builder
+            .call(probe, &[left, right, builder.and(builder.icmp(Ult, left, limit), builder.icmp(Ult, right, limit))]);
     }
     probe
 }
@@ -74,24 +80,41 @@ impl<'c> Short<'c> {
     }
 
     fn index(&mut self, address: Value<'c>) {
-        let is_object = |origin: Value<'c>| origin.kind() == ValueKind::Argument || origin.is(Alloca) || origin.as_global().is_some();
+        let is_object = |origin: Value<'c>| {
+            origin.kind() == ValueKind::Argument || origin.is(Alloca) || origin.as_global().is_some()
+        };
         let flags = address.gep_flags();
         if !flags.contains(GepFlags::INBOUNDS) || !origins(address).any(is_object) {
             return;
         }
         // LLVM splits a sum of indices into two steps, which would then be added in 64 bits.
-        let is_step = |at: Value<'c>| at.is(GetElementPtr) && at.is_instruction() && at.operand_count() == 2 && is_long(at.operand(1)) && !at.operand(1).is_constant();
+        let is_step = |at: Value<'c>| {
+            at.is(GetElementPtr)
+                && at.is_instruction()
+                && at.operand_count() == 2
+                && is_long(at.operand(1))
+                && !at.operand(1).is_constant()
+        };
         let (first, element) = (address.operand(0), address.gep_source_type());
-        if is_step(address) && is_step(first) && first.gep_source_type() == element && first.gep_flags().contains(GepFlags::INBOUNDS) {
+        if is_step(address)
+            && is_step(first)
+            && first.gep_source_type() == element
+            && first.gep_flags().contains(GepFlags::INBOUNDS)
+        {
             let builder = Builder::before(address);
             let sum = builder.add(first.operand(1), address.operand(1));
             let both = builder.gep(element, first.operand(0), &[sum], flags & first.gep_flags());
             address.replace_uses_with(both);
             return self.index(both);
         }
-        for (position, index) in address.operands().enumerate().filter(|(_, index)| is_long(*index) && !index.is_constant()) {
+        for (position, index) in
+            address.operands().enumerate().filter(|(_, index)| is_long(*index) && !index.is_constant())
+        {
             let short = self.of(index, DEEPEST);
-            address.set_operand(position, Builder::before(address).resize(short, index.ty(), !flags.contains(GepFlags::NUW)));
+            address.set_operand(
+                position,
+                Builder::before(address).resize(short, index.ty(), !flags.contains(GepFlags::NUW)),
+            );
         }
     }
 

@@ -1,7 +1,9 @@
 //! Inline assembly: that of `target::ptx!`, and the empty kind by which `black_box` hides a value.
 
 use common::{Error, Result};
-use llvm::{Builder, Function, InlineAssembly, MemoryAccess, Module, Nvptx, Opcode, Ordering, RmwOp, Type, TypeKind, Value};
+use llvm::{
+    Builder, Function, InlineAssembly, MemoryAccess, Module, Nvptx, Opcode, Ordering, RmwOp, Type, TypeKind, Value,
+};
 use passes::Route;
 
 use crate::{Api, add_attribute, always_inline, barriers::TILE_PRODUCT, optimize, reports::CLAIM, rust_name};
@@ -19,8 +21,11 @@ pub fn remove_black_boxes(module: &Module<'_>, _: &Route) -> Result<()> {
     for call in calls.filter(|call| is_black_box(call.callee()) && call.ty().is_void()).collect::<Vec<_>>() {
         let is_part = |user: &Value<'_>| user.is(Opcode::GetElementPtr);
         let variables = call.arguments().filter(|argument| argument.is(Opcode::Alloca)).collect();
-        let users = analysis::closure(variables, |address| address.users().filter(is_part)).into_iter().flat_map(Value::users);
-        users.filter(|user| user.is(Opcode::Load) || user.is(Opcode::Store)).for_each(|access| access.set_volatile(true));
+        let users =
+            analysis::closure(variables, |address| address.users().filter(is_part)).into_iter().flat_map(Value::users);
+        users
+            .filter(|user| user.is(Opcode::Load) || user.is(Opcode::Store))
+            .for_each(|access| access.set_volatile(true));
         call.erase();
     }
     Ok(())
@@ -43,7 +48,8 @@ pub fn lower(module: &Module<'_>, api: Api) -> Result<()> {
                 return Err(Error::unsupported(format!("`{caller}` uses `{what}` in the form for {api:?}"))
                     .with_help("put it in a branch on `target::api()`, and give the other branch plain code"));
             } else if let Some(text) = text {
-                assemble(call, text, function.memory_access() == MemoryAccess::None).map_err(|error| error.in_function(caller))?;
+                assemble(call, text, function.memory_access() == MemoryAccess::None)
+                    .map_err(|error| error.in_function(caller))?;
             }
         }
     }
@@ -57,7 +63,13 @@ fn claim(call: Value<'_>, api: Api) -> Result<()> {
         call.set_operand(0, builder.cast(Opcode::AddrSpaceCast, count, call.context().pointer(Nvptx::GLOBAL)));
         return assemble(call, "atom.relaxed.gpu.global.inc.u32 %0, [%1], 0xfffffffe;", false);
     }
-    call.replace_and_erase(builder.atomic_rmw(RmwOp::Add, count, call.ty().const_int(1), Ordering::Monotonic, "device"));
+    call.replace_and_erase(builder.atomic_rmw(
+        RmwOp::Add,
+        count,
+        call.ty().const_int(1),
+        Ordering::Monotonic,
+        "device",
+    ));
     Ok(())
 }
 
@@ -69,8 +81,9 @@ fn register(ty: Type<'_>) -> Result<&'static str> {
         (_, Some(32)) => "r",
         (TypeKind::Pointer, _) | (_, Some(64)) => "l",
         _ => {
-            return Err(Error::unsupported("`ptx!` has an operand that fits no register")
-                .with_help("use numbers of 16 to 64 bits and pointers, and for several results an array of `u32` or `u64`"));
+            return Err(Error::unsupported("`ptx!` has an operand that fits no register").with_help(
+                "use numbers of 16 to 64 bits and pointers, and for several results an array of `u32` or `u64`",
+            ));
         }
     })
 }
@@ -80,7 +93,9 @@ fn in_llvm_spelling(text: &str) -> String {
     let text = text.replace('$', "$$").replace("%%", "%");
     let mut pieces = text.split('%');
     let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |all, piece| all + if piece.starts_with(|at: char| at.is_ascii_digit()) { "$" } else { "%" } + piece)
+    pieces.fold(first, |all, piece| {
+        all + if piece.starts_with(|at: char| at.is_ascii_digit()) { "$" } else { "%" } + piece
+    })
 }
 
 fn assemble(call: Value<'_>, text: &str, is_pure: bool) -> Result<()> {
@@ -102,7 +117,8 @@ fn assemble(call: Value<'_>, text: &str, is_pure: bool) -> Result<()> {
     };
     let (text, constraints) = (in_llvm_spelling(text), constraints.join(","));
     let signature = result.function(&arguments.iter().map(|argument| argument.ty()).collect::<Vec<_>>(), false);
-    let assembly = InlineAssembly { text: text.as_bytes(), constraints: constraints.as_bytes(), has_side_effects: !is_pure };
+    let assembly =
+        InlineAssembly { text: text.as_bytes(), constraints: constraints.as_bytes(), has_side_effects: !is_pure };
     let builder = Builder::before(call);
     let new = builder.call_indirect(signature, assembly.callee(signature), &arguments);
     if !is_pure {

@@ -64,7 +64,10 @@ const FOR_OPENCL: Passes<Rust> = &[
 
 const FINISH: Passes<Rust> = &[
     ("shared-memory", Shared(refusals::check_shared_memory)),
-    ("panics", Own(|module, rust| reports::stop_threads(module, &rust.route, &rust.program, rust.api.get(), &rust.findings))),
+    (
+        "panics",
+        Own(|module, rust| reports::stop_threads(module, &rust.route, &rust.program, rust.api.get(), &rust.findings)),
+    ),
     ("features", Own(|module, rust| features::record(module, &rust.program, &mut rust.entries.borrow_mut()))),
     ("reports", Own(|module, rust| reports::pass_buffer(module, &rust.program))),
     ("instructions", Own(|module, rust| native::lower(module, rust.api.get()))),
@@ -170,7 +173,10 @@ pub fn compile(
     }
     let barriers::Findings { warnings, loose_matrices, .. } = rust.findings.into_inner();
     let (kernels, texts) = (rust.entries.into_inner(), rust.texts.into_inner().into_list());
-    Ok((Compiled { abi: program.abi, modules, kernels, texts, warnings: warnings.into_iter().collect() }, loose_matrices))
+    Ok((
+        Compiled { abi: program.abi, modules, kernels, texts, warnings: warnings.into_iter().collect() },
+        loose_matrices,
+    ))
 }
 
 /// PoCL cannot load a kernel that leaves the reading of a position, or the use of a variable, to another function.

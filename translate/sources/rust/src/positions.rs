@@ -36,10 +36,17 @@ fn register<'c>(module: &Module<'c>, name: &str, axis: &str) -> Function<'c> {
 /// A function may serve kernels of several shapes, so each kernel gets its own copy of the reads.
 fn inline_readers(module: &Module<'_>) -> Result<()> {
     let is_free = |function: Function<'_>| !function.has_attribute(Place::Function, "noinline");
-    let sized = SIZED.iter().filter_map(|row| module.function(row.0)).flat_map(Function::calls).filter_map(|at| at.parent_function());
+    let sized = SIZED
+        .iter()
+        .filter_map(|row| module.function(row.0))
+        .flat_map(Function::calls)
+        .filter_map(|at| at.parent_function());
     let registers = ["tid", "ntid"].into_iter().flat_map(|name| AXES.map(|axis| register(module, name, axis)));
     let readers = with_callers(sized.chain(registers), is_free);
-    readers.into_iter().filter(|at| is_free(*at) && !at.is_declaration() && !is_ptx_kernel(*at)).for_each(always_inline);
+    readers
+        .into_iter()
+        .filter(|at| is_free(*at) && !at.is_declaration() && !is_ptx_kernel(*at))
+        .for_each(always_inline);
     optimize(module, "globaldce,always-inline")
 }
 
@@ -110,7 +117,11 @@ pub fn add_narrow_kernels(module: &Module<'_>, program: &Program) -> Result<()> 
 fn add_narrow_kernel<'c>(module: &Module<'c>, kernel: &Kernel, general: Function<'c>) {
     let (context, wide) = (module.context(), general.signature().parameters());
     let mut types = wide.clone();
-    types.iter_mut().zip(&kernel.words).filter(|(_, word)| **word == Word::Size).for_each(|(ty, _)| *ty = context.int(32));
+    types
+        .iter_mut()
+        .zip(&kernel.words)
+        .filter(|(_, word)| **word == Word::Size)
+        .for_each(|(ty, _)| *ty = context.int(32));
     let narrow = module.add_function(kernel.entry.narrow_name(), context.void().function(&types, false));
     narrow.set_calling_convention(CallingConvention::PTX_KERNEL);
     general.attributes(Place::Function).into_iter().for_each(|at| narrow.add_attribute(Place::Function, at));

@@ -56,11 +56,15 @@ pub fn free_small_arrays(module: &Module<'_>, _: &Route) -> Result<()> {
 fn free_in<'c>(module: &Module<'c>, function: Function<'c>) {
     let nest = LoopNest::of(function);
     for (index, header) in nest.blocks.iter().enumerate().skip(1).filter(|(index, _)| nest.is_header[*index]) {
-        let sizes = header.phis().filter_map(array_under).map(|array| module.layout().alloc_size(array.allocated_type()));
+        let sizes =
+            header.phis().filter_map(array_under).map(|array| module.layout().alloc_size(array.allocated_type()));
         let Some(bytes) = sizes.max().filter(|bytes| *bytes <= LARGEST_ARRAY) else { continue };
-        let instructions = nest.blocks_in(nest.owner[index]).into_iter().flat_map(|block| nest.blocks[block].instructions());
+        let instructions =
+            nest.blocks_in(nest.owner[index]).into_iter().flat_map(|block| nest.blocks[block].instructions());
         let latches = latches(&nest, nest.owner[index]);
-        if instructions.count() as u64 * bytes.div_ceil(4) <= MOST_GROWTH && latches.iter().all(|at| at.metadata("llvm.loop").is_none()) {
+        if instructions.count() as u64 * bytes.div_ceil(4) <= MOST_GROWTH
+            && latches.iter().all(|at| at.metadata("llvm.loop").is_none())
+        {
             advise(&latches, &[module.context().md_string(WHOLLY)]);
         }
     }

@@ -61,6 +61,7 @@ impl Target for OpenCl {
         ("recursion", Shared(calls::remove_recursion)),
         ("allocas", Shared(memory::bound_allocas)),
         ("traps", Shared(control_flow::return_from_traps)),
+        ("reducible-loops", Own(|module, target| target.if_core(module, core_profile::make_loops_reducible))),
         // Pointers.
         ("flat-intrinsics", Shared(operations::lower_flat_intrinsics)),
         ("dynamic-shared-memory", Shared(from_nvptx::pass_dynamic_shared_memory)),

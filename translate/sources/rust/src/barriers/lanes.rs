@@ -68,7 +68,8 @@ fn drops_lane(instruction: Value<'_>) -> bool {
     if !instruction.is(ICmp) {
         return matches!(instruction.opcode(), Some(LShr | And)) && lane_bits(instruction, DEEPEST) == Some(0);
     }
-    let (Some(bits), Some(number)) = (lane_bits(instruction.operand(0), DEEPEST), instruction.operand(1).as_u64()) else {
+    let (Some(bits), Some(number)) = (lane_bits(instruction.operand(0), DEEPEST), instruction.operand(1).as_u64())
+    else {
         return false;
     };
     // The comparison is decided by the bits above the highest that varies.
@@ -86,13 +87,17 @@ fn lane_bits(value: Value<'_>, depth: u32) -> Option<u64> {
     match register(value) {
         Some("tid.x") => return Some(LANES - 1),
         Some(name) => return name.contains("id.").then_some(0),
-        None if value.kind() == ValueKind::Argument => return value.parent_function().filter(|at| is_ptx_kernel(*at)).map(|_| 0),
+        None if value.kind() == ValueKind::Argument => {
+            return value.parent_function().filter(|at| is_ptx_kernel(*at)).map(|_| 0);
+        }
         None if value.is_constant() => return value.as_u64().map(|_| 0),
         None => {}
     }
     let (opcode, depth) = (value.opcode()?, depth.checked_sub(1)?);
     let (bits, number) = (|side| lane_bits(value.operand(side), depth), || value.operand(1).as_u64());
-    let sum = |first, rest| bits(rest).filter(|rest| *rest < LANES && bits(first) == Some(0) && is_multiple(value.operand(first), depth));
+    let sum = |first, rest| {
+        bits(rest).filter(|rest| *rest < LANES && bits(first) == Some(0) && is_multiple(value.operand(first), depth))
+    };
     let varying = match opcode {
         ZExt | Trunc | Freeze => bits(0)?,
         Shl => bits(0)?.checked_shl(number()?.try_into().ok()?)?,

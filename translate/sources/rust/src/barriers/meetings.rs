@@ -8,9 +8,7 @@ use llvm::{Block, Builder, Function, Module, Opcode, Place, Value};
 use passes::{Route, threads::DIVERGENT};
 use rustc_hash::FxHashSet;
 
-use super::{
-    PRESENT_LANES, is_barrier, is_matrix_operation, is_sync_point, is_warp_operation, lanes, parting, votes,
-};
+use super::{PRESENT_LANES, is_barrier, is_matrix_operation, is_sync_point, is_warp_operation, lanes, parting, votes};
 use crate::{Api, entries::Program, is_ptx_kernel};
 
 const SKIPPED_SYNC_POINT: &str = "a thread's position decides whether it skips a barrier or a warp operation and goes on \
@@ -36,7 +34,8 @@ pub fn resolve_present_lanes(module: &Module<'_>, _: &Route) -> Result<()> {
     let all = context.const_i32(u32::MAX);
     for call in calls {
         let is_whole = is_ptx_kernel(call.block().function()) && warps.is_uniform(call.block());
-        let ask = || Builder::before(call).intrinsic("llvm.nvvm.vote.ballot.sync", &[], &[all, context.const_bool(true)]);
+        let ask =
+            || Builder::before(call).intrinsic("llvm.nvvm.vote.ballot.sync", &[], &[all, context.const_bool(true)]);
         call.replace_and_erase(if is_whole { all } else { ask() });
     }
     Ok(())
@@ -59,7 +58,8 @@ pub struct Meetings<'c>(Vec<(Function<'c>, Unit)>);
 impl<'c> Meetings<'c> {
     /// Only kernels have sync points, and a panic does not return yet.
     pub fn of(module: &Module<'c>, program: &Program, findings: &mut Findings) -> Self {
-        let (blocks, warps) = (Uniformity::of(module, &lanes::within_block), Uniformity::of(module, &lanes::within_warp));
+        let (blocks, warps) =
+            (Uniformity::of(module, &lanes::within_block), Uniformity::of(module, &lanes::within_warp));
         let mut units = Vec::new();
         for kernel in &program.kernels {
             for function in kernel.entry_points(module).filter(|at| at.instructions().any(is_sync_point)) {
@@ -87,12 +87,19 @@ impl<'c> Meetings<'c> {
 
     /// Keeps a panic from leaving other threads waiting. `finishes` are the returns that no panic leads to. If this gives
     /// true, it has left variables for `sroa`.
-    pub fn settle(self, module: &Module<'c>, finishes: &FxHashSet<Value<'c>>, api: Api, findings: &mut Findings) -> bool {
+    pub fn settle(
+        self,
+        module: &Module<'c>,
+        finishes: &FxHashSet<Value<'c>>,
+        api: Api,
+        findings: &mut Findings,
+    ) -> bool {
         let has = |kernel: Function<'c>, is_kind| kernel.instructions().filter_map(Value::called_function).any(is_kind);
         findings.suits_sub_groups = self.0.iter().any(|(kernel, _)| has(*kernel, is_warp_operation as fn(_) -> _));
         let mut has_variables = false;
         for (kernel, unit) in self.0 {
-            let stops: Vec<_> = kernel.instructions().filter(|at| at.is(Opcode::Ret) && !finishes.contains(at)).collect();
+            let stops: Vec<_> =
+                kernel.instructions().filter(|at| at.is(Opcode::Ret) && !finishes.contains(at)).collect();
             findings.suits_sub_groups &= match unit {
                 Unit::Block => true,
                 Unit::Warp => stops.is_empty() || !has(kernel, is_barrier),
@@ -127,7 +134,8 @@ fn may_wait_in_vain(kernel: Function<'_>) -> bool {
         later.any(|block| block.instructions().any(is_sync_point))
     };
     let names_all_lanes = |call: Value<'_>| {
-        call.called_function().is_some_and(is_warp_operation) && call.arguments().next().and_then(Value::as_u32) == Some(u32::MAX)
+        call.called_function().is_some_and(is_warp_operation)
+            && call.arguments().next().and_then(Value::as_u32) == Some(u32::MAX)
     };
     // What lanes have exchanged is most often the same in each.
     skips(|at| at.called_function().is_some_and(is_barrier), |at| at.called_function().is_some_and(is_barrier))

@@ -25,7 +25,9 @@ pub fn allow<'c>(module: &Module<'c>, kernel: Function<'c>, stops: &[Value<'c>])
         return;
     }
     let flag = *add_variable(module, "has_panicked", word.undef(), Nvptx::SHARED);
-    let set = |builder: &Builder<'c>, value| builder.store(word.const_int(value), flag, 4).set_atomic(Ordering::Monotonic, "block");
+    let set = |builder: &Builder<'c>, value| {
+        builder.store(word.const_int(value), flag, 4).set_atomic(Ordering::Monotonic, "block")
+    };
     stops.iter().for_each(|stop| set(&Builder::before(*stop), 1));
     let start = Builder::before(set_variables_apart(kernel).instructions().next().expect("a block has a terminator"));
     set(&start, 0);

@@ -56,7 +56,8 @@ impl<'c> Ballot<'c> {
         if api != Api::Vulkan {
             return Self::Barrier;
         }
-        let flags = *module.global(NAME).unwrap_or_else(|| add_variable(module, NAME, word.array(2).zero(), Nvptx::SHARED));
+        let flags =
+            *module.global(NAME).unwrap_or_else(|| add_variable(module, NAME, word.array(2).zero(), Nvptx::SHARED));
         Self::Flags { flags, turn: zeroed_variable(kernel, word) }
     }
 

@@ -8,7 +8,8 @@ use llvm::{Builder, Function, Global, Linkage, Module, Opcode, Place};
 use passes::Route;
 
 use crate::{
-    add_attribute, always_inline, barriers, is_ptx_kernel, optimize, parse, positions::SIZED, reports, rust_name, stack, unrolling,
+    add_attribute, always_inline, barriers, is_ptx_kernel, optimize, parse, positions::SIZED, reports, rust_name,
+    stack, unrolling,
 };
 
 const OUT_OF_BOUNDS: &str = "__kernels_out_of_bounds";
@@ -33,7 +34,10 @@ const EXACT: [(&str, &str); 7] = [
 /// Leaves only what a kernel or a later pass can reach.
 pub fn drop_unreachable(module: &Module<'_>) -> Result<()> {
     module.strip_debug_info();
-    ["llvm.used", "llvm.compiler.used"].into_iter().filter_map(|name| module.global(name)).for_each(|list| list.erase());
+    ["llvm.used", "llvm.compiler.used"]
+        .into_iter()
+        .filter_map(|name| module.global(name))
+        .for_each(|list| list.erase());
     internalise(module, |function| function.name() == OUT_OF_BOUNDS);
     optimize(module, "globaldce")
 }

@@ -14,6 +14,8 @@ pub enum Formatter {
     Primitive { tag: Tag, bytes: u32, form: Form },
     /// Takes a string's address and length, from this argument on.
     Text { first: usize, form: Form },
+    /// Takes the address of those two.
+    TextReference(Form),
     /// Takes the address of a `fmt::Arguments`.
     Arguments,
     /// Takes its two words, last.
@@ -48,7 +50,9 @@ impl Formatter {
     pub fn of(function: Function<'_>) -> Option<Self> {
         let name = function.name().contains("fmt").then(|| rust_name(*function))?;
         match &*name {
-            "core::fmt::Formatter::pad" | "<core::fmt::Formatter>::pad" => return Some(Self::Text { first: 1, form: Form::Display }),
+            "core::fmt::Formatter::pad" | "<core::fmt::Formatter>::pad" => {
+                return Some(Self::Text { first: 1, form: Form::Display });
+            }
             "core::fmt::write" => return Some(Self::Write),
             _ => {}
         }
@@ -61,6 +65,7 @@ impl Formatter {
         let form = FORMS.iter().find(|row| Some(row.0) == style.strip_prefix("core::fmt::"))?.1;
         match ty {
             "str" => Some(Self::Text { first: 0, form }),
+            "&str" => Some(Self::TextReference(form)),
             "core::fmt::Arguments" => Some(Self::Arguments),
             _ => primitive(ty).map(|(tag, bytes)| Self::Primitive { tag, bytes, form }),
         }
@@ -71,7 +76,8 @@ impl Formatter {
 pub fn simplify_but_formatters(module: &Module<'_>, _: &Route) -> Result<()> {
     optimize(module, "globaldce")?;
     let is_needed = module.function(RECORD_FORMATTED).is_some();
-    let kept: Vec<_> = module.definitions().filter(|function| is_needed && Formatter::of(*function).is_some()).collect();
+    let kept: Vec<_> =
+        module.definitions().filter(|function| is_needed && Formatter::of(*function).is_some()).collect();
     for function in &kept {
         function.set_linkage(Linkage::External);
         function.remove_attribute(Place::Function, "alwaysinline");

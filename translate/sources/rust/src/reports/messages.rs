@@ -93,29 +93,39 @@ impl<'c> Message<'_, 'c> {
             Some(Formatter::Primitive { tag, bytes, form }) => {
                 let start = Address::of(self.module, *arguments.first()?);
                 let part = |index: u32| self.load(start.plus(8 * index as usize), context.int(8 * bytes.min(8)));
-                let numbers = (0..bytes.div_ceil(8)).map(|index| self.builder.resize(part(index), word, false)).collect();
+                let numbers =
+                    (0..bytes.div_ceil(8)).map(|index| self.builder.resize(part(index), word, false)).collect();
                 self.add_value(tag.with(bytes), numbers, style, form)
             }
             Some(Formatter::Text { first, form }) => {
-                let parts = arguments.get(first..first + 2).filter(|parts| parts[1].ty() == word)?;
-                let lookup = self.module.import(TEXT, context.int(32).function(&[parts[0].ty(), word], false));
-                let start = Address::of(self.module, parts[0]);
-                match parts[1].as_u64().and_then(|len| start.string(self.module, len as usize)) {
-                    Some(text) if style == Style::USUAL && form == Form::Display => self.literal(&text),
-                    _ => {
-                        let number = self.builder.resize(self.builder.call(lookup, parts), word, false);
-                        self.add_value(Tag::Text.with(4), vec![number], style, form)?;
-                    }
-                }
-                Some(())
+                self.text(*arguments.get(first)?, *arguments.get(first + 1)?, style, form)
+            }
+            Some(Formatter::TextReference(form)) => {
+                let start = Address::of(self.module, *arguments.first()?);
+                self.text(self.load(start, arguments[0].ty()), self.load(start.plus(8), word), style, form)
             }
             Some(Formatter::Arguments) => {
                 let (start, ty) = (Address::of(self.module, *arguments.first()?), arguments[0].ty());
                 self.arguments(self.known(start, ty)?, self.known(start.plus(8), ty)?, depth)
             }
-            Some(Formatter::Write) => arguments.last_chunk().and_then(|&[template, array]| self.arguments(template, array, depth)),
+            Some(Formatter::Write) => {
+                arguments.last_chunk().and_then(|&[template, array]| self.arguments(template, array, depth))
+            }
             None => self.forward(formatter, arguments, style, depth),
         }
+    }
+
+    fn text(&mut self, start: Value<'c>, len: Value<'c>, style: Style, form: Form) -> Option<()> {
+        let (context, word) = (self.module.context(), self.module.context().int(64));
+        (start.ty().is_pointer() && len.ty() == word).then_some(())?;
+        let constant = len.as_u64().and_then(|len| Address::of(self.module, start).string(self.module, len as usize));
+        if let Some(text) = constant.filter(|_| style == Style::USUAL && form == Form::Display) {
+            self.literal(&text);
+            return Some(());
+        }
+        let lookup = self.module.import(TEXT, context.int(32).function(&[start.ty(), word], false));
+        let number = self.builder.resize(self.builder.call(lookup, &[start, len]), word, false);
+        self.add_value(Tag::Text.with(4), vec![number], style, form)
     }
 
     fn add_value(&mut self, event: u32, numbers: Vec<Value<'c>>, style: Style, form: Form) -> Option<()> {
@@ -132,7 +142,9 @@ impl<'c> Message<'_, 'c> {
         let mut values: FxHashMap<_, _> = formatter.parameters().zip(arguments.iter().copied()).collect();
         for instruction in formatter.entry()?.instructions() {
             // What comes from the `fmt::Formatter` is never looked at.
-            let own = |value: Value<'c>| values.get(&value).copied().unwrap_or(if value.is_constant() { value } else { value.ty().poison() });
+            let own = |value: Value<'c>| {
+                values.get(&value).copied().unwrap_or(if value.is_constant() { value } else { value.ty().poison() })
+            };
             let value = match instruction.opcode()? {
                 Opcode::GetElementPtr | Opcode::Load if own(instruction.operand(0)).is_undefined() => continue,
                 Opcode::GetElementPtr => {
@@ -173,7 +185,8 @@ impl<'c> Message<'_, 'c> {
         for earlier in std::iter::successors(before(&self.call), before).take(FARTHEST_STORE) {
             if earlier.is(Opcode::Store) {
                 let (value, place) = (earlier.operand(0), Address::of(self.module, earlier.operand(1)));
-                let is_apart = place.offset + size(value.ty()) <= address.offset || address.offset + size(ty) <= place.offset;
+                let is_apart =
+                    place.offset + size(value.ty()) <= address.offset || address.offset + size(ty) <= place.offset;
                 match place.base.is(Opcode::Alloca) {
                     true if place.base != address.base || is_apart => {}
                     _ => return Some(value).filter(|value| place == address && value.ty() == ty),
@@ -187,5 +200,6 @@ impl<'c> Message<'_, 'c> {
 }
 
 fn is_hint(intrinsic: &str) -> bool {
-    matches!(intrinsic, "llvm.assume" | "llvm.experimental.noalias.scope.decl") || intrinsic.starts_with("llvm.lifetime.")
+    matches!(intrinsic, "llvm.assume" | "llvm.experimental.noalias.scope.decl")
+        || intrinsic.starts_with("llvm.lifetime.")
 }

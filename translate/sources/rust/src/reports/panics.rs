@@ -19,7 +19,13 @@ use crate::{
 
 const HEADER_BYTES: u64 = size_of::<kernels_device::report::Header>() as u64;
 
-pub fn stop_threads(module: &Module<'_>, route: &Route, program: &Program, api: Api, findings: &RefCell<Findings>) -> Result<()> {
+pub fn stop_threads(
+    module: &Module<'_>,
+    route: &Route,
+    program: &Program,
+    api: Api,
+    findings: &RefCell<Findings>,
+) -> Result<()> {
     let abort = module.function(ABORT).ok_or_else(|| Error::invalid("kernels-device is incomplete"))?;
     let calls = |name| module.function(name).into_iter().flat_map(Function::calls);
     // `loop {}` is the `no_std` way to give up, so it is reported like an abort.
@@ -62,7 +68,9 @@ pub fn merge_records(module: &Module<'_>, program: &Program) -> Result<()> {
     optimize(module, "function(instcombine<no-verify-fixpoint>,simplifycfg)")?;
     // The host has zeroed the header.
     for claim in module.function(CLAIM).into_iter().flat_map(Function::calls) {
-        let is_field = |at: &Value<'_>| at.is(Opcode::GetElementPtr) && at.operand(1).as_u64().is_some_and(|offset| offset < HEADER_BYTES);
+        let is_field = |at: &Value<'_>| {
+            at.is(Opcode::GetElementPtr) && at.operand(1).as_u64().is_some_and(|offset| offset < HEADER_BYTES)
+        };
         let stores = claim.operand(0).users().filter(is_field).flat_map(Value::users).filter(|at| at.is(Opcode::Store));
         stores.filter(|store| store.operand(0).is_zero()).collect::<Vec<_>>().into_iter().for_each(Value::erase);
     }

@@ -10,7 +10,10 @@ use crate::constants::Address;
 pub enum Piece {
     Literal(String),
     /// The style's form is `Display`, or one of the two for hexadecimal `Debug`. The argument's formatter says the rest.
-    Placeholder { argument: usize, style: Style },
+    Placeholder {
+        argument: usize,
+        style: Style,
+    },
 }
 
 const LONG_LITERAL: u64 = 0x80;
@@ -42,7 +45,13 @@ impl Reader<'_, '_> {
         if let Some(flags) = flags {
             let has = |bit: u32| flags >> bit & 1 == 1;
             style = Style {
-                form: if has(25) { Form::DebugLowerHex } else if has(26) { Form::DebugUpperHex } else { Form::Display },
+                form: if has(25) {
+                    Form::DebugLowerHex
+                } else if has(26) {
+                    Form::DebugUpperHex
+                } else {
+                    Form::Display
+                },
                 fill: char::from_u32(flags as u32 & 0x1f_ffff)?,
                 align: [Align::Left, Align::Right, Align::Centre, Align::Usual][flags as usize >> 29 & 3],
                 plus: has(21),

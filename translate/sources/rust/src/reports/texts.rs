@@ -44,7 +44,11 @@ fn string<'c>(module: &Module<'c>, arguments: &[Value<'c>]) -> Option<Text> {
 fn location<'c>(module: &Module<'c>, arguments: &[Value<'c>]) -> Option<Text> {
     let at = Address::of(module, arguments[0]);
     let file = Address::of(module, at.pointer(module)?).string(module, at.plus(8).number(module, 8)? as usize)?;
-    Some(Text::Place { file, line: at.plus(16).number(module, 4)? as u32, column: at.plus(20).number(module, 4)? as u32 })
+    Some(Text::Place {
+        file,
+        line: at.plus(16).number(module, 4)? as u32,
+        column: at.plus(20).number(module, 4)? as u32,
+    })
 }
 
 /// A `#[track_caller]` function is given its place by each caller.
@@ -53,7 +57,8 @@ pub(super) fn inline_for_places(module: &Module<'_>) -> Result<()> {
         let calls = module.function(PLACE).into_iter().flat_map(Function::calls);
         let given = calls.map(|call| call.operand(0)).filter(|place| place.kind() == ValueKind::Argument);
         let is_new = |at: &Function<'_>| at.linkage().is_local() && !at.has_attribute(Place::Function, "alwaysinline");
-        let functions: Vec<_> = given.filter_map(Value::parent_function).filter(|at| !is_ptx_kernel(*at) && is_new(at)).collect();
+        let functions: Vec<_> =
+            given.filter_map(Value::parent_function).filter(|at| !is_ptx_kernel(*at) && is_new(at)).collect();
         if functions.is_empty() {
             break;
         }
@@ -105,13 +110,16 @@ impl<'c> Choice<'c> {
         // The other value must be a constant, or be chosen in the same way.
         let along = |way: usize, value: Value<'c>| match value.opcode().filter(|_| !value.is_constant()) {
             None => value.is_constant().then_some(value),
-            Some(Opcode::Select) if fork.is(Opcode::Select) && value.operand(0) == fork.operand(0) => Some(value.operand(way)),
+            Some(Opcode::Select) if fork.is(Opcode::Select) && value.operand(0) == fork.operand(0) => {
+                Some(value.operand(way))
+            }
             Some(Opcode::Phi) if fork.is(Opcode::Phi) && value.block() == fork.block() => {
                 value.incoming().find(|(_, from)| *from == fork.incoming_block(way)).map(|(incoming, _)| incoming)
             }
             Some(_) => None,
         };
-        let follow = |way| Self::of(module, read, values.iter().map(|at| along(way, *at)).collect::<Option<_>>()?, depth - 1);
+        let follow =
+            |way| Self::of(module, read, values.iter().map(|at| along(way, *at)).collect::<Option<_>>()?, depth - 1);
         Some(Self::Among(fork, ways.map(follow).collect::<Option<_>>()?))
     }
 
@@ -120,7 +128,8 @@ impl<'c> Choice<'c> {
             Self::Known(text) => return module.context().const_i32(texts.number(text)),
             Self::Among(fork, ways) => (fork, ways),
         };
-        let (numbers, builder): (Vec<_>, _) = (ways.into_iter().map(|way| way.build(module, texts)).collect(), Builder::before(fork));
+        let (numbers, builder): (Vec<_>, _) =
+            (ways.into_iter().map(|way| way.build(module, texts)).collect(), Builder::before(fork));
         if fork.is(Opcode::Select) {
             return builder.select(fork.operand(0), numbers[0], numbers[1]);
         }

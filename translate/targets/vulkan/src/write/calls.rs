@@ -153,7 +153,7 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
     fn sub_group_operation(&mut self, call: Value<'c>, op: Op, mut arguments: Words) -> Result<Id> {
         let capability = match op {
             Op::GroupNonUniformBallot => Capability::GroupNonUniformBallot,
-            Op::GroupNonUniformShuffle => Capability::GroupNonUniformShuffle,
+            Op::GroupNonUniformShuffle | Op::GroupNonUniformShuffleXor => Capability::GroupNonUniformShuffle,
             _ if arguments.len() == 4 && call.operand(1).as_u32() == Some(GroupOperation::ClusteredReduce as u32) => {
                 arguments[1] = GroupOperation::ClusteredReduce as u32;
                 Capability::GroupNonUniformClustered
