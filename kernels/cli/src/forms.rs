@@ -43,7 +43,7 @@ impl Output {
             Form { api: Api::OpenCl, architecture: 0, has_halves: false, has_matrices: false, has_clock: false };
         match self {
             Self::Ptx(architecture) => {
-                let architecture = architecture.number().into();
+                let architecture = architecture.number();
                 Form { api: Api::Cuda, architecture, has_halves: true, has_matrices: true, has_clock: true }
             }
             Self::OpenCl => Form { has_halves: true, ..plain },

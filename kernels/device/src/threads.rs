@@ -114,6 +114,7 @@ pub mod block {
 }
 
 /// All the threads of a launch.
+#[allow(clippy::redundant_closure, reason = "on a device the functions are `extern \"C\"`, which is not `Fn`")]
 pub mod grid {
     use super::{Xyz, runtime, warp};
 

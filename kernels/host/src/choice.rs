@@ -8,7 +8,8 @@ use crate::{
     apis::{cuda, opencl, vulkan},
 };
 
-const NONE_FOUND: &str = "found no CUDA device, and no OpenCL device that takes SPIR-V, and none for Vulkan 1.3; `cargo kernels doctor` says what to install";
+const NONE_FOUND: &str = "found no CUDA device, and no OpenCL device that takes SPIR-V, and none for Vulkan 1.3; \
+    `cargo kernels doctor` says what to install";
 
 /// A device, and why it cannot run some kernels. It can if there is no obstacle.
 pub struct Verdict {

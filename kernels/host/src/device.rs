@@ -1,4 +1,8 @@
-use std::{env, fmt, rc::Rc};
+use std::{
+    cell::{Cell, OnceCell},
+    env, fmt,
+    rc::Rc,
+};
 
 use kernels_device::Plain;
 
@@ -55,11 +59,30 @@ fn wanted_by_user() -> String {
 
 /// An open device. Clones share it.
 #[derive(Clone)]
-pub struct Device {
-    pub(crate) driver: Rc<dyn Driver>,
-    /// Of the calls that wait for their work. It is idle between them.
-    pub(crate) blocking: Rc<Schedule>,
-    info: Rc<DeviceInfo>,
+pub struct Device(Rc<Choice>);
+
+struct Choice {
+    first: Opened,
+    /// What the user asked for, while the choice was made without a bundle and nothing is on the device.
+    provisional: Cell<Option<String>>,
+    replacement: OnceCell<Opened>,
+}
+
+struct Opened {
+    driver: Rc<dyn Driver>,
+    blocking: Rc<Schedule>,
+    info: DeviceInfo,
+}
+
+impl Opened {
+    fn new(info: &DeviceInfo) -> Result<Self> {
+        let driver = match info.api {
+            Api::Cuda => cuda::open(info.index)?,
+            Api::OpenCl => opencl::open(info.index)?,
+            Api::Vulkan => vulkan::open(info.index)?,
+        };
+        Ok(Self { blocking: Schedule::blocking(driver.clone(), info.api), driver, info: info.clone() })
+    }
 }
 
 impl Device {
@@ -71,31 +94,58 @@ impl Device {
     }
 
     /// The first of [`devices`], or the one that the variable `KERNELS_DEVICE` asks for, as in [`Self::find`].
+    ///
+    /// If its first use is to load a bundle that it cannot run, it becomes the best device that can.
     pub fn best() -> Result<Self> {
         Self::find(&wanted_by_user())
     }
 
     /// The first of [`devices`] that is a `gpu` or a `cpu`, or whose description has this text: `vulkan`, `opencl:1`.
     pub fn find(wanted: &str) -> Result<Self> {
-        Self::open(&find(&Needs::usual(), wanted, Verdict::can_run_some_bundle)?)
+        let device = Self::open(&find(&Needs::usual(), wanted, Verdict::can_run_some_bundle)?)?;
+        device.0.provisional.set(Some(wanted.to_owned()));
+        Ok(device)
     }
 
     pub fn open(info: &DeviceInfo) -> Result<Self> {
-        let driver = match info.api {
-            Api::Cuda => cuda::open(info.index)?,
-            Api::OpenCl => opencl::open(info.index)?,
-            Api::Vulkan => vulkan::open(info.index)?,
-        };
-        Ok(Self { blocking: Schedule::blocking(driver.clone(), info.api), driver, info: Rc::new(info.clone()) })
+        let first = Opened::new(info)?;
+        Ok(Self(Rc::new(Choice { first, provisional: Cell::new(None), replacement: OnceCell::new() })))
+    }
+
+    fn opened(&self) -> &Opened {
+        self.0.replacement.get().unwrap_or(&self.0.first)
     }
 
     pub fn info(&self) -> &DeviceInfo {
-        &self.info
+        &self.opened().info
+    }
+
+    /// Whatever the driver makes ties the choice to it.
+    pub(crate) fn driver(&self) -> &Rc<dyn Driver> {
+        self.0.provisional.take();
+        &self.opened().driver
+    }
+
+    /// The schedule of the calls that wait for their work. It is idle between them.
+    pub(crate) fn blocking(&self) -> &Rc<Schedule> {
+        &self.opened().blocking
+    }
+
+    /// Turns to a device that meets these needs, if the choice is still open and there is one.
+    pub(crate) fn reconsider(&self, needs: &Needs) -> Result<()> {
+        let Some(wanted) = self.0.provisional.take() else { return Ok(()) };
+        if !self.info().abilities.obstacles_to_loading(needs).is_empty()
+            && let Ok(better) = find(needs, &wanted, Verdict::can_run)
+        {
+            let opened = Opened::new(&better)?;
+            self.0.replacement.get_or_init(|| opened);
+        }
+        Ok(())
     }
 
     /// `both` names two things that must come from one `Device`.
     pub(crate) fn check_same(&self, other: &Self, both: &str) -> Result<()> {
-        if !Rc::ptr_eq(&self.driver, &other.driver) {
+        if !Rc::ptr_eq(&self.0, &other.0) {
             return Err(Error::Usage(format!("{both} come from different `Device`s")));
         }
         Ok(())
@@ -146,12 +196,12 @@ impl Device {
     /// or reads them while such work may write.
     pub unsafe fn adopt<T: Copy + 'static>(&self, address: u64, len: usize) -> Result<Buffer<T>> {
         // SAFETY: the caller's promise.
-        Ok(Buffer::in_memory(self, unsafe { self.driver.adopt(address) }?, len))
+        Ok(Buffer::in_memory(self, unsafe { self.driver().adopt(address) }?, len))
     }
 }
 
 impl fmt::Display for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.info.fmt(f)
+        self.info().fmt(f)
     }
 }

@@ -31,12 +31,13 @@ impl Module {
     pub(crate) fn new(device: &Device, bundle: &[u8]) -> Result<Self> {
         let bundle = Bundle::parse(bundle)?;
         let needs = Needs::of(&bundle)?;
+        device.reconsider(&needs)?;
         // Some drivers end the process when a module needs what they lack.
         let obstacles = device.info().abilities.obstacles_to_loading(&needs);
         if !obstacles.is_empty() {
             return Err(Error::Bundle(format!("{device} cannot run the kernels:\n  {}", obstacles.join("\n  "))));
         }
-        let (program, entries) = (device.driver.load(&bundle, &needs)?, Entries::new(&bundle));
+        let (program, entries) = (device.driver().load(&bundle, &needs)?, Entries::new(&bundle));
         Ok(Self { loaded: Rc::new(Loaded { program, entries, texts: bundle.texts }), device: device.clone() })
     }
 
@@ -55,7 +56,7 @@ impl Module {
 
     /// Runs a kernel to its end, prints what it printed, and fails if any of its threads panicked.
     pub fn launch<P>(&self, kernel: Kernel<P>, grid: Grid, arguments: impl Arguments<P>) -> Result<()> {
-        self.launch_in(&self.device.blocking, kernel, grid, arguments)
+        self.launch_in(self.device.blocking(), kernel, grid, arguments)
     }
 
     pub(crate) fn launch_in<P>(

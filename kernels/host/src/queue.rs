@@ -24,7 +24,7 @@ pub struct Queue {
 impl Queue {
     pub(crate) fn new(device: &Device) -> Result<Self> {
         let api = device.info().api;
-        let context = device.driver.with_new_queue().map_err(failed(api, "make a queue"))?;
+        let context = device.driver().with_new_queue().map_err(failed(api, "make a queue"))?;
         Ok(Self { schedule: Schedule::new(context.into(), api, false), device: device.clone() })
     }
 

@@ -40,7 +40,7 @@ impl<T> Buffer<T> {
         let bytes = len.checked_mul(size_of::<T>()).filter(|bytes| isize::try_from(*bytes).is_ok());
         // Drivers have no empty buffers.
         let bytes = bytes.ok_or_else(|| Error::Usage(format!("no device has room for {len} elements")))?.max(1);
-        let memory = device.driver.allocate(bytes);
+        let memory = device.driver().allocate(bytes);
         Ok(Self::in_memory(device, memory.map_err(failed(device.info().api, &format!("allocate {bytes} bytes")))?, len))
     }
 

@@ -18,7 +18,7 @@ impl<T: Copy> Buffer<T> {
 
     pub(crate) fn filled(device: &Device, value: T, len: usize) -> Result<Self> {
         let buffer = Self::uninitialised(device, len)?;
-        buffer.fill_in(&device.blocking, value).map(|()| buffer)
+        buffer.fill_in(device.blocking(), value).map(|()| buffer)
     }
 
     pub fn to_vec(&self) -> Result<Vec<T>> {
@@ -38,7 +38,7 @@ impl<T: Copy> Buffer<T> {
     /// # Safety
     /// There is room for the contents.
     unsafe fn read_to(&self, values: *mut T) -> Result<()> {
-        self.device.blocking.put_after_conflicts(&[self.access(false)])?;
+        self.device.blocking().put_after_conflicts(&[self.access(false)])?;
         if self.bytes().is_empty() {
             return Ok(());
         }
@@ -49,7 +49,7 @@ impl<T: Copy> Buffer<T> {
 
     pub(super) fn write_from(&self, values: &[T]) -> Result<()> {
         self.check_len(values.len())?;
-        self.device.blocking.put_after_conflicts(&[self.access(true)])?;
+        self.device.blocking().put_after_conflicts(&[self.access(true)])?;
         if self.bytes().is_empty() {
             return Ok(());
         }

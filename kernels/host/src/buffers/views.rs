@@ -83,11 +83,11 @@ macro_rules! writable {
 
             /// Replaces the contents with those of a buffer of the same length, on the device.
             pub fn copy_from(&mut self, source: &Buffer<T>) -> Result<()> {
-                self.copy_in(&self.device.blocking, source)
+                self.copy_in(self.device.blocking(), source)
             }
 
             pub fn fill(&mut self, value: T) -> Result<()> {
-                self.fill_in(&self.device.blocking, value)
+                self.fill_in(self.device.blocking(), value)
             }
         }
 

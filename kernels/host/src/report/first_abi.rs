@@ -45,7 +45,7 @@ pub fn deliver(module: &Module, kernel: &'static str, flags: u64) -> Result<()> 
     let (device, one_thread) = (module.device(), Grid::new(1, 1));
     if flags & PRINTS != 0 {
         let (mut text, mut used) = (device.buffer(&[[0; PRINT_BYTES]])?, device.buffer(&[0])?);
-        module.submit(&device.blocking, kernels_take_text, one_thread, (&mut text, &mut used))?;
+        module.submit(device.blocking(), kernels_take_text, one_thread, (&mut text, &mut used))?;
         let used = used.to_vec()?[0] as usize;
         print!("{}", String::from_utf8_lossy(&text.to_vec()?[0][..used.min(PRINT_BYTES)]));
         if used > PRINT_BYTES {
@@ -58,7 +58,7 @@ pub fn deliver(module: &Module, kernel: &'static str, flags: u64) -> Result<()> 
     let (text, thread) = (Text { bytes: [0; 256], len: 0 }, Xyz { x: 0, y: 0, z: 0 });
     let none = Report { count: 0, thread, file: text, line: 0, column: 0, message: text, numbers: [0; 2] };
     let mut report = device.buffer(&[none])?;
-    module.submit(&device.blocking, kernels_take_panic, one_thread, (&mut report,))?;
+    module.submit(device.blocking(), kernels_take_panic, one_thread, (&mut report,))?;
     let Report { count, thread: Xyz { x, y, z }, file, line, column, message, numbers } = report.to_vec()?[0];
     if count == 0 {
         return Ok(());

@@ -13,6 +13,16 @@ pub enum Api {
     Vulkan,
 }
 
+impl std::fmt::Display for Api {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Cuda => "CUDA",
+            Self::OpenCl => "OpenCL",
+            Self::Vulkan => "Vulkan",
+        })
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Form {
     pub api: Api,

@@ -45,7 +45,7 @@ pub fn lower(module: &Module<'_>, api: Api) -> Result<()> {
             let caller = rust_name(*call.block().function());
             if is_spirv == (api == Api::Cuda) {
                 let what = text.unwrap_or(&name);
-                return Err(Error::unsupported(format!("`{caller}` uses `{what}` in the form for {api:?}"))
+                return Err(Error::unsupported(format!("`{caller}` uses `{what}` in the form for {api}"))
                     .with_help("put it in a branch on `target::api()`, and give the other branch plain code"));
             } else if let Some(text) = text {
                 assemble(call, text, function.memory_access() == MemoryAccess::None)

@@ -2,7 +2,7 @@
 
 use std::{
     cell::{Cell, RefCell},
-    collections::BTreeSet,
+    collections::{BTreeSet, hash_map::Entry::Vacant},
 };
 
 use common::{Description, Features, Result};
@@ -161,13 +161,13 @@ pub fn compile(
         let answers = form.answers_for(module);
         rust.answers.set(answers);
         rust.api.set(form.api);
-        if !optimised.contains_key(&answers) {
+        if let Vacant(slot) = optimised.entry(answers) {
             let copy = parse(context, &rust.bitcode)?;
             rust.run(&[OPTIMISE], &copy, watch)?;
-            optimised.insert(answers, copy.to_bitcode());
+            slot.insert(copy.to_bitcode());
         }
-        if !finished.contains_key(&(answers, form.api)) {
-            finished.insert((answers, form.api), rust.finish(&parse(context, &optimised[&answers])?, watch)?);
+        if let Vacant(slot) = finished.entry((answers, form.api)) {
+            slot.insert(rust.finish(&parse(context, &optimised[&answers])?, watch)?);
         }
         modules.push(finished[&(answers, form.api)].clone());
     }

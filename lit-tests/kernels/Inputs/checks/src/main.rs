@@ -1,5 +1,7 @@
 //! Checks results against the host, and prints errors for lit to check.
 
+#![allow(deprecated, reason = "it keeps to the API of the first release")]
+
 use checks::{features::*, panics::*, pointers::*};
 use kernels_device::{Plain, Xyz};
 use kernels_host::{Api, Buffer, Device, Grid, Module, Result, SharedLen};

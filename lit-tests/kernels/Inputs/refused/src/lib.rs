@@ -67,12 +67,15 @@ pub fn wide(at: usize, mut out: Output<u32>) {
 
 #[cfg(feature = "partial")]
 #[kernel]
-pub fn repeated(values: &[u32], mut out: Output<u32>) {
-    let mut value = values[grid::thread().x];
-    while warp::any(value > 1) {
-        value /= 2;
+pub fn mismatched(mut out: Output<u32>) {
+    let cell = shared![u32; 1];
+    if block::thread().x == 0 {
+        cell.set(0, 1);
+        block::sync();
     }
-    out.own().into_iter().for_each(|out| *out = value);
+    cell.set(0, 2);
+    block::sync();
+    out.own().into_iter().for_each(|out| *out = cell.get(0));
 }
 
 #[cfg(feature = "partial")]
@@ -81,4 +84,13 @@ pub fn partial(mut out: Output<u32>) {
     if let Some(partial) = out.own() {
         *partial = warp::sum(*partial);
     }
+}
+
+#[cfg(feature = "native")]
+#[kernel]
+pub fn native(mut out: Output<u32>) {
+    // SAFETY: it takes and gives 32 bits.
+    let reversed =
+        unsafe { kernels_device::target::ptx!("brev.b32 %0, %1;" as fn(u32) -> u32)(grid::thread().x as u32) };
+    out.own().into_iter().for_each(|out| *out = reversed);
 }

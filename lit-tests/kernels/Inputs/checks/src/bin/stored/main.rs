@@ -1,6 +1,8 @@
 //! Runs the bundle that its argument names, on the device for that bundle or, with a second argument, on
 //! `Device::best`.
 
+#![allow(deprecated, reason = "it is a program of the first release")]
+
 mod kernels;
 
 use std::{env, fs};
@@ -12,6 +14,7 @@ fn main() -> Result<()> {
     let device = if env::args().len() > 2 { Device::best()? } else { Device::best_for(&bundle)? };
     println!("chose {device}; exact division: {}", device.info().has_exact_division);
     let module = device.load(&bundle)?;
+    println!("loaded on {device}");
 
     let (a, b): (Vec<f32>, Vec<f32>) = (1..=4096).map(|i| (i as f32 * 0.37, (i % 97 + 3) as f32 * 1.9)).unzip();
     let mut out = device.buffer(&vec![[0.0; 2]; a.len()])?;
