@@ -37,6 +37,7 @@ fn main() -> Result<()> {
         }
     }
 
+    queue.wait()?;
     for (i, (found, expected)) in before.to_vec()?.into_iter().zip(expected).enumerate() {
         assert!((found - expected).abs() < 1e-3, "cell {i} is {found}, not {expected}");
     }

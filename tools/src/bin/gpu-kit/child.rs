@@ -18,7 +18,7 @@ impl Child {
         let (reader, writer) = io::pipe()?;
         // With a driver's cache, a second run would neither test nor time its compiler.
         command.env("CUDA_CACHE_DISABLE", "1").env("MESA_SHADER_CACHE_DISABLE", "1").env("__GL_SHADER_DISK_CACHE", "0");
-        command.env("KERNELS_DEVICE", "cuda").env("RUST_BACKTRACE", "0");
+        command.env("RUST_BACKTRACE", "0");
         command.stdin(Stdio::piped()).stdout(writer.try_clone()?).stderr(writer);
         let (process, (sender, lines)) = (command.spawn().context("it does not start")?, mpsc::channel());
         thread::spawn(move || {

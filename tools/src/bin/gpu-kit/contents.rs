@@ -10,13 +10,13 @@ use anyhow::{Context, Result};
 pub enum Kind {
     /// `kernels/SUITE/CASE/GENERATOR.EXTENSION`, beside the case's `launches` and `expected`.
     Kernel,
-    /// `programs/NAME/command`, which checks its own results.
+    /// `programs/NAME/command`, which checks its own results, and runs through each API.
     Program,
     /// `benchmarks/NAME/command`, a program that runs alone and whose output is shown.
     Benchmark,
 }
 
-/// What a kernel's file holds.
+/// What a kernel's file holds, or the form of its bundle that a program runs.
 #[derive(Clone, Copy)]
 pub enum Format {
     Ptx,
@@ -31,10 +31,19 @@ impl Format {
             _ => None,
         }
     }
+
+    /// As `KERNELS_DEVICE` names it.
+    fn api(self) -> &'static str {
+        match self {
+            Self::Ptx => "cuda",
+            Self::Vulkan => "vulkan",
+        }
+    }
 }
 
 pub struct Item {
     pub kind: Kind,
+    pub format: Format,
     pub path: PathBuf,
     /// The path within the kit.
     pub name: String,
@@ -47,13 +56,13 @@ pub fn read(path: &Path) -> Result<String> {
 }
 
 /// A program's `command` has words as for `env`: settings, a file of its folder, and arguments.
-pub fn command(folder: &Path) -> Result<Command> {
+pub fn command(Item { path: folder, format, .. }: &Item) -> Result<Command> {
     let text = read(&folder.join("command"))?;
     let mut words = text.split_whitespace();
     let settings = words.clone().map_while(|word| word.split_once('='));
     let program = words.find(|word| !word.contains('=')).context("its command names no program")?;
     let mut command = Command::new(folder.join(program));
-    command.args(words).envs(settings).current_dir(folder);
+    command.args(words).env("KERNELS_DEVICE", format.api()).envs(settings).current_dir(folder);
     Ok(command)
 }
 
@@ -69,19 +78,29 @@ fn stem(path: &Path) -> String {
 }
 
 pub fn list(kit: &Path) -> Result<Vec<Item>> {
-    let item = |kind, group, path: PathBuf| {
+    let item = |kind, format, group, path: PathBuf| {
         let name = path.strip_prefix(kit).unwrap_or(&path).display().to_string();
-        Item { kind, path, name, group }
+        Item { kind, format, path, name, group }
     };
     let mut items = Vec::new();
     for suite in entries(&kit.join("kernels"))? {
         for case in entries(&suite)? {
-            let modules = entries(&case)?.into_iter().filter(|path| Format::of(path).is_some());
-            items.extend(modules.map(|path| item(Kind::Kernel, format!("{}, {}", stem(&suite), stem(&path)), path)));
+            for path in entries(&case)? {
+                if let Some(format) = Format::of(&path) {
+                    items.push(item(Kind::Kernel, format, format!("{}, {}", stem(&suite), stem(&path)), path));
+                }
+            }
         }
     }
-    for (kind, folder) in [(Kind::Program, "programs"), (Kind::Benchmark, "benchmarks")] {
-        items.extend(entries(&kit.join(folder))?.into_iter().map(|path| item(kind, folder.into(), path)));
+    for path in entries(&kit.join("programs"))? {
+        for format in [Format::Ptx, Format::Vulkan] {
+            let mut program = item(Kind::Program, format, format!("programs, {}", format.api()), path.clone());
+            program.name += &format!("/{}", format.api());
+            items.push(program);
+        }
+    }
+    for path in entries(&kit.join("benchmarks"))? {
+        items.push(item(Kind::Benchmark, Format::Ptx, "benchmarks".into(), path));
     }
     Ok(items)
 }

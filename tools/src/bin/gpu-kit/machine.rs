@@ -29,17 +29,15 @@ impl Machine {
 
     /// Why an item cannot run here, if it cannot.
     pub fn obstacle(&self, item: &Item) -> Result<Option<String>> {
-        let format = Format::of(&item.path).filter(|_| item.kind == Kind::Kernel);
-        match (format, &self.cuda, &self.vulkan) {
-            (Some(Format::Vulkan), _, Err(_)) => Ok(Some("there is no Vulkan device".into())),
-            (Some(Format::Vulkan), _, Ok(device)) => match device.check(&fs::read(&item.path)?) {
+        match (item.format, &self.cuda, &self.vulkan) {
+            (Format::Vulkan, _, Err(_)) => Ok(Some("there is no Vulkan device".into())),
+            (Format::Ptx, Err(_), _) => Ok(Some("there is no CUDA device".into())),
+            _ if item.kind != Kind::Kernel => Ok(None),
+            (Format::Vulkan, _, Ok(device)) => match device.check(&fs::read(&item.path)?) {
                 Err(lack @ Error::Unsupported(_)) => Ok(Some(lack.to_string())),
                 outcome => Ok(outcome.map(|()| None)?),
             },
-            // The programs and the benchmarks run on CUDA too.
-            (_, Err(_), _) => Ok(Some("there is no CUDA device".into())),
-            (Some(Format::Ptx), Ok(gpu), _) => ptx_obstacle(&read(&item.path)?, gpu),
-            (None, Ok(_), _) => Ok(None),
+            (Format::Ptx, Ok(gpu), _) => ptx_obstacle(&read(&item.path)?, gpu),
         }
     }
 }

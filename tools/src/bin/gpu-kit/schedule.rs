@@ -48,7 +48,7 @@ impl Run<'_> {
             compare::check(&output, &read(&item.path.with_file_name("expected"))?)?;
             return Ok(Outcome::Passed { output });
         }
-        Ok(Outcome::Passed { output: Child::start(contents::command(&item.path)?)?.read(None, deadline)? })
+        Ok(Outcome::Passed { output: Child::start(contents::command(item)?)?.read(None, deadline)? })
     }
 
     fn all<'i>(&self, items: &[&'i Item], jobs: usize) -> Vec<Record<'i>> {
