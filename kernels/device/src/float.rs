@@ -42,7 +42,7 @@ macro_rules! functions {
     ($($name:ident($($parameter:ident: $ty:ty),*) = $symbol:literal;)*) => {
         /// The methods of `f32` and `f64` that `core` lacks. On the host they are `std`'s; on a device they are its
         /// maths library's, whose last digits may differ.
-        pub trait Float: Real {
+        pub trait Float: Number {
             $(fn $name(self $(, $parameter: $ty)*) -> Self;)*
             fn fract(self) -> Self;
             fn sin_cos(self) -> (Self, Self);

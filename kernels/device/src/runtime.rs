@@ -41,7 +41,8 @@ supplied! {
     unsafe fn lanes_sync(lanes: u32);
 
     /// The arguments are constants. Each set of them names one array.
-    safe fn shared_array(site: *const u8, layout: u64, bytes: usize, alignment: usize) -> *mut u8;
+    #[allow(improper_ctypes, reason = "only the compiler reads it")]
+    safe fn shared_array(site: *const u8, element: &core::any::TypeId, bytes: usize, alignment: usize) -> *mut u8;
     safe fn dynamic_shared() -> *mut u8;
     unsafe fn load_u8(address: *const u8) -> u8;
     unsafe fn load_u16(address: *const u16) -> u16;

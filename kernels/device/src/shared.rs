@@ -29,7 +29,7 @@ macro_rules! shared {
         let len = const { $len };
         let start = $crate::abi::shared_array(
             &raw const __KERNELS_SITE,
-            const { <$element as $crate::Plain>::LAYOUT },
+            const { &::core::any::TypeId::of::<$element>() },
             const { $crate::Shared::<$element>::bytes($len) },
             const { $crate::Shared::<$element>::alignment($len) },
         );

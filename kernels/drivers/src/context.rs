@@ -26,6 +26,11 @@ pub trait Context: Any {
     /// An event that happens when all that is now in the queue is over. The context is from [`Self::with_new_queue`].
     fn mark(&self) -> Result<Box<dyn Event>>;
 
+    /// If not, its work is in order with that of the device's other contexts.
+    fn has_own_queue(&self) -> bool {
+        true
+    }
+
     /// Holds back later work until an event of the same device.
     fn follow(&self, event: &dyn Event) -> Result<()>;
 }

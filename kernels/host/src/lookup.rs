@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, collections::HashMap};
 
-use kernels_device::abi::Signature;
+use kernels_device::abi::{IN_PROGRAM, Signature};
 
 use crate::{
     Error, Result,
@@ -47,10 +47,10 @@ impl Entries {
     /// The entry's position. Its parameters are laid out as the signature's are.
     pub fn find(&self, signature: &Signature) -> Result<usize> {
         let (path, name) = ((signature.path)(), (signature.name)());
-        let found = match self.by_path.get(&*portable(if self.is_first_abi { name } else { path })).map(Vec::as_slice) {
-            Some(&[only]) => Some(only),
-            Some(several) => several.iter().copied().find(|index| self.all[*index].release == signature.release),
-            None => self.with_same_source(signature),
+        let found = match signature.release {
+            _ if self.is_first_abi => self.by_path.get(name).map(|all| all[0]),
+            IN_PROGRAM => self.with_same_source(signature),
+            _ => self.with_same_path(signature),
         };
         let index = found.ok_or_else(|| self.absence(path, name))?;
         let (ours, theirs) = (&signature.shapes[..signature.count], &self.all[index].layouts);
@@ -64,16 +64,25 @@ impl Entries {
         }
     }
 
+    /// A bundle that is read at run time may have an edited kernel, or an unchanged one of another release.
+    fn with_same_path(&self, signature: &Signature) -> Option<usize> {
+        let candidates = || self.by_path.get(&*portable((signature.path)())).into_iter().flatten().copied();
+        let of_release = candidates().find(|index| self.all[*index].release == signature.release);
+        of_release.or_else(|| candidates().find(|index| self.all[*index].source == signature.source))
+    }
+
     /// A package's program or test may include the kernels' file as a module of its own, which gives them other paths.
     fn with_same_source(&self, signature: &Signature) -> Option<usize> {
         let path = (signature.path)();
-        let of_other_crate = |entry: &Entry| entry.path.split("::").next() != path.split("::").next();
-        let mut same = self.all.iter().enumerate().filter(|(_, entry)| {
-            entry.source == signature.source
-                && of_other_crate(entry)
-                && generic_arguments(&entry.path) == generic_arguments(path)
-        });
-        same.next().map(|(index, _)| index).filter(|_| same.next().is_none())
+        let is_same = |entry: &Entry| {
+            entry.source == signature.source && generic_arguments(&entry.path) == generic_arguments(path)
+        };
+        let mut same: Vec<usize> = (0..self.all.len()).filter(|index| is_same(&self.all[*index])).collect();
+        if same.len() > 1 {
+            let within_crate = |index: &usize| self.all[*index].path.trim_start_matches(|letter| letter != ':');
+            same.retain(|index| path.ends_with(within_crate(index)));
+        }
+        same.first().copied().filter(|_| same.len() == 1)
     }
 
     fn absence(&self, path: &str, name: &str) -> Error {

@@ -35,7 +35,8 @@ impl Module {
         // Some drivers end the process when a module needs what they lack.
         let obstacles = device.info().abilities.obstacles_to_loading(&needs);
         if !obstacles.is_empty() {
-            return Err(Error::Bundle(format!("{device} cannot run the kernels:\n  {}", obstacles.join("\n  "))));
+            let (obstacles, help) = (obstacles.join("\n  "), "`Device::best_for` chooses a device by the bundle");
+            return Err(Error::Bundle(format!("{device} cannot run the kernels:\n  {obstacles}\n  help: {help}")));
         }
         let (program, entries) = (device.driver().load(&bundle, &needs)?, Entries::new(&bundle));
         Ok(Self { loaded: Rc::new(Loaded { program, entries, texts: bundle.texts }), device: device.clone() })
@@ -66,22 +67,21 @@ impl Module {
         grid: Grid,
         arguments: impl Arguments<P>,
     ) -> Result<()> {
-        let (name, flags) = self.submit(queue, kernel, grid, arguments)?;
+        let entry = self.submit(queue, kernel, grid, arguments)?;
         if self.loaded.entries.is_first_abi {
             queue.wait()?;
-            first_abi::deliver(self, name, flags)?;
+            first_abi::deliver(self, (signature_of(kernel).name)(), entry.flags)?;
         }
         Ok(())
     }
 
-    /// Gives the kernel's name and flags.
     pub(crate) fn submit<P>(
         &self,
         queue: &Rc<Schedule>,
         kernel: Kernel<P>,
         grid: Grid,
         arguments: impl Arguments<P>,
-    ) -> Result<(&'static str, u64)> {
+    ) -> Result<&Entry> {
         let (signature, entries) = (signature_of(kernel), &self.loaded.entries);
         let (name, index) = ((signature.name)(), entries.find(&signature)?);
         let (entry, mut packed) = (&entries.all[index], Packed::new(&self.device));
@@ -103,7 +103,7 @@ impl Module {
             // SAFETY: the words fit the kernel's signature, as was just checked, and their buffers are this device's.
             unsafe { self.loaded.program.launch(launch) }
         })?;
-        Ok((name, entry.flags))
+        Ok(entry)
     }
 }
 

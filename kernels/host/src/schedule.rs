@@ -125,8 +125,10 @@ impl Schedule {
         if followed.iter().any(|earlier| earlier.queue.ptr_eq(&queue) && earlier.number >= number) {
             return Ok(());
         }
-        let event = other.context.mark();
-        event.and_then(|event| self.context.follow(&*event)).map_err(failed(self.api, "order two queues"))?;
+        if self.context.has_own_queue() {
+            let event = other.context.mark();
+            event.and_then(|event| self.context.follow(&*event)).map_err(failed(self.api, "order two queues"))?;
+        }
         followed.retain(|earlier| !earlier.queue.ptr_eq(&queue));
         followed.push(Followed { queue, number: other.issued.get() });
         Ok(())

@@ -106,7 +106,12 @@ pub fn expand(mut function: ItemFn, options: Options) -> Result<TokenStream> {
     let docs: Vec<_> = function.attrs.extract_if(.., |attribute| attribute.path().is_ident("doc")).collect();
     let of_package = |name| std::env::var(name).unwrap_or_default();
     let source = hash(&format!("{} {}", of_package("CARGO_PKG_NAME"), function.to_token_stream()));
-    let release = hash(&of_package("CARGO_PKG_VERSION"));
+    // Cargo sets the first for a binary or an example, and the second for an integration test or a benchmark.
+    let is_in_program = ["CARGO_BIN_NAME", "CARGO_TARGET_TMPDIR"].iter().any(|name| !of_package(name).is_empty());
+    let release = match is_in_program {
+        true => quote!(::kernels_device::abi::IN_PROGRAM),
+        false => hash(&of_package("CARGO_PKG_VERSION")).to_token_stream(),
+    };
     let registration = match generics.params.is_empty() {
         true => quote!(::kernels_device::instances!(#ident);),
         // It tells a library whose kernels are all generic from one that has none.

@@ -6,7 +6,7 @@ mod signature;
 
 pub use parameter::{Kind, Parameter, Parameters, Shape, Words, read, shape};
 pub use routes::{AsPlain, AsPod, AsPodSlice, Element, FieldProbe, OrPod, OrPodSlice, ParameterProbe};
-pub use signature::{MOST_PARAMETERS, Maths, Name, Signature, signature_of};
+pub use signature::{IN_PROGRAM, MOST_PARAMETERS, Maths, Name, Signature, signature_of};
 
 pub use crate::plain::{Cursor, Parts, field_layout, field_parts};
 pub use crate::runtime::shared_array;

@@ -6,6 +6,8 @@ use super::{Shape, VERSION, Words};
 use crate::Kernel;
 
 pub const MOST_PARAMETERS: usize = 12;
+/// The `release` of a kernel that is in no library, and so in no bundle under its own path.
+pub const IN_PROGRAM: u64 = 0;
 
 /// What a kernel allows the compiler to do with floats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +32,7 @@ pub struct Signature {
     pub maths: Maths,
     /// A hash of the package's name and the kernel's tokens.
     pub source: u64,
-    /// A hash of the package's version.
+    /// A hash of the package's version, or [`IN_PROGRAM`].
     pub release: u64,
     /// The function's own name.
     pub name: Text,

@@ -30,6 +30,26 @@ impl<T> Scatter<T> {
             let is_safe = matches!(T::PARTS.fidelity, Fidelity::Same | Fidelity::AnyBits);
             assert!(is_safe, "racing writes could leave an invalid value of this type in a `Scatter`: use numbers");
         }
+        // SAFETY: that was just checked.
+        unsafe { self.write(index, value) }
+    }
+
+    /// [`Self::set`], for a type that is `bytemuck::Pod`.
+    #[inline(always)]
+    #[track_caller]
+    pub fn set_pod(&self, index: usize, value: T)
+    where
+        T: bytemuck::Pod,
+    {
+        // SAFETY: that is what `Pod` promises.
+        unsafe { self.write(index, value) }
+    }
+
+    /// # Safety
+    /// Any bits are a value of `T`.
+    #[inline(always)]
+    #[track_caller]
+    unsafe fn write(&self, index: usize, value: T) {
         // SAFETY: the slice is only a place, through which Rust checks the index. Nothing reads it in this launch.
         unsafe { (&raw mut (*core::ptr::slice_from_raw_parts_mut(self.start, self.len))[index]).write(value) }
     }

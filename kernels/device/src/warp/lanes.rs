@@ -28,9 +28,19 @@ impl Lanes {
         Self { mask, not_send: PhantomData }
     }
 
-    /// The lanes whose bits are set, if this thread's is.
+    /// This thread's group, where the warp is cut into groups of `N` neighbours. `N` is a power of two, up to 32.
     #[inline(always)]
-    pub fn from_mask(mask: u32) -> Option<Self> {
+    pub fn group<const N: usize>() -> Self {
+        const { assert!(N.is_power_of_two() && N <= 32, "a group has 1, 2, 4, 8, 16 or 32 lanes") };
+        Self::with_own(u32::MAX >> (32 - N) << (lane() / N * N))
+    }
+
+    /// The lanes whose bits are set, if this thread's is.
+    ///
+    /// # Safety
+    /// Each of those lanes gives the same mask.
+    #[inline(always)]
+    pub unsafe fn from_mask(mask: u32) -> Option<Self> {
         (mask >> lane() & 1 == 1).then_some(Self::with_own(mask))
     }
 

@@ -10,14 +10,16 @@ use crate::{Error, Result};
 #[derive(Clone, Copy, Debug)]
 pub struct Driver(());
 
+const LIBRARY: &str = if cfg!(windows) { "nvcuda.dll" } else { "libcuda.so.1" };
+
 impl Driver {
     pub fn load() -> Result<Self> {
         // SAFETY: this only loads NVIDIA's library, which is made to be loaded.
         if !unsafe { sys::is_culib_present() } {
             // SAFETY: the same. cudarc has tried this name, but does not keep the loader's reason.
-            let error = unsafe { libloading::Library::new("libcuda.so.1") }.err();
+            let error = unsafe { libloading::Library::new(LIBRARY) }.err();
             let reason = error.and_then(|error| error.source().map(ToString::to_string));
-            return Err(Error::NoLibrary(reason.unwrap_or_else(|| "cannot load libcuda.so.1".into())));
+            return Err(Error::NoLibrary(reason.unwrap_or_else(|| format!("cannot load {LIBRARY}"))));
         }
         // SAFETY: it takes only a number.
         unsafe { call!(cuInit(0)) }.map(Self)

@@ -9,14 +9,20 @@ use crate::{Error, Memory, Result};
 
 const MAPPABLE: Flags = Flags::from_raw(Flags::HOST_VISIBLE.as_raw() | Flags::HOST_COHERENT.as_raw());
 
+/// Up to here, a slow read takes no longer than allocating a staging buffer would.
+const MOST_SLOW_BYTES: usize = 4096;
+
 pub struct Allocation {
     queue: Rc<Queue>,
     pub buffer: vk::Buffer,
     memory: vk::DeviceMemory,
+    flags: Flags,
     /// That of the buffer's start.
     address: u64,
     /// The same for the host. Without it, copies go through a staging buffer.
     mapped: Option<NonNull<u8>>,
+    /// The host reads a GPU's own memory uncached and across its bus, far more slowly than the GPU copies it.
+    is_slow_to_read: bool,
     /// The bytes before the contents, which align them.
     padding: u64,
 }
@@ -27,9 +33,11 @@ impl Allocation {
         let size = (bytes as u64).checked_next_multiple_of(alignment).and_then(|size| size.checked_add(alignment));
         let size = size.ok_or_else(|| Error::Invalid(format!("no device has {bytes} bytes")))?;
         // The part of a GPU's memory that the host can map may be absent, or small.
-        let choices = [Flags::DEVICE_LOCAL | MAPPABLE, Flags::DEVICE_LOCAL];
+        let choices =
+            [Flags::DEVICE_LOCAL | MAPPABLE | Flags::HOST_CACHED, Flags::DEVICE_LOCAL | MAPPABLE, Flags::DEVICE_LOCAL];
         let mut allocation = Self::new(queue, size, Usage::STORAGE_BUFFER, &choices)?;
         allocation.padding = allocation.address.next_multiple_of(alignment) - allocation.address;
+        allocation.is_slow_to_read = !allocation.flags.contains(Flags::HOST_CACHED);
         Ok(allocation)
     }
 
@@ -50,16 +58,16 @@ impl Allocation {
         let info = vk::BufferCreateInfo::default().size(size).usage(usage);
         // SAFETY: the size is not zero, and every device of Vulkan 1.3 has addresses.
         let buffer = unsafe { device.create_buffer(&info, None) }.map_err(failed("vkCreateBuffer"))?;
-        let memory = vk::DeviceMemory::null();
-        let mut allocation = Self { queue: queue.clone(), buffer, memory, address: 0, mapped: None, padding: 0 };
-        let flags;
-        (allocation.memory, flags) = allocation.find_memory(choices)?;
+        let (memory, flags, address, mapped, is_slow_to_read, padding) = Default::default();
+        let mut allocation =
+            Self { queue: queue.clone(), buffer, memory, flags, address, mapped, is_slow_to_read, padding };
+        (allocation.memory, allocation.flags) = allocation.find_memory(choices)?;
         // SAFETY: the memory is new and meets the buffer's requirements. It is mapped only if its type allows.
         unsafe {
             device.bind_buffer_memory(buffer, allocation.memory, 0).map_err(failed("vkBindBufferMemory"))?;
             allocation.address =
                 device.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(buffer));
-            if flags.contains(MAPPABLE) {
+            if allocation.flags.contains(MAPPABLE) {
                 let start = device.map_memory(allocation.memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty());
                 allocation.mapped = NonNull::new(start.map_err(failed("vkMapMemory"))?.cast());
             }
@@ -68,13 +76,17 @@ impl Allocation {
     }
 
     fn find_memory(&self, choices: &[Flags]) -> Result<(vk::DeviceMemory, Flags)> {
-        let Queue { device, memory_types, .. } = &*self.queue;
+        let Queue { device, memory: vk::PhysicalDeviceMemoryProperties { memory_types, memory_heaps, .. }, .. } =
+            &*self.queue;
         // SAFETY: the buffer is the device's.
         let needs = unsafe { device.get_buffer_memory_requirements(self.buffer) };
         let mut status = vk::Result::ERROR_OUT_OF_DEVICE_MEMORY;
         for &flags in choices {
-            let suits =
-                |&index: &usize| needs.memory_type_bits >> index & 1 == 1 && memory_types[index].contains(flags);
+            let suits = |&index: &usize| {
+                let vk::MemoryType { property_flags, heap_index } = memory_types[index];
+                let is_allowed = needs.memory_type_bits >> index & 1 == 1;
+                is_allowed && property_flags.contains(flags) && needs.size <= memory_heaps[heap_index as usize].size
+            };
             let Some(index) = (0..memory_types.len()).find(suits) else { continue };
             let mut addressed = vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
             let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(index as u32);
@@ -125,7 +137,7 @@ impl Memory for Allocation {
     unsafe fn read(&self, offset: usize, to: *mut u8, bytes: usize) -> Result<()> {
         // SAFETY: the caller's promise, and the staging buffer has as many bytes.
         unsafe {
-            if let Some(start) = self.mapped {
+            if let Some(start) = self.mapped.filter(|_| !self.is_slow_to_read || bytes <= MOST_SLOW_BYTES) {
                 ptr::copy_nonoverlapping(start.as_ptr().add(self.padding as usize + offset), to, bytes);
                 return Ok(());
             }

@@ -171,9 +171,8 @@ impl Kernel for Function {
         let uniforms = (!packed.uniform.is_empty()).then(|| pipelines.uniforms(&packed.uniform)).transpose()?;
         // SAFETY: the caller's promise, and the grid has been checked.
         unsafe { pipelines.dispatch(pipeline, &packed.pushed, uniforms.as_ref(), grid)? };
-        context.hold(uniforms);
         #[cfg(feature = "printf")]
         context.printers.borrow_mut().extend(self.module.printer.clone());
-        Ok(())
+        uniforms.map_or(Ok(()), |uniforms| context.hold(uniforms))
     }
 }

@@ -10,7 +10,7 @@ use crate::Result;
 /// All that is made from it holds it in an `Rc`, so it is destroyed last and used by one thread.
 pub struct Queue {
     pub device: ash::Device,
-    pub memory_types: Vec<vk::MemoryPropertyFlags>,
+    pub memory: vk::PhysicalDeviceMemoryProperties,
     queue: vk::Queue,
     pool: vk::CommandPool,
     submitted: RefCell<Vec<vk::CommandBuffer>>,
@@ -33,7 +33,7 @@ impl Queue {
             let mut queue = Self {
                 queue: device.get_device_queue(queue_family, 0),
                 device,
-                memory_types: memory.memory_types_as_slice().iter().map(|it| it.property_flags).collect(),
+                memory,
                 pool: vk::CommandPool::null(),
                 submitted: RefCell::default(),
             };

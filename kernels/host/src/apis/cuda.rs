@@ -140,6 +140,8 @@ impl Program for Loaded {
     }
 
     fn set_stack_size(&self, bytes: usize) {
-        self.stack.iter().for_each(|stack| stack.room.set(bytes));
+        if let Some(stack) = &self.stack {
+            stack.room.set(bytes);
+        }
     }
 }

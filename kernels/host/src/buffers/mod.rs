@@ -96,7 +96,9 @@ impl<T> Buffer<T> {
     }
 
     pub(crate) fn access(&self, writes: bool) -> Access {
-        Access { allocation: self.allocation.clone(), bytes: self.bytes(), writes }
+        // OpenCL lets no queue change a buffer while another uses any part of it.
+        let bytes = if self.device.info().api == Api::OpenCl { 0..usize::MAX } else { self.bytes() };
+        Access { allocation: self.allocation.clone(), bytes, writes }
     }
 
     /// It shares the memory, so it must be given out only under a borrow.

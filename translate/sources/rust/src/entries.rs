@@ -10,9 +10,10 @@ use kernels_host::bundle::{ABIS, Entry, FIRST_ABI};
 use llvm::{AddressSpace, Builder, CallingConvention, Function, Module, Place, Value};
 use passes::edit::{append_parameter, at_start};
 
-use crate::{constants::Address, is_ptx_kernel};
+use crate::{constants::Address, edit::rust_name, is_ptx_kernel};
 
-/// OpenCL promises room for 1,024 bytes, and dynamic shared memory takes a word.
+/// With a word for dynamic shared memory, the 1,024 bytes that OpenCL promises. The parameters that follow the arguments
+/// can take a kernel past that, which only a driver that has no more room refuses.
 const MOST_WORDS: usize = 127;
 
 /// The kernels that fetch the first ABI's reports. They come with its device crate.
@@ -46,8 +47,12 @@ pub enum Word {
 impl Kernel {
     /// Its general entry point and its narrow one, as far as the module has them.
     pub fn entry_points<'c>(&self, module: &Module<'c>) -> impl Iterator<Item = Function<'c>> + use<'c> {
-        let narrow = module.function(self.entry.narrow_name()).filter(|_| self.entry.narrow_axes > 0);
-        [module.function(&self.entry.name), narrow].into_iter().flatten().filter(|at| is_ptx_kernel(*at))
+        let general = module.function(&self.entry.name).filter(|at| is_ptx_kernel(*at));
+        [general, self.narrow_entry_point(module)].into_iter().flatten()
+    }
+
+    pub fn narrow_entry_point<'c>(&self, module: &Module<'c>) -> Option<Function<'c>> {
+        module.function(self.entry.narrow_name()).filter(|at| self.entry.narrow_axes > 0 && is_ptx_kernel(*at))
     }
 }
 
@@ -55,6 +60,8 @@ impl Kernel {
 struct Found<'c> {
     kernel: Kernel,
     body: Function<'c>,
+    /// The crate that asked for it.
+    named_by: String,
 }
 
 /// `None` if there is no kernel, not even a generic one.
@@ -89,7 +96,11 @@ fn read_first_abi<'c>(module: &Module<'c>) -> Result<Vec<Found<'c>>> {
         let body = module.function(format!("__kernels_entry_{name}")).ok_or_else(damaged)?;
         let description = format!("`{name}`");
         let entry = Entry { block: [word(1)?, word(2)?, word(3)?], name, layouts, ..Entry::default() };
-        found.push(Found { kernel: Kernel { entry, description, words, maths: Maths::Exact }, body });
+        found.push(Found {
+            kernel: Kernel { entry, description, words, maths: Maths::Exact },
+            body,
+            named_by: String::new(),
+        });
     }
     found.sort_by(|left, right| left.kernel.entry.name.cmp(&right.kernel.entry.name));
     Ok(found)
@@ -104,23 +115,24 @@ fn read_signatures<'c>(module: &Module<'c>) -> Result<Vec<Found<'c>>> {
                 format!("the project's kernels-device has ABI {version}, but this cargo-kernels has {}", abi::VERSION);
             return Err(Error::unsupported(cause).with_help("install a later cargo-kernels"));
         }
-        found.push(read_signature(module, signature).ok_or_else(damaged)?);
+        let named_by = rust_name(*variable).split("::").next().unwrap_or_default().to_owned();
+        found.push(read_signature(module, signature, named_by).ok_or_else(damaged)?);
     }
-    // Several crates may name one instance.
+    // Several crates may name one instance, and each then has a body. Two bodies in one crate are of two types.
     let key = |it: &Found<'_>| (it.kernel.entry.path.clone(), it.kernel.entry.release, it.kernel.entry.source);
     found.sort_by_key(key);
-    found.dedup_by_key(|it| key(it));
+    found.dedup_by(|one, other| key(one) == key(other) && (one.body == other.body || one.named_by != other.named_by));
     if let Some([twin, _]) =
         found.array_windows().find(|[one, other]| (key(one).0, key(one).1) == (key(other).0, key(other).1))
     {
         let cause = format!("two kernels have the path `{}`", twin.kernel.entry.path);
-        return Err(Error::invalid(cause).with_help("rename one"));
+        return Err(Error::invalid(cause).with_help("rename one, or the type that it is for"));
     }
     name_entry_points(module, &mut found);
     Ok(found)
 }
 
-fn read_signature<'c>(module: &Module<'c>, signature: Address<'c>) -> Option<Found<'c>> {
+fn read_signature<'c>(module: &Module<'c>, signature: Address<'c>, named_by: String) -> Option<Found<'c>> {
     let word = |offset: usize| signature.plus(offset).number(module, 8);
     let function = |offset: usize| signature.plus(offset).pointer(module)?.as_function();
     let text = |offset: usize| returned_string(function(offset)?);
@@ -147,7 +159,11 @@ fn read_signature<'c>(module: &Module<'c>, signature: Address<'c>) -> Option<Fou
     }
     let maths = *[Maths::Exact, Maths::Contracted, Maths::Fast].get(word(offset_of!(Signature, maths))? as usize)?;
     let description = format!("`{}` ({})", entry.name, text(offset_of!(Signature, place))?);
-    Some(Found { kernel: Kernel { entry, description, words, maths }, body: function(offset_of!(Signature, entry))? })
+    Some(Found {
+        kernel: Kernel { entry, description, words, maths },
+        body: function(offset_of!(Signature, entry))?,
+        named_by,
+    })
 }
 
 /// The only string that an unoptimised function, or one that it calls, names.
@@ -183,7 +199,7 @@ fn name_entry_points(module: &Module<'_>, found: &mut [Found<'_>]) {
     }
 }
 
-fn add_entry_point<'c>(module: &Module<'c>, Found { kernel, body }: Found<'c>, abi: u64) -> Result<Kernel> {
+fn add_entry_point<'c>(module: &Module<'c>, Found { kernel, body, .. }: Found<'c>, abi: u64) -> Result<Kernel> {
     let (context, name) = (module.context(), &kernel.entry.name);
     if kernel.words.len() > MOST_WORDS {
         let cause = format!("the arguments of `{name}` take more than {} bytes", MOST_WORDS * 8);

@@ -35,7 +35,9 @@ pub fn record(module: &Module<'_>, program: &Program, entries: &mut Vec<Entry>) 
         for ((writer, flag), collector) in FIRST_WRITERS.into_iter().zip(COLLECTORS) {
             let writers = kernels_reaching(module.function(writer));
             if writers.is_empty() {
-                module.function(collector).into_iter().for_each(|collector| collector.erase());
+                if let Some(collector) = module.function(collector) {
+                    collector.erase();
+                }
                 entries.retain(|entry| entry.name != collector);
             }
             flagged.push((flag, writers));

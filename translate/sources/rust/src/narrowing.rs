@@ -17,7 +17,7 @@ const PROBE: &str = "__kernels_probe";
 const DEEPEST: u32 = 24;
 
 pub fn shorten(module: &Module<'_>, program: &Program) -> Result<()> {
-    let kernels: Vec<_> = program.kernels.iter().flat_map(|kernel| kernel.entry_points(module).skip(1)).collect();
+    let kernels: Vec<_> = program.kernels.iter().filter_map(|kernel| kernel.narrow_entry_point(module)).collect();
     if kernels.is_empty() {
         return Ok(());
     }

@@ -17,10 +17,15 @@ use crate::{
 
 const AXES: [&str; 3] = ["x", "y", "z"];
 
-/// The functions of runtime.ll that are kept as calls until each kernel has chosen between their two forms.
-pub const SIZED: [(&str, &str); 2] = [
-    ("__kernels_thread_in_grid", "__kernels_narrow_thread_in_grid"),
-    ("__kernels_grid_size", "__kernels_narrow_grid_size"),
+/// A function of runtime.ll that is kept as a call until each kernel has chosen between its two forms.
+pub struct TwoForms {
+    pub general: &'static str,
+    pub narrow: &'static str,
+}
+
+pub const SIZED: [TwoForms; 2] = [
+    TwoForms { general: "__kernels_thread_in_grid", narrow: "__kernels_narrow_thread_in_grid" },
+    TwoForms { general: "__kernels_grid_size", narrow: "__kernels_narrow_grid_size" },
 ];
 
 /// It changes no size, and tells the optimiser so much.
@@ -38,7 +43,7 @@ fn inline_readers(module: &Module<'_>) -> Result<()> {
     let is_free = |function: Function<'_>| !function.has_attribute(Place::Function, "noinline");
     let sized = SIZED
         .iter()
-        .filter_map(|row| module.function(row.0))
+        .filter_map(|row| module.function(row.general))
         .flat_map(Function::calls)
         .filter_map(|at| at.parent_function());
     let registers = ["tid", "ntid"].into_iter().flat_map(|name| AXES.map(|axis| register(module, name, axis)));
@@ -62,8 +67,9 @@ pub fn fix_block_sizes(module: &Module<'_>, program: &Program) -> Result<()> {
 pub fn specialise(module: &Module<'_>, program: &Program) {
     let context = module.context();
     for kernel in &program.kernels {
-        for (index, function) in kernel.entry_points(module).enumerate() {
-            let axes = if index == 0 { AXES.len() } else { kernel.entry.narrow_axes as usize };
+        for function in kernel.entry_points(module) {
+            let is_narrow = kernel.narrow_entry_point(module) == Some(function);
+            let axes = if is_narrow { kernel.entry.narrow_axes as usize } else { AXES.len() };
             if kernel.entry.block != [0; 3] {
                 let sizes = kernel.entry.block.map(|size| size.to_string()).join(",");
                 function.add_attribute(Place::Function, context.string_attribute("nvvm.reqntid", &sizes));
@@ -73,7 +79,7 @@ pub fn specialise(module: &Module<'_>, program: &Program) {
                 fix_size(module, function, ["tid", "ntid"], axis, if is_flat { 1 } else { size });
                 fix_size(module, function, ["ctaid", "nctaid"], axis, is_flat.into());
             }
-            if index > 0 && axes > 1 {
+            if is_narrow && axes > 1 {
                 let (block, most) = (Some(register(module, "ctaid", "x")), NARROW_BLOCKS as u32);
                 function.instructions().filter(|at| at.called_function() == block).for_each(|call| limit(call, most));
             }
@@ -103,9 +109,11 @@ pub fn add_narrow_kernels(module: &Module<'_>, program: &Program) -> Result<()> 
     inline_readers(module)?;
     for kernel in program.kernels.iter().filter(|kernel| kernel.entry.narrow_axes > 0) {
         let general = module.function(&kernel.entry.name).filter(|at| at.instructions().nth(LONGEST_NARROW).is_none());
-        general.into_iter().for_each(|general| add_narrow_kernel(module, kernel, general));
+        if let Some(general) = general {
+            add_narrow_kernel(module, kernel, general);
+        }
     }
-    for function in SIZED.iter().flat_map(|row| [row.0, row.1]).filter_map(|name| module.function(name)) {
+    for function in SIZED.iter().flat_map(|row| [row.general, row.narrow]).filter_map(|name| module.function(name)) {
         function.set_linkage(Linkage::Internal);
         always_inline(function);
     }
@@ -135,14 +143,18 @@ fn add_narrow_kernel<'c>(module: &Module<'c>, kernel: &Kernel, general: Function
     let call = builder.call(general, &narrow.parameters().zip(wide).map(widen).collect::<Vec<_>>());
     builder.ret(None);
     inline_call(module, call, general);
-    for [wide, fitted] in SIZED.map(|row| [row.0, row.1].map(|name| module.function(name))) {
-        let calls = narrow.instructions().filter(|at| wide.is_some() && at.called_function() == wide);
-        calls.for_each(|call| fitted.into_iter().for_each(|fitted| call.retarget(fitted)));
+    for row in SIZED {
+        if let (Some(wide), Some(fitted)) = (module.function(row.general), module.function(row.narrow)) {
+            narrow
+                .instructions()
+                .filter(|at| at.called_function() == Some(wide))
+                .for_each(|call| call.retarget(fitted));
+        }
     }
 }
 
 /// An OpenCL driver compiles every kernel when it loads a module, and a CPU gains nothing from 32 bits.
 pub fn drop_narrow_kernels(module: &Module<'_>, program: &Program) -> Result<()> {
-    program.kernels.iter().flat_map(|kernel| kernel.entry_points(module).skip(1)).for_each(|narrow| narrow.erase());
+    program.kernels.iter().filter_map(|kernel| kernel.narrow_entry_point(module)).for_each(|narrow| narrow.erase());
     Ok(())
 }

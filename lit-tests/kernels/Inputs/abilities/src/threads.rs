@@ -41,7 +41,9 @@ pub fn masked(mut out: Output<[u32; 4]>) {
     let side = Lanes::ALL.partition(lane % 3 == 0);
     let sum = if lane % 3 == 0 { side.sum(lane) } else { side.reduce(lane, u32::max) };
     let peers = warp::match_any(u64::from(lane / 5) << 40);
-    let low = Lanes::from_mask(0xff).map_or(0, |lanes| lanes.shuffle(lane * 10, 7));
+    // SAFETY: the mask is a constant.
+    let low = unsafe { Lanes::from_mask(0xff) }.map_or(0, |lanes| lanes.shuffle(lane * 10, 7));
+    let low = low + 1000 * Lanes::group::<4>().sum(lane);
     out.own().into_iter().for_each(|out| *out = [sum, peers.mask(), peers.rank() as u32, low]);
 }
 

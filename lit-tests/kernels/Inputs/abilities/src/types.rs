@@ -28,6 +28,20 @@ fn stage<T: Plain, const N: usize>() -> Shared<T> {
     shared![T; N]
 }
 
+#[derive(Clone, Copy, Plain)]
+struct Metres(f32);
+
+#[derive(Clone, Copy, Plain)]
+struct Seconds(f32);
+
+/// Types with one layout get arrays of their own.
+#[kernel]
+pub fn alike(out: Scatter<Foreign>) {
+    stage::<Metres, 4>().set(0, Metres(1.0));
+    stage::<Seconds, 4>().set(0, Seconds(2.0));
+    out.set_pod(1, Foreign(1, [2, 3], stage::<Metres, 4>().get(0).0));
+}
+
 /// Also reads what was never written, which must give some valid value.
 #[kernel(block = N)]
 pub fn reverse<T: Plain + PartialEq, const N: usize>(mut values: Output<T>) {

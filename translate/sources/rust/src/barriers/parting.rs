@@ -37,7 +37,9 @@ pub fn allow<'c>(module: &Module<'c>, kernel: Function<'c>, stops: &[Value<'c>])
     Builder::at_end(exit).ret(None);
     for call in barriers.into_iter().rev() {
         let onward = call.next().expect("a call ends no block").split_block_before();
-        call.block().terminator().into_iter().for_each(Value::erase);
+        if let Some(end) = call.block().terminator() {
+            end.erase();
+        }
         let builder = Builder::at_end(call.block());
         let seen = builder.load(word, flag, 4);
         seen.set_atomic(Ordering::Monotonic, "block");

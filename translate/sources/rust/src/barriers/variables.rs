@@ -30,7 +30,9 @@ pub(super) fn demote<'c>(kernel: Function<'c>, api: Api) {
         }
         let place = variable(instruction);
         for (value, from) in instruction.incoming() {
-            from.terminator().into_iter().for_each(|end| _ = Builder::before(end).store(value, place, 1));
+            if let Some(end) = from.terminator() {
+                Builder::before(end).store(value, place, 1);
+            }
         }
         let first = instruction.block().first_non_phi().unwrap_or(instruction);
         let load = Builder::before(first).load(instruction.ty(), place, 1);

@@ -137,7 +137,9 @@ fn build<'c>(kernel: Function<'c>, ballot: &Ballot<'c>, group: &Vote<'c>, start:
     let reached = closure(group.failures.iter().map(target).collect(), Block::successors);
     let copies = copy_blocks(&kernel.blocks().filter(|block| reached.contains(block)).collect::<Vec<_>>(), kernel, []);
     for edge in &group.failures {
-        edge.from.terminator().into_iter().for_each(|branch| branch.set_successor(edge.index, copies[&target(edge)]));
+        if let Some(branch) = edge.from.terminator() {
+            branch.set_successor(edge.index, copies[&target(edge)]);
+        }
     }
     let failed = detour(checkpoint_count);
     for stop in copies.values().filter_map(|block| block.terminator()).filter(|end| end.is(Opcode::Ret)) {

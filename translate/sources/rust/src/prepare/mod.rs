@@ -17,7 +17,10 @@ const OUT_OF_BOUNDS: &str = "__kernels_out_of_bounds";
 /// Later steps look for these, so the optimiser must leave them as they are.
 fn is_kept(function: Function<'_>) -> bool {
     let hooks = [reports::RECORD, reports::ABORT, "__kernels_print", stack::OUT_OF_STACK, barriers::TILE_PRODUCT];
-    hooks.into_iter().chain(SIZED.into_iter().flat_map(|row| [row.0, row.1])).any(|name| function.name() == name)
+    hooks
+        .into_iter()
+        .chain(SIZED.into_iter().flat_map(|row| [row.general, row.narrow]))
+        .any(|name| function.name() == name)
 }
 
 /// The maths that is exact, and so needs no CUDA toolkit: libdevice's name, and LLVM's.

@@ -100,6 +100,8 @@ fn merge_in<'c>(function: Function<'c>, record: Function<'c>) {
         // The rest of the block can no longer be reached, and is dropped later.
         call.split_block_before();
         call.erase();
-        block.terminator().into_iter().for_each(|branch| branch.set_successor(0, merged));
+        if let Some(branch) = block.terminator() {
+            branch.set_successor(0, merged);
+        }
     }
 }

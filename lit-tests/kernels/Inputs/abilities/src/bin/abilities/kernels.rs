@@ -9,6 +9,10 @@ fn list<T>(len: usize, element: impl Fn(usize) -> T) -> Vec<T> {
     (0..len).map(element).collect()
 }
 
+#[allow(dead_code)]
+#[path = "../../names.rs"]
+mod included;
+
 pub fn names(device: &Device, module: &Module) -> Result<()> {
     let (mut values, one) = (device.filled(0, 1)?, Grid::new(1, 1));
     for (init, scale, expected) in
@@ -21,6 +25,9 @@ pub fn names(device: &Device, module: &Module) -> Result<()> {
     let mut pairs = device.filled((0, 0.0), 3)?;
     module.launch(library::set::<(u8, f64)>, one, ((7, 2.5), &mut pairs))?;
     assert_eq!(pairs.to_vec()?, [(7, 2.5); 3]);
+    module.launch(included::second::init, one, (&mut values,))?;
+    assert_eq!(values.to_vec()?, [2]);
+    show_error(module.launch(crate::names::scale, one, (&mut values,)));
     show_error(module.launch(library::set::<u32>, one, (7, &mut values)));
     Ok(())
 }
@@ -48,13 +55,18 @@ pub fn threads(device: &Device, module: &Module) -> Result<()> {
     let mut out = device.filled([0; 4], 32)?;
     module.launch(masked, Grid::new(1, 32), (&mut out,))?;
     let expected = |lane: u32| {
-        [if lane % 3 == 0 { 165 } else { 31 }, 31 << (lane / 5 * 5), lane % 5, if lane < 8 { 70 } else { 0 }]
+        let low = 1000 * (lane / 4 * 16 + 6) + if lane < 8 { 70 } else { 0 };
+        [if lane % 3 == 0 { 165 } else { 31 }, 31 << (lane / 5 * 5), lane % 5, low]
     };
     assert_eq!(out.to_vec()?, list(32, |lane| expected(lane as u32)));
     Ok(())
 }
 
 pub fn types(device: &Device, module: &Module) -> Result<()> {
+    let mut apart = device.zeroed::<Foreign>(2)?;
+    module.launch(alike, Grid::new(1, 1), (&mut apart,))?;
+    assert_eq!(apart.to_vec()?, [Foreign(0, [0; 2], 0.0), Foreign(1, [2, 3], 1.0)]);
+
     let (extra, mut out) = (Foreign(9, [0; 2], 0.5), device.zeroed(2)?);
     let inputs = device.pod_buffer(&[Foreign(1, [2, 3], 4.0), Foreign(5, [6, 7], 8.0)])?;
     module.launch(foreign, Grid::new(1, 1), (&extra, &inputs, &mut out))?;

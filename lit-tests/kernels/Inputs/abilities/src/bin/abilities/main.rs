@@ -5,6 +5,12 @@ mod kernels;
 
 use kernels_host::{Device, Result};
 
+/// It has the path of the library's kernel, and is in no bundle.
+mod names {
+    #[kernels_device::kernel]
+    pub fn scale(_: kernels_device::Output<u32>) {}
+}
+
 fn main() -> Result<()> {
     let kernels = kernels_host::kernels!();
     let module = Device::best_for(&kernels)?.module(kernels)?;
