@@ -20,7 +20,9 @@ from vulkan_benchmark import AMD, ROOT, TOOLS, Kernel, compile_glsl, find, run
 SOURCES = ROOT / "kernels/examples/benchmark"
 ARCHITECTURE = "sm_90"
 # Each rival's name, and the Rust kernel's.
-KERNELS = {name: name for name in ["saxpy", "sum", "multiply", "multiply_patches", "count", "dot"]} | {"stencil": "step"}
+KERNELS = {name: name for name in ["saxpy", "sum", "multiply", "multiply_patches", "count", "dot"]} | {
+    "stencil": "step"
+}
 MOST_USUAL, MOST_ALL, MOST_ALL_IN_MEAN, MOST_REGISTERS = 1.25, 2.0, 1.5, 1.2
 # The increment by which a thread claims the report. No kernel here has another.
 CLAIM = re.compile(r"ATOMG\.E\.INC")

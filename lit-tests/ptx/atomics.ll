@@ -8,7 +8,7 @@ define ptx_kernel void @orders(ptr addrspace(1) %global, ptr %flat, i32 %n, i64 
   atomicrmw add ptr addrspace(1) %global, i32 %n syncscope("block") monotonic
   ; CHECK: atom.acquire.gpu.global.max.s64
   atomicrmw max ptr addrspace(1) %global, i64 %wide syncscope("device") acquire
-  ; CHECK: atom.release.sys.exch.b32
+  ; CHECK: atom.release.sys.global.exch.b32
   atomicrmw xchg ptr %flat, i32 %n release
   ; CHECK: fence.sc.sys;
   ; CHECK: atom.acq_rel.sys.global.add.f32
@@ -19,7 +19,7 @@ define ptx_kernel void @orders(ptr addrspace(1) %global, ptr %flat, i32 %n, i64 
   %seen = load atomic i32, ptr addrspace(1) %global syncscope("block") acquire, align 4
   ; CHECK: fence.acq_rel.gpu;
   fence syncscope("device") release
-  ; CHECK: st.release.sys.b32
+  ; CHECK: st.release.sys.global.b32
   store atomic i32 %seen, ptr %flat release, align 4
   ret void
 }

@@ -78,10 +78,12 @@ impl Entries {
             entry.source == signature.source && generic_arguments(&entry.path) == generic_arguments(path)
         };
         let mut same: Vec<usize> = (0..self.all.len()).filter(|index| is_same(&self.all[*index])).collect();
-        if same.len() > 1 {
-            let within_crate = |index: &usize| self.all[*index].path.trim_start_matches(|letter| letter != ':');
-            same.retain(|index| path.ends_with(within_crate(index)));
-        }
+        // One macro can give several modules the same tokens.
+        let common_end = |index: &usize| {
+            self.all[*index].path.rsplit("::").zip(path.rsplit("::")).take_while(|(one, other)| one == other).count()
+        };
+        let longest = same.iter().map(common_end).max();
+        same.retain(|index| Some(common_end(index)) == longest);
         same.first().copied().filter(|_| same.len() == 1)
     }
 

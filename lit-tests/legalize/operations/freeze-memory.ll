@@ -1,7 +1,7 @@
 ; A frozen load has one value, even if an optimiser can see that the memory is undefined.
 ; RUN: %roundtrip %s | opt -O2 -S | FileCheck %s
 ; RUN: %typed %s | FileCheck %s --check-prefix=TYPED
-; TYPED-COUNT-2: load volatile i32
+; TYPED-COUNT-3: %frozen = call i32 asm "mov.b32 $0, $1;", "=r,r"(i32 %value)
 target triple = "nvptx64-nvidia-cuda"
 
 @shared = internal addrspace(3) global [4 x i32] undef
