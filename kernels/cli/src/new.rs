@@ -22,12 +22,15 @@ pub fn create(path: &Path) -> Result<()> {
     let project = fs::canonicalize(path)?;
     let manifest = project.join("Cargo.toml");
     let root = MetadataCommand::new().manifest_path(&manifest).no_deps().exec()?.workspace_root.into_std_path_buf();
+    // Cargo refuses two copies in one build, so a project within another shares that one's.
+    let has_sdk = |folder: &&Path| folder.join("Cargo.toml").exists() && folder.join(sdk::FOLDER).is_dir();
+    let root = root.ancestors().find(has_sdk).unwrap_or(&root);
     let sdk = root.join(sdk::FOLDER);
     if !sdk.exists() {
         sdk::copy_to(&sdk)?;
     }
 
-    let relative = "../".repeat(project.strip_prefix(&root)?.components().count()) + sdk::FOLDER;
+    let relative = "../".repeat(project.strip_prefix(root)?.components().count()) + sdk::FOLDER;
     let dependencies = include_str!("../template/dependencies.toml").replace("SDK", &relative);
     let heading = "[dependencies]\n";
     write(&manifest, &fs::read_to_string(&manifest)?.replacen(heading, &format!("{heading}{dependencies}"), 1))?;

@@ -129,6 +129,14 @@ impl<T: Integer> Scoped<'_, T> {
     }
 }
 
+impl Scoped<'_, u32> {
+    /// Takes the bits as an `f32`.
+    #[inline(always)]
+    pub(crate) fn add_float(self, value: f32, ordering: Ordering) -> f32 {
+        f32::from_bits(self.run(runtime::FADD, [value.to_bits(); 2], ordering))
+    }
+}
+
 macro_rules! floats {
     ($($name:ident($atomic:ty): $float:ty;)*) => {$(
         /// A float that all threads of the device can update.

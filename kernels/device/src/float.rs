@@ -1,10 +1,19 @@
-use core::ops::{Div, Mul, Neg, Sub};
+use core::ops::{AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
 use crate::Number;
 
 /// `f32`, `f64`, and with the feature `half`, `f16` and `bf16`: what a kernel needs to be generic over them.
 pub trait Real:
-    Number + Default + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self> + Neg<Output = Self>
+    Number
+    + Default
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+    + AddAssign
+    + SubAssign
+    + MulAssign
+    + DivAssign
 {
     /// Rounds to the nearest.
     fn from_f32(value: f32) -> Self;

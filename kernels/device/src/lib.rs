@@ -42,7 +42,8 @@ pub mod warp;
 
 pub use abi::{Parameter, Parameters};
 pub use buffers::{
-    BlockOutput, BlockRows, BlockTiles, Input2d, Output, Output2d, Scatter, Strided, ThreadRows, ThreadTiles, WarpRows,
+    BlockOutput, BlockRows, BlockTiles, Input2d, Output, Output2d, Scatter, Strided, ThreadRows, ThreadTiles,
+    WarpOutput, WarpRows,
 };
 pub use float::{Float, Real};
 #[cfg(feature = "half")]
@@ -57,7 +58,7 @@ pub use threads::{Xyz, block, grid};
 pub mod prelude {
     pub use crate::{
         BlockOutput, BlockRows, BlockTiles, Float, Input2d, Output, Output2d, Plain, Scatter, Shared, ThreadRows,
-        ThreadTiles, WarpRows, Xyz,
+        ThreadTiles, WarpOutput, WarpRows, Xyz,
         atomic::{AtomicExt, Scope},
         block, grid, instances, kernel, shared, warp,
     };

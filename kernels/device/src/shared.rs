@@ -121,6 +121,16 @@ impl<T: Plain> Shared<T> {
     }
 }
 
+impl Shared<f32> {
+    /// Adds to an element atomically, in the block's scope. Panics if the index is out of bounds.
+    #[inline(always)]
+    #[track_caller]
+    pub fn fetch_add(self, index: usize, value: f32, ordering: core::sync::atomic::Ordering) -> f32 {
+        // SAFETY: the element outlives the kernel.
+        unsafe { Scoped::<u32>::new(self.element(index).cast(), Scope::Block) }.add_float(value, ordering)
+    }
+}
+
 impl<T: Plain> Parameter for Shared<T> {
     const SHAPE: Shape = Shape::of::<T>("shared", Kind::Shared, 2);
     type During<'launch> = Self;

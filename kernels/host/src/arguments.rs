@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicI32, AtomicI64, AtomicU32, AtomicU64};
 
 use kernels_device::{
     BlockOutput, BlockRows, BlockTiles, Input2d, Output, Output2d, Plain, Scatter, Shared, ThreadRows, ThreadTiles,
-    WarpRows,
+    WarpOutput, WarpRows,
     atomic::{AtomicF32, AtomicF64},
 };
 use kernels_drivers as drivers;
@@ -72,7 +72,7 @@ impl<'d> Packed<'d> {
 /// What the host can pass for a kernel's parameter of type `P`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be passed for a kernel's `{P}`",
-    note = "`&[T]` takes `&buffer`; `Output`, `BlockOutput`, `Scatter` and atomics take `&mut buffer`",
+    note = "`&[T]` takes `&buffer`; `Output`, `WarpOutput`, `BlockOutput`, `Scatter` and atomics take `&mut buffer`",
     note = "`Output2d`, rows and tiles take `buffer.rows(width)`, and `Input2d` takes `buffer.as_rows(width)`",
     note = "`Shared` takes `SharedLen(n)`, and a value that is `bytemuck::Pod` but not `Plain` takes `&value`"
 )]
@@ -118,6 +118,7 @@ buffers!(false [T] &[T]: &Buffer<T>, View<'_, T>, &View<'_, T>, &ViewMut<'_, T>)
 outputs! {
     [T] T => Output<T>;
     [T] T => BlockOutput<T>;
+    [T] T => WarpOutput<T>;
     [T] T => Scatter<T>;
     [] u32 => &[AtomicU32];
     [] i32 => &[AtomicI32];

@@ -52,7 +52,7 @@ impl Entries {
             IN_PROGRAM => self.with_same_source(signature),
             _ => self.with_same_path(signature),
         };
-        let index = found.ok_or_else(|| self.absence(path, name))?;
+        let index = found.ok_or_else(|| Self::absence(path))?;
         let (ours, theirs) = (&signature.shapes[..signature.count], &self.all[index].layouts);
         match (0..=ours.len()).find(|at| ours.get(*at).map(|shape| &shape.layout) != theirs.get(*at)) {
             None => Ok(index),
@@ -87,10 +87,13 @@ impl Entries {
         same.first().copied().filter(|_| same.len() == 1)
     }
 
-    fn absence(&self, path: &str, name: &str) -> Error {
+    fn absence(path: &str) -> Error {
         let advice = match generic_arguments(path) {
             "" => "a kernel must be in the package's library, or in a crate that the library depends on".to_owned(),
-            arguments => format!("add `instances!({name}::{arguments});` to the library"),
+            arguments => {
+                let kernel = &path[..path.len() - arguments.len()];
+                format!("add `instances!({kernel}::{arguments});` to the library, where its own name is `crate`")
+            }
         };
         Error::Bundle(format!("the bundle has no kernel `{path}`: {advice}"))
     }

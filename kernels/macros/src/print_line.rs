@@ -73,7 +73,7 @@ impl Call {
         let mut line = None;
         for piece in format_string::parse(&self.format.value())? {
             let piece = match piece {
-                Piece::Literal(text) => quote!(::kernels_device::report::Literal(#text)),
+                Piece::Literal(text) => quote!(::kernels_device::report::Literal::new(#text)),
                 Piece::Placeholder(placeholder) => self.value(&placeholder)?,
             };
             line = Some(line.map_or(piece.clone(), |line| quote!(::kernels_device::report::Pair(#line, #piece))));

@@ -66,7 +66,8 @@ impl Shape {
 /// A type that a kernel can take.
 #[diagnostic::on_unimplemented(
     message = "a kernel cannot take `{Self}`",
-    note = "it can take values and slices of `Plain` or `bytemuck::Pod` types, slices of atomics, `Shared`, and buffers such as `Output`",
+    note = "it can take values and slices of `Plain` or `bytemuck::Pod` types, `Shared`, and buffers such as `Output`",
+    note = "a type of your own needs `#[derive(Clone, Copy, Plain)]`; a slice of atomics, elements of a stated width: 32 or 64 bits",
     note = "`&mut [T]` would be shared by every thread: use `Output<T>` or `Scatter<T>`"
 )]
 pub trait Parameter<Route = AsPlain> {

@@ -9,7 +9,7 @@ mod strided;
 mod tiles;
 
 pub use input::Input2d;
-pub use output::{BlockOutput, Output, Output2d};
+pub use output::{BlockOutput, Output, Output2d, WarpOutput};
 pub use rows::{BlockRows, ThreadRows, WarpRows};
 pub use scatter::Scatter;
 pub use strided::Strided;
@@ -49,6 +49,7 @@ parameters! {
     [] Output<T> => Self: "output" Output, axes 1;
     [] Output2d<T> => Self: "rows" Output, axes 2;
     [] BlockOutput<T> => Self: "blocks" Output, axes 1;
+    [] WarpOutput<T> => Self: "warps" Output, axes 1;
     [] Scatter<T> => Self: "scatter" Output, axes 1;
     [] ThreadRows<T> => Self: "thread rows" Output, axes 1;
     [] WarpRows<T> => Self: "warp rows" Output, axes 1;

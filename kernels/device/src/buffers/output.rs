@@ -1,4 +1,4 @@
-//! Outputs with an element for each thread or block.
+//! Outputs with an element for each thread, warp or block.
 
 use core::ptr;
 
@@ -81,5 +81,19 @@ impl<T> BlockOutput<T> {
         let at = block::thread();
         // SAFETY: a block has one first thread.
         if at.x | at.y | at.z == 0 { unsafe { self.0.element(grid::block_index()) } } else { None }
+    }
+}
+
+/// A buffer with an element for each warp of the grid, by [`grid::warp_index`]. The host passes `&mut buffer`.
+#[repr(C)]
+pub struct WarpOutput<T>(Output<T>);
+
+impl<T> WarpOutput<T> {
+    /// This warp's element, if this is the warp's first thread and the buffer is that long.
+    #[inline(always)]
+    pub fn own(&mut self) -> Option<&mut T> {
+        let is_first = block::thread_index().is_multiple_of(crate::warp::SIZE);
+        // SAFETY: a warp has one first thread.
+        if is_first { unsafe { self.0.element(grid::warp_index()) } } else { None }
     }
 }

@@ -3,7 +3,7 @@ use core::ops::Add;
 use super::{Fidelity, Parts, Plain};
 use crate::{abi::layout, runtime};
 
-/// A number of at most 64 bits, for which any bits are a value. Warps deal in these.
+/// A number of at most 64 bits, for which any bits are a value.
 pub trait Number: Plain + PartialOrd + Add<Output = Self> + Bits {}
 
 /// Not exported, so that no other type is a [`Number`].

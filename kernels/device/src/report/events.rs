@@ -26,12 +26,14 @@ pub enum Tag {
     Struct,
     List,
     End,
+    /// Values that are shown with nothing between them, up to an `End`.
+    Joined,
 }
 
 impl Tag {
-    const ALL: [Self; 14] = {
+    const ALL: [Self; 15] = {
         use Tag::*;
-        [Literal, Style, Unsigned, Signed, Float, Bool, Char, Text, Bytes, Formatted, Tuple, Struct, List, End]
+        [Literal, Style, Unsigned, Signed, Float, Bool, Char, Text, Bytes, Formatted, Tuple, Struct, List, End, Joined]
     };
 
     #[inline(always)]

@@ -17,12 +17,20 @@ impl<A: Print, B: Print> Print for Pair<A, B> {
     }
 }
 
-pub struct Literal(pub &'static str);
+/// A text's number. It is asked for at once, since the compiler may not see the constant through the line's memory.
+pub struct Literal(u32);
+
+impl Literal {
+    #[inline(always)]
+    pub fn new(text: &'static str) -> Self {
+        Self(crate::runtime::text(text.as_ptr(), text.len()))
+    }
+}
 
 impl Print for Literal {
     #[inline(always)]
     fn print(&self, sink: &mut Sink) {
-        sink.named(Tag::Literal, self.0);
+        sink.word(Tag::Literal.with(self.0));
     }
 }
 
@@ -46,6 +54,7 @@ pub struct OnDevice {
 }
 
 impl OnDevice {
+    /// `cargo kernels` looks for this name, to warn of the cost.
     pub fn new(format: impl FnOnce(&mut dyn Write) -> fmt::Result) -> Self {
         let mut text = Self { bytes: [0; 256], len: 0 };
         // What was written before a `Display` failed is still worth seeing.

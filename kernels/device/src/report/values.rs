@@ -141,6 +141,31 @@ impl<T: Print, E: Print> Print for Result<T, E> {
     }
 }
 
+impl<T: Print> Print for core::ops::Range<T> {
+    #[inline(always)]
+    fn print(&self, sink: &mut Sink) {
+        sink.word(Tag::Joined.with(0));
+        self.start.print(sink);
+        sink.named(Tag::Literal, "..");
+        self.end.print(sink);
+        sink.end();
+    }
+}
+
+impl Print for core::cmp::Ordering {
+    #[inline(always)]
+    fn print(&self, sink: &mut Sink) {
+        let name = if self.is_lt() {
+            "Less"
+        } else if self.is_eq() {
+            "Equal"
+        } else {
+            "Greater"
+        };
+        variant(sink, name, None::<&u8>);
+    }
+}
+
 impl Print for () {
     #[inline(always)]
     fn print(&self, sink: &mut Sink) {

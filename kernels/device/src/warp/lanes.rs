@@ -1,7 +1,7 @@
 use core::marker::PhantomData;
 
 use super::{SIZE, lane};
-use crate::{Number, runtime};
+use crate::{Number, Plain, plain::Fidelity, runtime};
 
 /// Some of a warp's lanes, among which is this thread's. Each operation waits for those that have not returned, which
 /// must call it with the same lanes.
@@ -12,11 +12,34 @@ pub struct Lanes {
     not_send: PhantomData<*const ()>,
 }
 
-/// Exchanges a number 32 bits at a time.
+const MOST_WORDS: usize = 16;
+
+/// Exchanges a value's parts, 32 bits at a time.
 #[inline(always)]
-pub(super) fn in_words<T: Number>(value: T, exchange: impl Fn(u32) -> u32) -> T {
-    let half = |shift: u32| u64::from(exchange((value.to_word() >> shift) as u32));
-    T::from_word(if size_of::<T>() > 4 { half(0) | half(32) << 32 } else { half(0) })
+pub(super) fn in_words<T: Plain>(value: T, exchange: impl Fn(u32) -> u32) -> T {
+    #[repr(align(8))]
+    struct Words([u32; MOST_WORDS]);
+
+    let count = const {
+        assert!(!matches!(T::PARTS.fidelity, Fidelity::Unknown), "only a derived `Plain` can pass between lanes");
+        assert!(T::PARTS.size <= 4 * MOST_WORDS, "at most 64 bytes can pass between lanes at once");
+        T::PARTS.size.div_ceil(4)
+    };
+    let mut words = Words([0; MOST_WORDS]);
+    // SAFETY: the parts are known, and fit.
+    unsafe { value.store_parts(words.0.as_mut_ptr().cast()) };
+    macro_rules! each {
+        ($($index:literal)*) => { $(if $index < count { words.0[$index] = exchange(words.0[$index]); })* };
+    }
+    // A loop would keep the compiler from seeing, early on, that all lanes make the same calls.
+    each!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+    // SAFETY: the same, and any bits make a value. `load_parts` allows for a race too, which costs numbers a register.
+    unsafe {
+        match T::PARTS.fidelity {
+            Fidelity::Same => words.0.as_ptr().cast::<T>().read_unaligned(),
+            _ => T::load_parts(words.0.as_ptr().cast()),
+        }
+    }
 }
 
 impl Lanes {
@@ -81,7 +104,7 @@ impl Lanes {
 
     /// The value of the thread at `lane` of the warp. It is arbitrary unless that is one of these.
     #[inline(always)]
-    pub fn shuffle<T: Number>(self, value: T, lane: usize) -> T {
+    pub fn shuffle<T: Plain>(self, value: T, lane: usize) -> T {
         // SAFETY: the thread is among the lanes.
         in_words(value, |word| unsafe { runtime::lanes_shuffle(self.mask, word, (lane % SIZE) as u32) })
     }
@@ -124,7 +147,7 @@ impl Lanes {
 
     /// The values of those that have not returned, combined from the lowest up, in each. It takes a step for each lane.
     #[inline(always)]
-    pub fn reduce<T: Number>(self, value: T, combine: impl Fn(T, T) -> T) -> T {
+    pub fn reduce<T: Plain>(self, value: T, combine: impl Fn(T, T) -> T) -> T {
         Self::with_own(self.ballot(true)).fold(value, combine)
     }
 
@@ -135,7 +158,7 @@ impl Lanes {
 
     /// None of the lanes has returned.
     #[inline(always)]
-    pub(super) fn fold<T: Number>(self, value: T, combine: impl Fn(T, T) -> T) -> T {
+    pub(super) fn fold<T: Plain>(self, value: T, combine: impl Fn(T, T) -> T) -> T {
         let (mut total, mut rest) = (self.shuffle(value, self.first()), self.mask & (self.mask - 1));
         while rest != 0 {
             total = combine(total, self.shuffle(value, rest.trailing_zeros() as usize));

@@ -8,7 +8,7 @@ mod lanes;
 
 pub use lanes::Lanes;
 
-use crate::{Number, block, runtime, threads::Share};
+use crate::{Number, Plain, block, runtime, threads::Share};
 
 pub const SIZE: usize = 32;
 
@@ -32,25 +32,25 @@ pub fn sync() {
 
 /// The value of the thread at `lane`, which is taken modulo [`SIZE`]. It is arbitrary if that thread has returned.
 #[inline(always)]
-pub fn shuffle<T: Number>(value: T, lane: usize) -> T {
+pub fn shuffle<T: Plain>(value: T, lane: usize) -> T {
     Lanes::ALL.shuffle(value, lane)
 }
 
 /// The value of the thread `distance` lanes below, if there is one.
 #[inline(always)]
-pub fn shuffle_up<T: Number>(value: T, distance: usize) -> Option<T> {
+pub fn shuffle_up<T: Plain>(value: T, distance: usize) -> Option<T> {
     (lane() >= distance).then_some(shuffle(value, lane().wrapping_sub(distance)))
 }
 
 /// The value of the thread `distance` lanes above, if there is one.
 #[inline(always)]
-pub fn shuffle_down<T: Number>(value: T, distance: usize) -> Option<T> {
+pub fn shuffle_down<T: Plain>(value: T, distance: usize) -> Option<T> {
     (distance < SIZE - lane()).then_some(shuffle(value, lane().wrapping_add(distance)))
 }
 
 /// The value of the thread whose lane differs in the bits of `mask`.
 #[inline(always)]
-pub fn shuffle_xor<T: Number>(value: T, mask: usize) -> T {
+pub fn shuffle_xor<T: Plain>(value: T, mask: usize) -> T {
     // SAFETY: the thread is among all lanes.
     lanes::in_words(value, |word| unsafe { runtime::lanes_shuffle_xor(u32::MAX, word, (mask % SIZE) as u32) })
 }
@@ -80,7 +80,7 @@ pub fn match_any<T: Number>(value: T) -> Lanes {
 /// The values of all lanes that have not returned, combined, in every lane. `combine` should be associative and
 /// commutative.
 #[inline(always)]
-pub fn reduce<T: Number>(value: T, combine: impl Fn(T, T) -> T) -> T {
+pub fn reduce<T: Plain>(value: T, combine: impl Fn(T, T) -> T) -> T {
     let present = runtime::present_lanes();
     if present != u32::MAX {
         return Lanes::with_own(present).fold(value, combine);

@@ -31,7 +31,8 @@ impl Allocation {
     /// Memory for kernels to reach by its address. It is padded too, so a kernel may access a last byte's whole word.
     pub fn on_device(queue: &Rc<Queue>, bytes: usize, alignment: u64) -> Result<Self> {
         let size = (bytes as u64).checked_next_multiple_of(alignment).and_then(|size| size.checked_add(alignment));
-        let size = size.ok_or_else(|| Error::Invalid(format!("no device has {bytes} bytes")))?;
+        let too_large = || Error::Invalid(format!("a buffer here has less than {} bytes", queue.largest_buffer));
+        let size = size.filter(|size| *size <= queue.largest_buffer).ok_or_else(too_large)?;
         // The part of a GPU's memory that the host can map may be absent, or small.
         let choices =
             [Flags::DEVICE_LOCAL | MAPPABLE | Flags::HOST_CACHED, Flags::DEVICE_LOCAL | MAPPABLE, Flags::DEVICE_LOCAL];

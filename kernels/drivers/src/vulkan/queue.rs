@@ -11,6 +11,8 @@ use crate::Result;
 pub struct Queue {
     pub device: ash::Device,
     pub memory: vk::PhysicalDeviceMemoryProperties,
+    /// In bytes.
+    pub largest_buffer: u64,
     queue: vk::Queue,
     pool: vk::CommandPool,
     submitted: RefCell<Vec<vk::CommandBuffer>>,
@@ -34,6 +36,7 @@ impl Queue {
                 queue: device.get_device_queue(queue_family, 0),
                 device,
                 memory,
+                largest_buffer: physical.raw_properties().v1_3.max_buffer_size,
                 pool: vk::CommandPool::null(),
                 submitted: RefCell::default(),
             };

@@ -125,6 +125,8 @@ impl Program for Loaded {
         stack.map_or(Ok(()), |stack| stack.reserve(&self.context, attributes.local_bytes))?;
         let action = format!("launch `{name}`");
         if shared_bytes > 0 {
+            let action =
+                format!("{action} with {shared_bytes} bytes of dynamic shared memory; a GPU has 64 to 227 KiB");
             function.allow_shared_bytes(shared_bytes).map_err(failed(&action))?;
             words.push(Argument::Shared { bytes: shared_bytes });
         }

@@ -19,6 +19,7 @@ enum Value {
     /// Labels and fields, in turns.
     Struct(String, Vec<Value>),
     List(Vec<Value>),
+    Joined(Vec<Value>),
 }
 
 impl Debug for Value {
@@ -35,6 +36,7 @@ impl Debug for Value {
                 }
                 all.finish()
             }
+            Self::Joined(parts) => parts.iter().try_for_each(|part| part.fmt(f)),
             Self::List(elements) => f.debug_list().entries(elements).finish(),
         }
     }
@@ -82,6 +84,7 @@ impl<'a> Events<'a> {
             Tag::Tuple => return Some(Value::Tuple(self.name(operand), self.members(style, depth)?)),
             Tag::Struct => return Some(Value::Struct(self.name(operand), self.members(style, depth)?)),
             Tag::List => return Some(Value::List(self.members(style, depth)?)),
+            Tag::Joined => return Some(Value::Joined(self.members(style, depth)?)),
             Tag::Style | Tag::End => return None,
             Tag::Unsigned => Scalar::Unsigned(self.number(operand)?),
             Tag::Signed => Scalar::Signed { bits: self.number(operand)?, width: operand * 8 },

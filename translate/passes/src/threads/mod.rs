@@ -105,7 +105,7 @@ fn is_sub_group_variable(function: Function<'_>) -> bool {
 }
 
 /// The instruction of a barrier or a vote that the whole block takes part in.
-fn block_operation(call: Value<'_>) -> Option<Op> {
+pub fn block_operation(call: Value<'_>) -> Option<Op> {
     let Instruction::Core(op) = name_of(call.called_function()?)?.instruction else { return None };
     let is_collective = matches!(op, Op::ControlBarrier | Op::GroupAll | Op::GroupAny | Op::GroupIAdd);
     (is_collective && execution_scope(call.arguments().next()?) == Some(Scope::Workgroup)).then_some(op)

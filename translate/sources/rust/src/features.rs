@@ -9,9 +9,10 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     barriers,
-    entries::{COLLECTORS, Program},
+    entries::{COLLECTORS, Kernel, Program},
     is_ptx_kernel,
     reports::{BUFFER, RECORD},
+    rust_name,
 };
 
 /// In the first ABI: the function that writes each kind of report, and its flag, in the order of [`COLLECTORS`].
@@ -19,6 +20,23 @@ const FIRST_WRITERS: [(&str, u64); 2] = [(RECORD, MAY_PANIC), ("__kernels_print"
 
 fn kernels_reaching<'c>(callees: impl IntoIterator<Item = Function<'c>>) -> FxHashSet<Function<'c>> {
     with_callers(callees, |_| true).into_iter().filter(|function| is_ptx_kernel(*function)).collect()
+}
+
+/// A warning for each kernel whose `println!` formats a value on the device. The module is not optimised yet.
+pub fn formatting_warnings(module: &Module<'_>, program: &Program) -> Vec<String> {
+    let is_formatter = |function: &Function<'_>| {
+        function.name().contains("OnDevice") && rust_name(**function).contains("report::line::OnDevice::new")
+    };
+    let users = kernels_reaching(module.functions().filter(is_formatter));
+    let formats = |kernel: &&Kernel| kernel.entry_points(module).any(|function| users.contains(&function));
+    let warning = |kernel: &Kernel| {
+        format!(
+            "kernel {} prints a value that the device must format, which takes much code and stack, and which a driver \
+             may need a minute to compile. Derive `Print` for its type and use `{{:?}}`, or print its fields",
+            kernel.description
+        )
+    };
+    program.kernels.iter().filter(formats).map(warning).collect()
 }
 
 /// Adds the flags that this form calls for, and removes the collectors that have nothing to collect.

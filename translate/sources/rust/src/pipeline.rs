@@ -6,7 +6,7 @@ use std::{
 };
 
 use common::{Description, Features, Result};
-use kernels_host::bundle::{Entry, FIRST_ABI};
+use kernels_host::bundle::{Entry, FIRST_ABI, USES_WARPS};
 use llvm::{Context, Linkage, Module, Value};
 use passes::{
     Pass::{Own, Shared},
@@ -171,8 +171,14 @@ pub fn compile(
         }
         modules.push(finished[&(answers, form.api)].clone());
     }
-    let barriers::Findings { warnings, loose_matrices, .. } = rust.findings.into_inner();
+    let barriers::Findings { mut warnings, loose_matrices, .. } = rust.findings.into_inner();
+    warnings.extend(features::formatting_warnings(module, program));
     let (kernels, texts) = (rust.entries.into_inner(), rust.texts.into_inner().into_list());
+    for Entry { name, block: [width, ..], .. } in kernels.iter().filter(|entry| entry.flags & USES_WARPS != 0) {
+        if width % 32 != 0 {
+            warnings.insert(format!("`{name}` uses warps, and cannot be launched, since {width} is no multiple of 32"));
+        }
+    }
     Ok((
         Compiled { abi: program.abi, modules, kernels, texts, warnings: warnings.into_iter().collect() },
         loose_matrices,

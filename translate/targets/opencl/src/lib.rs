@@ -15,6 +15,7 @@ mod description;
 mod extensions;
 mod flavour;
 mod instructions;
+mod loops;
 mod marks;
 mod module;
 mod pipeline;

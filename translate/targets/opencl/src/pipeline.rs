@@ -8,7 +8,7 @@ use passes::{
     types,
 };
 
-use crate::{core_profile, description::describe};
+use crate::{core_profile, description::describe, loops};
 
 pub struct OpenCl {
     route: Route,
@@ -61,7 +61,6 @@ impl Target for OpenCl {
         ("recursion", Shared(calls::remove_recursion)),
         ("allocas", Shared(memory::bound_allocas)),
         ("traps", Shared(control_flow::return_from_traps)),
-        ("reducible-loops", Own(|module, target| target.if_core(module, core_profile::make_loops_reducible))),
         // Pointers.
         ("flat-intrinsics", Shared(operations::lower_flat_intrinsics)),
         ("dynamic-shared-memory", Shared(from_nvptx::pass_dynamic_shared_memory)),
@@ -78,6 +77,7 @@ impl Target for OpenCl {
         ("generic-pointers", Own(|module, target| target.if_core(module, core_profile::replace_generic_pointers))),
         ("constructors", Shared(interface::construct_on_first_use)),
         ("warps", Shared(threads::lower_warps)),
+        ("reducible-loops", Own(|module, target| loops::make_reducible(module, target.is_core))),
         ("local-variables", Shared(memory::pass_local_variables)),
         ("atomic-builtins", Shared(operations::lower_atomic_builtins)),
         ("instructions", Shared(operations::lower_instructions)),

@@ -27,6 +27,7 @@ pub fn show(n: i32, real: f32, bytes: &[u8]) {
     println!("= {bytes:02X?} {:?} {:?} {:?}", (n,), [(); 2], Ok::<_, ()>((u64::MAX, None::<u8>)));
     println!("= {:.1?}", [Shape::Dot, Shape::Line(n, real), Shape::Box { r#in: Some(n), flag: n > 0 }]);
     println!("= {:>6} {}", Own(bytes[0]), str::from_utf8(&[b'a' + bytes[0], b'b']).unwrap_or("?"));
+    println!("= {:?} and {:3?}; {}, {} and {}", n.cmp(&0), 0..n, Own(1), Own(5), Own(bytes[0]));
     println!(concat!("= made by ", "{}"), "a macro");
 }
 

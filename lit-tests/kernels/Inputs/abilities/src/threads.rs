@@ -1,6 +1,6 @@
 //! Warps and barriers that only some threads reach.
 
-use core::sync::atomic::Ordering::Relaxed;
+use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use kernels_device::{atomic::AtomicF32, prelude::*, warp::Lanes};
 
@@ -85,4 +85,42 @@ pub fn halvings(mut values: Output<u32>) {
         (value, rounds) = (value / 2, rounds + 1);
     }
     values.own().into_iter().for_each(|out| *out = rounds);
+}
+
+/// It runs in rounds, and resumes in the middle of its loop.
+#[kernel]
+pub fn compact(values: &[u32], count: &[AtomicU32], out: Scatter<u32>) {
+    for i in grid::indices(values.len()) {
+        if values[i] % 3 == 0 {
+            let lanes = Lanes::active();
+            let first = if lanes.rank() == 0 { count[0].fetch_add(lanes.count() as u32, Relaxed) } else { 0 };
+            out.set(lanes.shuffle(first, lanes.first()) as usize + lanes.rank(), values[i]);
+        }
+    }
+}
+
+/// Each warp's largest value, where it is, and the sum of the block's.
+#[kernel(block = 64)]
+pub fn largest(values: &[f32], mut out: WarpOutput<(f32, Option<u8>, f32)>) {
+    let (total, t) = (shared![f32; 1], block::thread().x);
+    total.set(0, 0.0);
+    block::sync();
+    total.fetch_add(0, values[t], Relaxed);
+    block::sync();
+    let (value, at) = warp::reduce((values[t], Some(t as u8)), |a, b| if a > b { a } else { b });
+    if let Some(out) = out.own() {
+        *out = (value, at, total.get(0));
+    }
+}
+
+/// The whole block may return before the sum, and only one thread writes after it.
+#[kernel(block = 64)]
+pub fn guarded(is_on: bool, values: &[f32], mut out: BlockOutput<f32>) {
+    if !is_on {
+        return;
+    }
+    let sum = warp::sum(values[block::thread().x]);
+    if let Some(out) = out.own() {
+        *out = sum;
+    }
 }

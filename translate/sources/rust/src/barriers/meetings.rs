@@ -8,7 +8,9 @@ use llvm::{Block, Builder, Function, Module, Opcode, Place, Value};
 use passes::{Route, threads::DIVERGENT};
 use rustc_hash::FxHashSet;
 
-use super::{PRESENT_LANES, is_barrier, is_matrix_operation, is_sync_point, is_warp_operation, lanes, parting, votes};
+use super::{
+    PRESENT_LANES, is_barrier, is_matrix_operation, is_sync_point, is_warp_operation, lanes, parting, tails, votes,
+};
 use crate::{Api, entries::Program, is_ptx_kernel};
 
 const SKIPPED_SYNC_POINT: &str = "a thread's position decides whether it skips a barrier or a warp operation and goes on \
@@ -109,6 +111,9 @@ impl<'c> Meetings<'c> {
                 Unit::Block => has_variables |= votes::stop_together(module, kernel, finishes, api),
                 Unit::Thread => parting::allow(module, kernel, &stops),
                 Unit::Warp | Unit::Lane => {}
+            }
+            if unit == Unit::Block && api == Api::OpenCl {
+                has_variables |= tails::close(module, kernel);
             }
             if unit != Unit::Block {
                 kernel.add_attribute(Place::Function, module.context().string_attribute(DIVERGENT, ""));

@@ -4,6 +4,7 @@ mod lanes;
 mod meetings;
 mod parting;
 mod plan;
+mod tails;
 mod variables;
 mod votes;
 

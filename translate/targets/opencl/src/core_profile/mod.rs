@@ -3,13 +3,11 @@
 mod constant_space;
 mod generic;
 mod idle_loads;
-mod loops;
 mod nulls;
 
 pub use constant_space::move_to_constant_space;
 pub use generic::replace_generic_pointers;
 use llvm::{Function, Type, Value};
-pub use loops::make_loops_reducible;
 
 /// Whether the function passes a value of some type between this module and another.
 fn is_linked<'c>(function: Function<'c>, is_sought: impl Fn(Type<'c>) -> bool) -> bool {

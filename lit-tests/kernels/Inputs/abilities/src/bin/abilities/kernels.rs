@@ -52,6 +52,18 @@ pub fn threads(device: &Device, module: &Module) -> Result<()> {
     assert_eq!(words.to_vec()?, [3; 45]);
     show_error(module.launch(until_flag, Grid::new(1, 64), (&device.buffer(&[5, 5])?, &mut words)));
 
+    let (mut count, mut kept) = (device.filled(0, 1)?, device.filled(0, 100)?);
+    module.launch(compact, Grid::new(2, 64), (&device.buffer(&list(300, |i| i as u32))?, &mut count, &mut kept))?;
+    let mut kept = kept.to_vec()?;
+    kept.sort();
+    assert_eq!(kept, list(100, |i| 3 * i as u32));
+    let mut best = device.filled((0.0, None, 0.0), 2)?;
+    module.launch(largest, Grid::new(1, 64), (&device.buffer(&list(64, |i| (i % 40) as f32))?, &mut best))?;
+    assert_eq!(best.to_vec()?, [(31.0, Some(31), 1056.0), (39.0, Some(39), 1056.0)]);
+
+    module.launch(guarded, Grid::new(1, 64), (true, &values, &mut sums))?;
+    assert_eq!(sums.slice(..1).to_vec()?, [496.0]);
+
     let mut out = device.filled([0; 4], 32)?;
     module.launch(masked, Grid::new(1, 32), (&mut out,))?;
     let expected = |lane: u32| {

@@ -1,16 +1,20 @@
-//! Gives each loop one header. Mesa may never leave a loop that has several.
+//! Gives each loop one header. Mesa may never leave a loop that has several, and PoCL crashes on one after a barrier.
 
 use analysis::LoopNest;
 use common::Result;
 use llvm::{Block, Builder, Function, Module};
 use passes::{
-    Route,
     control_flow::order_function,
     edit::{at_start, restore_dominance},
+    threads::block_operation,
 };
 use rustc_hash::FxHashSet;
 
-pub fn make_loops_reducible(module: &Module<'_>, _: &Route) -> Result<()> {
+pub fn make_reducible(module: &Module<'_>, is_for_mesa: bool) -> Result<()> {
+    let mut builtins = module.functions().filter(|function| function.is_declaration());
+    if !is_for_mesa && !builtins.any(|builtin| builtin.calls().into_iter().any(|at| block_operation(at).is_some())) {
+        return Ok(());
+    }
     for function in module.definitions() {
         order_function(function);
         // Each round mends the outermost such loops, which leaves the blocks of the others in place.
@@ -70,9 +74,9 @@ fn demote_phis(block: Block<'_>) {
     for phi in block.phis().collect::<Vec<_>>() {
         let variable = at_start(block.function()).alloca(phi.ty(), None);
         for (value, from) in phi.incoming() {
-            from.terminator()
-                .into_iter()
-                .for_each(|end| _ = Builder::before(end).store(value, variable, variable.alignment()));
+            if let Some(end) = from.terminator() {
+                Builder::before(end).store(value, variable, variable.alignment());
+            }
         }
         phi.replace_and_erase(Builder::before(first).load(phi.ty(), variable, variable.alignment()));
     }
