@@ -1,4 +1,4 @@
-//! The source of Inputs/first-release.kernels, which the first release of `cargo kernels` built. Neither may change.
+//! The source of Inputs/first-release.kernels and Inputs/kernel-abi-2.kernels. None of the three may change.
 
 use core::sync::atomic::{AtomicU32, Ordering::*, fence};
 
