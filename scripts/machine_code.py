@@ -15,7 +15,17 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from vulkan_benchmark import AMD, ROOT, TOOLS, Kernel, compile_glsl, find, run
+from vulkan_benchmark import (
+    AMD,
+    ROOT,
+    Kernel,
+    add_scoreboard_option,
+    amd_report,
+    compile_glsl,
+    find,
+    find_unstable,
+    run,
+)
 
 SOURCES = ROOT / "kernels/examples/benchmark"
 ARCHITECTURE = "sm_90"
@@ -91,8 +101,7 @@ def count_nvidia(ptx: Path) -> dict[str, Counts]:
 
 def count_amd(module: Path, kernel: str, unstable: Path) -> Counts:
     settings = [setting.replace("navi21", "navi31") for setting in AMD]
-    command = ["env", f"SCOREBOARD_TOOLS={TOOLS}", str(unstable), "env", *settings, str(TOOLS / "vulkan-host")]
-    printed = run(*command, module.name, kernel, folder=module.parent)
+    printed = amd_report(kernel, module, unstable, settings)
     names = ["Instructions", "Instructions", "VGPRs", "Scratch size"]
     return Counts(*(int(find(rf"^{name}: (\d+)", printed)) for name in names))
 
@@ -159,22 +168,16 @@ def compare_amd(folder: Path, outputs: Path, unstable: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/machine-code", description=__doc__)
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the PTX, the SASS and the modules there")
-    parser.add_argument(
-        "--scoreboard",
-        type=Path,
-        default=ROOT.parent / "shared/scoreboard",
-        metavar="FOLDER",
-        help="the one whose provision-gpus has installed AMD's compiler",
-    )
+    add_scoreboard_option(parser)
     options = parser.parse_args()
     flags = ["--target=ptx,vulkan", f"--arch={ARCHITECTURE}", f"--manifest-path={SOURCES / 'Cargo.toml'}"]
     run("cargo-kernels", "build", *flags)
-    outputs, unstable = Path(os.environ["CARGO_TARGET_DIR"], "kernels"), options.scoreboard.resolve() / "unstable"
+    outputs, unstable = Path(os.environ["CARGO_TARGET_DIR"], "kernels"), find_unstable(options.scoreboard)
     with tempfile.TemporaryDirectory() as temporary:
         folder = (options.keep or Path(temporary)).resolve()
         folder.mkdir(parents=True, exist_ok=True)
         is_within = compare_nvidia(folder, outputs)
-        if all(path.exists() for path in [unstable, TOOLS / "unstable", TOOLS / "vulkan-host"]):
+        if unstable:
             compare_amd(folder, outputs, unstable)
         else:
             print("AMD's compiler is not installed, so its counts were not measured.")

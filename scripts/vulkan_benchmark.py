@@ -121,10 +121,30 @@ def best_seconds(kernel: Kernel, modules: list[Path], rounds: int) -> list[float
     return [float(line) for line in printed.split()]
 
 
+def add_scoreboard_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--scoreboard",
+        type=Path,
+        default=ROOT.parent / "shared/scoreboard",
+        metavar="FOLDER",
+        help="the one whose provision-gpus has installed AMD's compiler",
+    )
+
+
+def find_unstable(scoreboard: Path) -> Path | None:
+    """The script that runs a command beside AMD's compiler, if that is installed."""
+    unstable = scoreboard.resolve() / "unstable"
+    return unstable if all(path.exists() for path in [unstable, TOOLS / "unstable", TOOLS / "vulkan-host"]) else None
+
+
+def amd_report(kernel: str, module: Path, unstable: Path, settings: list[str]) -> str:
+    command = ["env", f"SCOREBOARD_TOOLS={TOOLS}", str(unstable), "env", *settings, str(TOOLS / "vulkan-host")]
+    return run(*command, module.name, kernel, folder=module.parent)
+
+
 def amd_statistics(kernel: Kernel, module: Path, unstable: Path) -> tuple[int, int]:
     """The instructions, and the bytes of scratch memory."""
-    command = ["env", f"SCOREBOARD_TOOLS={TOOLS}", str(unstable), "env", *AMD, str(TOOLS / "vulkan-host")]
-    printed = run(*command, module.name, kernel.name, folder=module.parent)
+    printed = amd_report(kernel.name, module, unstable, AMD)
     return int(find(r"^Instructions: (\d+)", printed)), int(find(r"^Scratch size: (\d+)", printed))
 
 
@@ -155,16 +175,9 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the IR and the modules there")
     parser.add_argument("--only", nargs="+", choices=names, default=names, help="the kernels to compare")
     parser.add_argument("--rounds", type=int, default=50, help="the launches that each time is the best of")
-    parser.add_argument(
-        "--scoreboard",
-        type=Path,
-        default=ROOT.parent / "shared/scoreboard",
-        metavar="FOLDER",
-        help="the one whose provision-gpus has installed AMD's compiler",
-    )
+    add_scoreboard_option(parser)
     options = parser.parse_args()
-    unstable = options.scoreboard.resolve() / "unstable"
-    has_amd = all(path.exists() for path in [unstable, TOOLS / "unstable", TOOLS / "vulkan-host"])
+    unstable = find_unstable(options.scoreboard)
 
     print("| Ours / GLSL | lavapipe, ms | AMD Navi 21, instructions | Scratch, bytes | Over the limit |")
     print("|---|---|---|---|---|")
@@ -176,7 +189,7 @@ def main() -> None:
             if kernel.name in options.only:
                 rival = compile_glsl(kernel, SOURCES / f"{kernel.name}.comp", folder)
                 modules = [compile_ours(kernel, options.translator, folder), rival]
-                verdicts.append(compare(kernel, modules, options.rounds, unstable if has_amd else None))
+                verdicts.append(compare(kernel, modules, options.rounds, unstable))
     sys.exit(0 if all(verdicts) else 1)
 
 

@@ -97,3 +97,16 @@ pub fn private_copy<'c>(builder: &Builder<'c>, from: Value<'c>, ty: Type<'c>, mo
 pub fn alignment_at(alignment: u32, offset: u64) -> u32 {
     1 << (offset | u64::from(alignment)).trailing_zeros().min(31)
 }
+
+/// Has a phi's predecessors store to a variable, and gives the load that takes its place.
+pub fn demote_phi<'c>(phi: Value<'c>, variable: Value<'c>) -> Value<'c> {
+    for (value, from) in phi.incoming() {
+        if let Some(end) = from.terminator() {
+            Builder::before(end).store(value, variable, variable.alignment());
+        }
+    }
+    let first = phi.block().first_non_phi().unwrap_or(phi);
+    let load = Builder::before(first).load(phi.ty(), variable, variable.alignment());
+    phi.replace_and_erase(load);
+    load
+}

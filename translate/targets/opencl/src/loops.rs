@@ -2,10 +2,10 @@
 
 use analysis::LoopNest;
 use common::Result;
-use llvm::{Block, Builder, Function, Module};
+use llvm::{Builder, Function, Module};
 use passes::{
     control_flow::order_function,
-    edit::{at_start, restore_dominance},
+    edit::{at_start, demote_phi, restore_dominance},
     threads::block_operation,
 };
 use rustc_hash::FxHashSet;
@@ -48,7 +48,9 @@ fn add_header<'c>(nest: &LoopNest<'c>, index: usize) {
     let wanted = Builder::at_end(dispatch).phi(context.int(32));
     let mut cases = Vec::new();
     for (header, number) in headers.into_iter().zip(0..) {
-        demote_phis(header);
+        for phi in header.phis().collect::<Vec<_>>() {
+            demote_phi(phi, at_start(function).alloca(phi.ty(), None));
+        }
         let sources: Vec<_> = header.predecessors().collect();
         // A block that both kinds of edge went through would be another header.
         for is_inside in [false, true] {
@@ -67,17 +69,4 @@ fn add_header<'c>(nest: &LoopNest<'c>, index: usize) {
     }
     let switch = Builder::at_end(dispatch).switch(wanted, cases[0].1);
     cases[1..].iter().for_each(|(number, header)| switch.add_case(*number, *header));
-}
-
-fn demote_phis(block: Block<'_>) {
-    let Some(first) = block.first_non_phi() else { return };
-    for phi in block.phis().collect::<Vec<_>>() {
-        let variable = at_start(block.function()).alloca(phi.ty(), None);
-        for (value, from) in phi.incoming() {
-            if let Some(end) = from.terminator() {
-                Builder::before(end).store(value, variable, variable.alignment());
-            }
-        }
-        phi.replace_and_erase(Builder::before(first).load(phi.ty(), variable, variable.alignment()));
-    }
 }

@@ -1,5 +1,6 @@
 //! *Sync points*: barriers and warp operations, at which threads wait for one another.
 
+mod edges;
 mod lanes;
 mod meetings;
 mod parting;

@@ -4,13 +4,16 @@
 //! takes a branch in the tail after that point to be the same for all threads. They then crash, or write one another's
 //! results. A closing barrier makes the tail a region like any other.
 
+use std::slice;
+
 use analysis::closure;
 use llvm::{Block, Builder, Function, Module, Opcode};
-use passes::edit::copy_blocks;
 use rustc_hash::FxHashSet;
 
 use super::{
-    BARRIER, is_sync_point,
+    BARRIER,
+    edges::{blocks_beyond, copy_beyond},
+    is_sync_point,
     plan::Edge,
     variables::{demote, set_variables_apart},
 };
@@ -23,10 +26,7 @@ pub fn close<'c>(module: &Module<'c>, kernel: Function<'c>) -> bool {
     points.iter().rev().filter_map(|point| point.next()).for_each(|next| _ = next.split_block_before());
     let synchronising: FxHashSet<_> =
         closure(points.iter().map(|point| point.block()).collect(), Block::predecessors).into_iter().collect();
-    let tail = |edge: &Edge<'c>| -> Vec<Block<'c>> {
-        let reached = closure(Vec::from_iter(edge.from.successors().nth(edge.index)), Block::successors);
-        kernel.blocks().filter(|block| reached.contains(block)).collect()
-    };
+    let tail = |edge: &Edge<'c>| blocks_beyond(kernel, slice::from_ref(edge));
     let returns = |block: &Block<'c>| block.terminator().is_some_and(|end| end.is(Opcode::Ret));
 
     let mut exits = Vec::new();
@@ -45,16 +45,13 @@ pub fn close<'c>(module: &Module<'c>, kernel: Function<'c>) -> bool {
     exits.iter_mut().filter(|edge| Some(edge.from) == entry).for_each(|edge| edge.from = start);
     demote(kernel, Api::OpenCl);
     for edge in exits {
-        let (originals, end) = (tail(&edge), kernel.append_block());
-        let (copies, builder) = (copy_blocks(&originals, kernel, []), Builder::at_end(end));
+        let end = kernel.append_block();
+        let builder = Builder::at_end(end);
         builder.intrinsic(BARRIER, &[], &[module.context().const_i32(0)]);
         builder.ret(None);
-        for ret in originals.iter().filter(|block| returns(block)).filter_map(|block| copies[block].terminator()) {
+        for ret in copy_beyond(kernel, &[edge]) {
             Builder::before(ret).branch(end);
             ret.erase();
-        }
-        if let (Some(branch), Some(first)) = (edge.from.terminator(), edge.from.successors().nth(edge.index)) {
-            branch.set_successor(edge.index, copies[&first]);
         }
     }
     true

@@ -1,7 +1,7 @@
 //! Keeps a kernel's values in memory while its edges are redirected.
 
 use llvm::{Block, Builder, Function, Opcode, Type, Value};
-use passes::edit::at_start;
+use passes::edit::{at_start, demote_phi};
 
 use crate::Api;
 
@@ -24,20 +24,8 @@ pub(super) fn demote<'c>(kernel: Function<'c>, api: Api) {
     };
     let mut values = Vec::new();
     for &instruction in instructions.iter().filter(|at| !at.is(Opcode::Alloca)) {
-        if !instruction.is(Opcode::Phi) {
-            values.push(instruction);
-            continue;
-        }
-        let place = variable(instruction);
-        for (value, from) in instruction.incoming() {
-            if let Some(end) = from.terminator() {
-                Builder::before(end).store(value, place, 1);
-            }
-        }
-        let first = instruction.block().first_non_phi().unwrap_or(instruction);
-        let load = Builder::before(first).load(instruction.ty(), place, 1);
-        instruction.replace_and_erase(load);
-        values.push(load);
+        let is_phi = instruction.is(Opcode::Phi);
+        values.push(if is_phi { demote_phi(instruction, variable(instruction)) } else { instruction });
     }
     for value in values {
         let uses: Vec<_> = value.uses().filter(|at| at.user.block() != value.block()).collect();

@@ -3,14 +3,15 @@
 //! A thread that has recorded its panic goes on to the sync point that it would have reached next. There all threads
 //! vote, and if any has panicked, all return. Other sync points stay as they are.
 
-use analysis::closure;
 use llvm::{Block, Builder, Function, GepFlags, IntPredicate, Module, Nvptx, Opcode, Ordering, Value};
-use passes::edit::{add_variable, copy_blocks};
+use passes::edit::add_variable;
 use rustc_hash::FxHashSet;
 
 use super::{
-    BARRIER, VOTING_BARRIER, is_sync_point,
-    plan::{Edge, Plan, Vote, plan},
+    BARRIER, VOTING_BARRIER,
+    edges::copy_beyond,
+    is_sync_point,
+    plan::{Plan, Vote, plan},
     variables::{demote, set_variables_apart, zeroed_variable},
 };
 use crate::Api;
@@ -133,16 +134,9 @@ fn build<'c>(kernel: Function<'c>, ballot: &Ballot<'c>, group: &Vote<'c>, start:
         return;
     }
     // Other votes may share the code that records a panic, so this one gets a copy.
-    let target = |&Edge { from, index }: &Edge<'c>| from.successors().nth(index).expect("the edge exists");
-    let reached = closure(group.failures.iter().map(target).collect(), Block::successors);
-    let copies = copy_blocks(&kernel.blocks().filter(|block| reached.contains(block)).collect::<Vec<_>>(), kernel, []);
-    for edge in &group.failures {
-        if let Some(branch) = edge.from.terminator() {
-            branch.set_successor(edge.index, copies[&target(edge)]);
-        }
-    }
+    let stops = copy_beyond(kernel, &group.failures);
     let failed = detour(checkpoint_count);
-    for stop in copies.values().filter_map(|block| block.terminator()).filter(|end| end.is(Opcode::Ret)) {
+    for stop in stops {
         ballot.cast(&Builder::before(stop));
         Builder::before(stop).branch(failed);
         stop.erase();
