@@ -13,7 +13,7 @@ use super::{
     exchange::{fold_lanes, matching_lanes},
 };
 use crate::{
-    builtins::{Device, Site, groups::Operator, work_items::WARP},
+    builtins::{Device, Site, groups::Operator, work_items::{WARP, whole_warp}},
     operations::{Emitter, Helpers},
 };
 
@@ -70,7 +70,9 @@ fn wide_lane<'c>(e: &Site<'_, 'c>) -> Option<Value<'c>> {
 fn ballot<'c>(e: &Site<'_, 'c>, truth: Value<'c>) -> Value<'c> {
     let int = e.context().int(32);
     let words = e.effect(Op::GroupNonUniformBallot, int.vector(4), &[sub_group(e), truth]);
-    e.extract_element(words, wide_lane(e).map_or(int.zero(), |lane| e.by(LShr, lane, WARP.ilog2())))
+    let lanes = e.extract_element(words, wide_lane(e).map_or(int.zero(), |lane| e.by(LShr, lane, WARP.ilog2())));
+    // PoCL leaves arbitrary bits for the lanes that a short sub-group lacks.
+    if e.has(Features::WARPS) { lanes } else { e.and(lanes, whole_warp(e)) }
 }
 
 fn shuffle<'c>(e: &Site<'_, 'c>, value: Value<'c>, source: Value<'c>) -> Value<'c> {
