@@ -9,9 +9,13 @@ use llvm::{Context, Module, ParseError, VERSION, rebuild_advice};
 /// Raw bitcode, and bitcode in its wrapper.
 const BITCODE_MAGIC: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
 
+/// ELF, which a cubin is too, and nvcc's fat binary.
+const CUDA_BINARY_MAGIC: [&[u8]; 2] = [b"\x7fELF", b"\x50\xed\x55\xba"];
+
 enum Input<'a> {
     Bitcode,
     LlvmText(Cow<'a, [u8]>),
+    Ptx(Cow<'a, [u8]>),
     SpirvBinary,
     SpirvAssembly(Cow<'a, [u8]>),
     Spt(Cow<'a, [u8]>),
@@ -20,6 +24,10 @@ enum Input<'a> {
 fn recognise(input: &[u8]) -> Result<Input<'_>> {
     if BITCODE_MAGIC.iter().any(|magic| input.starts_with(magic)) {
         return Ok(Input::Bitcode);
+    }
+    if CUDA_BINARY_MAGIC.iter().any(|magic| input.starts_with(magic)) {
+        return Err(Error::invalid("the input is machine code or a fat binary, not LLVM IR, SPIR-V or PTX")
+            .with_help("if it is CUDA's, `cuobjdump --extract-ptx all` writes the PTX that it holds"));
     }
     if spv::is_binary(input) {
         return Ok(Input::SpirvBinary);
@@ -38,14 +46,23 @@ fn recognise(input: &[u8]) -> Result<Input<'_>> {
     if spv::is_spt(&text) {
         return Ok(Input::Spt(text));
     }
+    if is_ptx(&text) {
+        return Ok(Input::Ptx(text));
+    }
     Ok(if spv::is_assembly(&text) { Input::SpirvAssembly(text) } else { Input::LlvmText(text) })
 }
 
-/// Reads and verifies LLVM IR.
+/// No other input starts with a comment of C's or with a dot, so others are not decoded for this.
+fn is_ptx(text: &[u8]) -> bool {
+    matches!(text.trim_ascii_start(), [b'/' | b'.', ..]) && ptx_text::is_ptx(&String::from_utf8_lossy(text))
+}
+
+/// Reads and verifies LLVM IR, or makes it from PTX.
 pub fn read_llvm<'c>(context: &'c Context, input: &[u8]) -> Result<Module<'c>> {
     let bytes = match recognise(input)? {
         Input::Bitcode => input.into(),
         Input::LlvmText(text) => text,
+        Input::Ptx(text) => return from_ptx::read_for_other_devices(&String::from_utf8_lossy(&text), context),
         Input::SpirvBinary | Input::SpirvAssembly(_) | Input::Spt(_) => {
             return Err(
                 Error::invalid("the input is SPIR-V, not LLVM IR").with_help("pass -r to translate it to LLVM IR")
@@ -115,7 +132,7 @@ pub fn read_spirv(input: &[u8]) -> Result<spv::Module> {
         Input::SpirvBinary => spv::Module::from_bytes(input),
         Input::SpirvAssembly(text) => spv::Module::assemble(&String::from_utf8_lossy(&text)),
         Input::Spt(text) => spv::Module::from_spt(&text),
-        Input::Bitcode | Input::LlvmText(_) => Err(Error::invalid("the input is not SPIR-V")
+        Input::Bitcode | Input::LlvmText(_) | Input::Ptx(_) => Err(Error::invalid("the input is not SPIR-V")
             .with_help("leave out -r, --to-text or --to-binary to translate LLVM IR to SPIR-V")),
     }
 }

@@ -1,12 +1,11 @@
-//! Arithmetic. The forms that flush subnormal numbers or round an operation in a chosen direction have no rows, unless
-//! they are approximate anyway.
+//! Arithmetic. The forms that flush, saturate or work on 16 bits have no rows; `spelling` leads from them to these.
 //!
 //! A row may name an OpenCL builtin only if that is defined wherever NVIDIA's is, and as closely. So the fast functions
 //! are not OpenCL's `native_` ones, which have no bound on their error.
 
 use spirv::{FPRoundingMode as Rounding, Op, OpenclStd100Op as Std, OpenclStd100Op::*};
 
-use super::{Meaning, Table};
+use super::{Exact, Meaning, Table};
 use crate::friendly::Modifiers;
 
 /// libdevice has each with `x` as `double`, and with `x` as `float` and an `f` after the name.
@@ -30,7 +29,16 @@ const REAL_RENAMED: &[(&str, &str, Meaning)] = &[
     ("nearbyint", "xx", Meaning::Std(rint)),
     ("scalbn", "xxi", Meaning::Std(ldexp)),
     ("powi", "xxi", Meaning::Std(pown)),
-    ("sincos", "vxpp", Meaning::SinCos),
+    ("sincos", "vxpp", Meaning::SinCos([sin, cos])),
+    ("sincospi", "vxpp", Meaning::SinCos([sinpi, cospi])),
+    ("rcbrt", "xx", Meaning::InverseCubeRoot),
+    ("rhypot", "xxx", Meaning::Length { inverse: true }),
+    ("norm3d", "xxxx", Meaning::Length { inverse: false }),
+    ("rnorm3d", "xxxx", Meaning::Length { inverse: true }),
+    ("norm4d", "xxxxx", Meaning::Length { inverse: false }),
+    ("rnorm4d", "xxxxx", Meaning::Length { inverse: true }),
+    ("normcdf", "xx", Meaning::NormalDistribution),
+    ("nan", "xp", Meaning::QuietNan),
 ];
 
 const fn core(op: Op) -> Meaning {
@@ -42,28 +50,30 @@ type Spellings = (Meaning, &'static [(&'static str, &'static str)], &'static [&'
 
 #[rustfmt::skip]
 const OTHERS: &[Spellings] = &[
-    (Meaning::Std(sin), &[("fast_sinf", "ff")], &["sin.approx.f", "sin.approx.ftz.f"]),
-    (Meaning::Std(cos), &[("fast_cosf", "ff")], &["cos.approx.f", "cos.approx.ftz.f"]),
+    (Meaning::Std(sin), &[("fast_sinf", "ff")], &["sin.approx.f"]),
+    (Meaning::Std(cos), &[("fast_cosf", "ff")], &["cos.approx.f"]),
     (Meaning::Std(tan), &[("fast_tanf", "ff")], &[]),
     (Meaning::Std(exp), &[("fast_expf", "ff")], &[]),
     (Meaning::Std(exp10), &[("fast_exp10f", "ff")], &[]),
     (Meaning::Std(log), &[("fast_logf", "ff")], &[]),
     (Meaning::Std(log10), &[("fast_log10f", "ff")], &[]),
-    (Meaning::Std(log2), &[("fast_log2f", "ff")], &["lg2.approx.f", "lg2.approx.ftz.f"]),
+    (Meaning::Std(log2), &[("fast_log2f", "ff")], &["lg2.approx.f"]),
     (Meaning::Std(powr), &[("fast_powf", "fff")], &[]),
-    (core(Op::FDiv), &[("fast_fdividef", "fff")], &["div.approx.f", "div.approx.ftz.f"]),
-    (Meaning::SinCos, &[("fast_sincosf", "vfpp")], &[]),
-    (Meaning::Std(exp2), &[], &["ex2.approx", "ex2.approx.ftz"]),
+    (core(Op::FDiv), &[("fast_fdividef", "fff")], &["div.approx.f"]),
+    (Meaning::Std(tanh), &[("fast_tanhf", "ff")], &[]),
+    (Meaning::SinCos([sin, cos]), &[("fast_sincosf", "vfpp")], &[]),
+    (Meaning::Std(exp2), &[], &["ex2.approx"]),
     // The names of those in LLVM 21.
-    (Meaning::Std(exp2), &[], &["ex2.approx.f", "ex2.approx.ftz.f", "ex2.approx.d", "ex2.approx.f16", "ex2.approx.f16x2"]),
+    (Meaning::Std(exp2), &[], &["ex2.approx.f", "ex2.approx.d", "ex2.approx.f16", "ex2.approx.f16x2"]),
     (Meaning::Std(log2), &[], &["lg2.approx.d"]),
     (Meaning::NearestRsqrt, &[("frsqrt_rn", "ff")], &[]),
-    (Meaning::Std(rsqrt), &[], &["rsqrt.approx.f", "rsqrt.approx.d", "rsqrt.approx.ftz.f", "rsqrt.approx.ftz.d"]),
+    (Meaning::Std(rsqrt), &[], &["rsqrt.approx.f", "rsqrt.approx.d"]),
+    (Meaning::CoarseReciprocal { root: true }, &[], &["rsqrt.approx.ftz.d"]),
+    (Meaning::CoarseReciprocal { root: false }, &[("rcp64h", "dd")], &["rcp.approx.ftz.d"]),
     (Meaning::Std(sqrt), &[("fsqrt_rn", "ff"), ("dsqrt_rn", "dd")],
-        &["sqrt.f", "sqrt.rn.f", "sqrt.rn.d", "sqrt.approx.f", "sqrt.approx.ftz.f"]),
-    (Meaning::Reciprocal, &[("frcp_rn", "ff"), ("drcp_rn", "dd")],
-        &["rcp.rn.f", "rcp.rn.d", "rcp.approx.ftz.f", "rcp.approx.ftz.d"]),
-    (Meaning::Std(fma), &[("fmaf_rn", "ffff"), ("fma_rn", "dddd")], &["fma.rn.f", "fma.rn.d"]),
+        &["sqrt.f", "sqrt.rn.f", "sqrt.rn.d", "sqrt.approx.f"]),
+    (Meaning::Reciprocal, &[("frcp_rn", "ff"), ("drcp_rn", "dd")], &["rcp.rn.f", "rcp.rn.d"]),
+    (Meaning::Std(fma), &[("fmaf_rn", "ffff"), ("fmaf_ieee_rn", "ffff"), ("fma_rn", "dddd")], &["fma.rn.f", "fma.rn.d"]),
     (core(Op::FAdd), &[("fadd_rn", "fff"), ("dadd_rn", "ddd")], &["add.rn.f", "add.rn.d"]),
     (core(Op::FSub), &[("fsub_rn", "fff"), ("dsub_rn", "ddd")], &[]),
     (core(Op::FMul), &[("fmul_rn", "fff"), ("dmul_rn", "ddd")], &["mul.rn.f", "mul.rn.d"]),
@@ -118,6 +128,7 @@ const OTHERS: &[Spellings] = &[
     (Meaning::WordOfDouble(32), &[("double2hiint", "id")], &["d2i.hi"]),
     (Meaning::DoubleOfWords, &[("hiloint2double", "dii")], &[]),
     (Meaning::HalfBits, &[("float2half_rn", "sf"), ("half2float", "fs")], &["f2h.rn"]),
+    (Meaning::NthSet, &[], &["fns"]),
     (Meaning::FirstSet, &[("ffs", "ii"), ("ffsll", "il")], &[]),
 ];
 
@@ -127,6 +138,17 @@ const ROUNDINGS: [(&str, &str, Rounding); 4] = [
     ("rz", "rz", Rounding::RTZ),
     ("ru", "rp", Rounding::RTP),
     ("rd", "rm", Rounding::RTN),
+];
+
+/// Each with its name in NVVM, its names in libdevice for `float` and `double`, and its number of operands.
+const EXACT: [(Exact, &str, [&str; 2], usize); 7] = [
+    (Exact::Add, "add", ["fadd", "dadd"], 2),
+    (Exact::Subtract, "", ["fsub", "dsub"], 2),
+    (Exact::Multiply, "mul", ["fmul", "dmul"], 2),
+    (Exact::MultiplyAdd, "fma", ["fmaf", "fma"], 3),
+    (Exact::Divide, "div", ["fdiv", "ddiv"], 2),
+    (Exact::Reciprocal, "rcp", ["frcp", "drcp"], 1),
+    (Exact::SquareRoot, "sqrt", ["fsqrt", "dsqrt"], 1),
 ];
 
 /// The names in libdevice and in NVVM, the letter in a signature, and the conversions from and to a float.
@@ -149,6 +171,18 @@ pub(super) fn add_rows(table: &mut Table) {
     for (meaning, functions, intrinsics) in OTHERS {
         functions.iter().for_each(|(name, signature)| table.libdevice(name, signature, *meaning));
         intrinsics.iter().for_each(|name| table.intrinsic(name, *meaning));
+    }
+    for (suffix, short_suffix, rounding) in &ROUNDINGS[1..] {
+        for (operation, name, functions, operands) in EXACT {
+            let meaning = Meaning::Directed(operation, *rounding);
+            for (function, letter) in functions.into_iter().zip(["f", "d"]) {
+                table.libdevice(&format!("{function}_{suffix}"), &letter.repeat(operands + 1), meaning);
+                if !name.is_empty() {
+                    table.intrinsic(&format!("{name}.{short_suffix}.{letter}"), meaning);
+                }
+            }
+        }
+        table.libdevice(&format!("fmaf_ieee_{suffix}"), "ffff", Meaning::Directed(Exact::MultiplyAdd, *rounding));
     }
     for (suffix, short_suffix, rounding) in ROUNDINGS {
         let mut convert = |from: (&str, &str, char), to: (&str, &str, char), op, saturated| {

@@ -1,15 +1,24 @@
 //! NVVM's intrinsics and libdevice's functions, and what each means in SPIR-V.
 
+pub mod absent;
+mod listing;
 mod maths;
+pub mod matrices;
+pub mod spelling;
 mod threads;
 pub mod tiles;
 
 use std::sync::LazyLock;
 
+pub use listing::listing;
 use rustc_hash::FxHashMap;
-use spirv::{BuiltIn, Op, OpenclStd100Op as Std, Scope};
+use spirv::{BuiltIn, FPRoundingMode, Op, OpenclStd100Op as Std, Scope, StorageClass};
+use wildmatch::WildMatch;
 
 use crate::friendly::Modifiers;
+
+/// The start of every intrinsic's name.
+pub const PREFIX: &str = "llvm.nvvm.";
 
 /// The number of threads in a warp, which becomes a sub-group.
 pub const WARP_SIZE: u32 = 32;
@@ -76,10 +85,47 @@ pub enum Meaning {
     HalfBits,
     /// An LLVM intrinsic that is overloaded on its integer result and its operand.
     Rounded(&'static str),
-    SinCos,
+    /// Stores these two functions of an angle.
+    SinCos([Std; 2]),
     Printf,
+    /// An operation of IEEE 754 that rounds toward zero or an infinity.
+    Directed(Exact, FPRoundingMode),
+    /// An estimate of `1 / x`, or with `root` of `1 / sqrt(x)`, that takes a subnormal `double` for zero.
+    CoarseReciprocal {
+        root: bool,
+    },
+    /// The length of the vector of the operands, or its reciprocal.
+    Length {
+        inverse: bool,
+    },
+    /// `1 / cbrt(x)`
+    InverseCubeRoot,
+    /// The distribution function of the normal distribution.
+    NormalDistribution,
+    QuietNan,
+    /// The position of the nth set bit from a given one, up or down.
+    NthSet,
+    /// The lowest lane of a mask, and whether this is it.
+    Elect,
+    /// Whether a generic pointer points into this memory.
+    InSpace(StorageClass),
+    /// A register in which the driver passes the workspace of a cooperative launch.
+    Environment,
+    /// The thread ends. A later pass sees to that.
+    Exit,
     /// A hint.
     Nothing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Exact {
+    Add,
+    Subtract,
+    Multiply,
+    MultiplyAdd,
+    Divide,
+    Reciprocal,
+    SquareRoot,
 }
 
 /// How a shuffle finds the lane to read.
@@ -126,6 +172,11 @@ pub fn find(name: &str) -> Option<&'static Row> {
     BY_NAME.get(name).copied()
 }
 
+/// In a pattern, `*` stands for any text and `?` for one character.
+fn fits(name: &str, pattern: &str) -> bool {
+    WildMatch::new(pattern).matches(name)
+}
+
 struct Table(Vec<Row>);
 
 impl Table {
@@ -134,7 +185,7 @@ impl Table {
     }
 
     fn intrinsic(&mut self, name: &str, meaning: Meaning) {
-        self.function(&format!("llvm.nvvm.{name}"), "", meaning);
+        self.function(&format!("{PREFIX}{name}"), "", meaning);
     }
 
     fn libdevice(&mut self, name: &str, signature: &str, meaning: Meaning) {

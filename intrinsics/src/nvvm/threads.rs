@@ -1,6 +1,6 @@
 //! Special registers, barriers, fences and warp operations.
 
-use spirv::{BuiltIn, Op, Scope};
+use spirv::{BuiltIn, Op, Scope, StorageClass};
 
 use super::{Meaning, Shuffle, Table, Vote, WARP_SIZE};
 
@@ -43,6 +43,18 @@ const PLAIN: &[(&str, Meaning)] = &[
     ("match.all.sync.i64p", Meaning::Match),
     ("read.ptx.sreg.clock", Meaning::Clock),
     ("read.ptx.sreg.clock64", Meaning::Clock),
+    ("read.ptx.sreg.globaltimer", Meaning::Clock),
+    ("read.ptx.sreg.globaltimer.lo", Meaning::Clock),
+    // As on a chip with one multiprocessor.
+    ("read.ptx.sreg.smid", Meaning::Constant(0)),
+    ("read.ptx.sreg.nsmid", Meaning::Constant(1)),
+    ("elect.sync", Meaning::Elect),
+    ("isspacep.global", Meaning::InSpace(StorageClass::CrossWorkgroup)),
+    ("isspacep.shared", Meaning::InSpace(StorageClass::Workgroup)),
+    ("isspacep.local", Meaning::InSpace(StorageClass::Function)),
+    // Constant memory becomes global.
+    ("isspacep.const", Meaning::Constant(0)),
+    ("exit", Meaning::Exit),
     ("nanosleep", Meaning::Nothing),
     ("reflect", Meaning::Constant(0)),
 ];
@@ -53,7 +65,9 @@ pub(super) fn add_rows(table: &mut Table) {
         for (axis, dimension) in ["x", "y", "z"].into_iter().zip(0..) {
             table.intrinsic(&format!("read.ptx.sreg.{register}.{axis}"), Meaning::Dimension(variable, dimension));
         }
+        table.intrinsic(&format!("read.ptx.sreg.{register}.w"), Meaning::Constant(0));
     }
+    (0..32).for_each(|number| table.intrinsic(&format!("read.ptx.sreg.envreg{number}"), Meaning::Environment));
     for (name, op) in [("and", Op::GroupAll), ("or", Op::GroupAny), ("popc", Op::GroupIAdd)] {
         // LLVM 21's, whose predicate and result are `i32`.
         table.intrinsic(&format!("barrier0.{name}"), Meaning::ReducingBarrier(op));

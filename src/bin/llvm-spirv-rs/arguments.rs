@@ -25,7 +25,7 @@ const DEBUGGING: &str = "Finding faults";
 #[command(name = "llvm-spirv-rs", version = crate::shared::version())]
 #[command(args_override_self = true)]
 pub struct Arguments {
-    /// LLVM text or bitcode, or with -r SPIR-V or its assembly; - is standard input
+    /// LLVM text or bitcode, PTX, or with -r SPIR-V or its assembly; - is standard input
     #[arg(default_value = "-")]
     pub input: PathBuf,
 
@@ -208,6 +208,10 @@ pub struct Arguments {
     /// Print what becomes of each of LLVM's intrinsics, and stop
     #[arg(long, help_heading = DEBUGGING)]
     pub list_intrinsics: bool,
+
+    /// Print how each of NVVM's intrinsics is translated, and stop
+    #[arg(long, help_heading = DEBUGGING)]
+    pub list_nvvm_intrinsics: bool,
 
     /// Print the extensions that --spirv-ext takes, and stop
     #[arg(long, help_heading = DEBUGGING)]

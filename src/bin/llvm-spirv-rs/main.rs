@@ -69,6 +69,9 @@ fn run(arguments: &Arguments) -> Result<()> {
     if arguments.list_intrinsics {
         return print(&to_opencl::intrinsic_table());
     }
+    if arguments.list_nvvm_intrinsics {
+        return print(&intrinsics::nvvm::listing());
+    }
     if arguments.list_extensions {
         return print(&Extensions::table());
     }

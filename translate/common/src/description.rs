@@ -63,6 +63,8 @@ bitflags::bitflags! {
         const WIDE_WARPS = 1 << 25;
         /// Atomic addition of `double`.
         const ATOMIC_DOUBLE_ADD = 1 << 26;
+        /// NVVM's `wmma` intrinsics for 16 by 16 matrices of `half`, with sums of `float`.
+        const TILES = 1 << 27;
     }
 }
 
@@ -109,8 +111,6 @@ pub struct Description {
 pub enum Need<'a> {
     /// [`Features::INLINE_ASSEMBLY`].
     InlineAssembly,
-    /// The same, for PTX.
-    InlinePtx,
     /// [`Features::MATHS_LIBRARY`].
     MathsLibrary,
     /// [`Features::FUNCTION_POINTERS`], for the action with these words.

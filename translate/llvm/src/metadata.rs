@@ -124,6 +124,14 @@ impl<'c> Value<'c> {
         })
     }
 
+    /// The place, as `file:line:column`, in the function that this instruction was last inlined into.
+    pub fn outermost_source(self) -> Option<String> {
+        let calls = std::iter::successors(self.debug_location(), |location| location.debug_fields().extra);
+        let crate::DebugFields { scope, line, column, .. } = calls.take(MOST_INLINED).last()?.debug_fields();
+        let file = scope?.debug_fields().file?.operand(0)?.text()?;
+        (line != 0).then(|| format!("{file}:{line}:{column}"))
+    }
+
     /// Gives this instruction the source location of another.
     pub fn copy_location_from(self, from: Self) {
         if self.is_instruction() && from.is_instruction() {
@@ -164,3 +172,6 @@ impl<'c> Module<'c> {
         }
     }
 }
+
+/// The verifier lets a location be inlined into itself.
+const MOST_INLINED: usize = 1 << 12;

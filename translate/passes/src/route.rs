@@ -1,7 +1,7 @@
 //! Where a module comes from and where it goes, which is all that a shared pass is told.
 
 use common::{Description, Error, Features, Result};
-use llvm::{AddressSpace, Module};
+use llvm::{AddressSpace, CallingConvention, Function, Module};
 
 #[derive(Clone)]
 pub struct Route {
@@ -37,6 +37,8 @@ impl Source {
             "spir64" | "spirv64" => (false, 64),
             "nvptx" => (true, 32),
             "nvptx64" => (true, 64),
+            // Triton states no triple.
+            "" if module.functions().any(is_for_nvptx) => (true, module.layout().pointer_width(AddressSpace::DEFAULT)),
             "" | "spirv" => (false, module.layout().pointer_width(AddressSpace::DEFAULT)),
             _ => {
                 return Err(Error::unsupported(format!(
@@ -47,4 +49,8 @@ impl Source {
         };
         Ok(Self { is_nvptx, pointer_width })
     }
+}
+
+fn is_for_nvptx(function: Function<'_>) -> bool {
+    function.calling_convention() == CallingConvention::PTX_KERNEL || function.name_bytes().starts_with(b"llvm.nvvm.")
 }

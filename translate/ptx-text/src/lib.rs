@@ -6,7 +6,7 @@ mod tokens;
 mod types;
 mod version;
 
-pub use parse::parse;
+pub use parse::{is_ptx, parse, parse_statements};
 pub use syntax::{
     Address, Data, Function, Guard, Instruction, Item, Linkage, Module, Operand, Signature, Space, Statement, Variable,
 };

@@ -64,6 +64,8 @@ pub struct Variable<'t> {
     pub size: u64,
     /// Whether it holds an array or a vector of `ty`.
     pub is_array: bool,
+    /// Whether it is a parameter with the attribute `.ptr`.
+    pub is_pointer: bool,
     /// The `N` of `%r<N>`, which declares `%r0` and so on.
     pub family: Option<u64>,
     pub data: Data<'t>,
@@ -154,6 +156,8 @@ pub enum Operand<'t> {
         base: Option<&'t str>,
         offset: i64,
     },
+    /// `[handle, {x, y}]`, a place in a texture, a surface or a tensor.
+    Indexed(Vec<Operand<'t>>),
     /// `{a, b}`
     Vector(Vec<Operand<'t>>),
     /// `(a, b)`, in a call.

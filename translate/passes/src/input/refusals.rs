@@ -57,10 +57,6 @@ pub(super) fn check_instruction(instruction: Value<'_>, route: &Route) -> Result
 pub(super) fn check_operand(kind: ValueKind, route: &Route) -> Result<()> {
     match kind {
         ValueKind::InlineAsm if route.target.has(Features::INLINE_ASSEMBLY) => Ok(()),
-        ValueKind::InlineAsm if route.source.is_nvptx => {
-            refuse("inline PTX", "use an intrinsic or plain code instead", route)
-                .map_err(|error| (route.target.advise)(Need::InlinePtx, error))
-        }
         ValueKind::InlineAsm => refuse("inline assembly", "use a builtin or plain code instead", route)
             .map_err(|error| (route.target.advise)(Need::InlineAssembly, error)),
         ValueKind::BlockAddress => refuse("the address of a label", "use a switch", route),

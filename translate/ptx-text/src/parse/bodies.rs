@@ -6,22 +6,23 @@ use super::Parser;
 use crate::{Linkage, Statement, tokens::Kind};
 
 impl<'t> Parser<'t> {
-    /// What follows a function's opening brace.
-    pub(super) fn body(&mut self) -> Result<Vec<Statement<'t>>> {
+    /// The statements up to a closing brace, or if `end` is empty, to the end of the text.
+    pub(super) fn statements(&mut self, end: &str) -> Result<Vec<Statement<'t>>> {
         let (mut statements, mut depth) = (Vec::new(), 0);
         loop {
             match self.next.text {
+                text if text == end && depth == 0 => {
+                    self.take();
+                    return Ok(statements);
+                }
                 "{" => {
                     self.take();
                     depth += 1;
                     self.check_depth(depth)?;
                     statements.push(Statement::Open);
                 }
-                "}" => {
+                "}" if depth > 0 => {
                     self.take();
-                    if depth == 0 {
-                        return Ok(statements);
-                    }
                     depth -= 1;
                     statements.push(Statement::Close);
                 }

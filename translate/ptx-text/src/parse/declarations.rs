@@ -16,6 +16,7 @@ struct Head {
     ty: Type,
     alignment: Option<u32>,
     vector_length: Option<u64>,
+    is_pointer: bool,
 }
 
 impl<'t> Parser<'t> {
@@ -28,7 +29,7 @@ impl<'t> Parser<'t> {
     fn head(&mut self, linkage: Linkage) -> Result<Head> {
         let word = self.expect_kind(Kind::Dotted, "a declaration")?;
         let space = Space::parse(&word[1..]).ok_or_else(|| self.unsupported(&format!("the directive {word}")))?;
-        let (mut ty, mut alignment, mut vector_length) = (None, None, None);
+        let (mut ty, mut alignment, mut vector_length, mut is_pointer) = (None, None, None, false);
         while self.next.kind == Kind::Dotted {
             match self.take().text {
                 ".align" => alignment = Some(self.alignment()?),
@@ -39,6 +40,7 @@ impl<'t> Parser<'t> {
                 }
                 // What follows describes the memory that the parameter points to.
                 ".ptr" => {
+                    is_pointer = true;
                     while self.next.kind == Kind::Dotted {
                         if self.take().text == ".align" {
                             self.alignment()?;
@@ -50,7 +52,7 @@ impl<'t> Parser<'t> {
                 }
             }
         }
-        Ok(Head { linkage, space, ty: ty.ok_or_else(|| self.expected("a type"))?, alignment, vector_length })
+        Ok(Head { linkage, space, ty: ty.ok_or_else(|| self.expected("a type"))?, alignment, vector_length, is_pointer })
     }
 
     fn alignment(&mut self) -> Result<u32> {
@@ -59,7 +61,7 @@ impl<'t> Parser<'t> {
     }
 
     fn declarator(&mut self, head: Head) -> Result<Variable<'t>> {
-        let Head { linkage, space, ty, alignment, vector_length } = head;
+        let Head { linkage, space, ty, alignment, vector_length, is_pointer } = head;
         let (line, name) = (self.next.line, self.name()?);
         let mut family = None;
         if self.accept("<") {
@@ -85,7 +87,8 @@ impl<'t> Parser<'t> {
             return Err(self.locate(error, self.last));
         }
         let alignment = alignment.unwrap_or(element_size * vector_length.unwrap_or(1) as u32);
-        Ok(Variable { line, name, linkage, space, ty, alignment, size, is_array: !lengths.is_empty(), family, data })
+        let is_array = !lengths.is_empty();
+        Ok(Variable { line, name, linkage, space, ty, alignment, size, is_array, is_pointer, family, data })
     }
 
     fn parameters(&mut self) -> Result<Vec<Variable<'t>>> {
@@ -123,7 +126,7 @@ impl<'t> Parser<'t> {
         let mut body = None;
         if !self.accept(";") {
             self.expect("{")?;
-            body = Some(self.body().map_err(|error| error.in_function(name))?);
+            body = Some(self.statements("}").map_err(|error| error.in_function(name))?);
         }
         Ok(Function { line, name, linkage, is_kernel, signature, directives, body })
     }

@@ -11,7 +11,7 @@ mod tests;
 use common::{Error, ErrorKind, Result};
 
 use crate::{
-    Item, Linkage, Module, Version,
+    Item, Linkage, Module, Statement, Version,
     tokens::{Kind, Token, Tokens},
 };
 
@@ -27,9 +27,17 @@ const LINKAGES: [(&str, Linkage); 4] = [
 
 /// Reads a module. An error has the number and the text of its line.
 pub fn parse(source: &str) -> Result<Module<'_>> {
-    let mut tokens = Tokens::new(source);
-    let next = tokens.next();
-    Parser { source, tokens, next, last: next }.module()
+    Parser::new(source).module()
+}
+
+/// Reads the text of inline assembly.
+pub fn parse_statements(source: &str) -> Result<Vec<Statement<'_>>> {
+    Parser::new(source).statements("")
+}
+
+/// Whether a text starts as every PTX module does.
+pub fn is_ptx(text: &str) -> bool {
+    Parser::new(text).is_at(".version")
 }
 
 struct Parser<'t> {
@@ -40,6 +48,12 @@ struct Parser<'t> {
 }
 
 impl<'t> Parser<'t> {
+    fn new(source: &'t str) -> Self {
+        let mut tokens = Tokens::new(source);
+        let next = tokens.next();
+        Self { source, tokens, next, last: next }
+    }
+
     fn take(&mut self) -> Token<'t> {
         self.last = std::mem::replace(&mut self.next, self.tokens.next());
         self.last

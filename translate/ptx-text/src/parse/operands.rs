@@ -34,8 +34,12 @@ impl<'t> Parser<'t> {
         if self.accept("[") {
             return self.memory();
         }
-        let first = if self.accept("{") { Operand::Vector(self.list("}", Self::scalar)?) } else { self.scalar()? };
+        let first = self.scalar_or_vector()?;
         Ok(if self.accept("|") { Operand::Pair(Box::new([first, self.scalar()?])) } else { first })
+    }
+
+    fn scalar_or_vector(&mut self) -> Result<Operand<'t>> {
+        if self.accept("{") { Ok(Operand::Vector(self.list("}", Self::scalar)?)) } else { self.scalar() }
     }
 
     fn memory(&mut self) -> Result<Operand<'t>> {
@@ -44,7 +48,9 @@ impl<'t> Parser<'t> {
             _ => Operand::Memory { base: None, offset: self.integer()? as i64 },
         };
         if self.accept(",") {
-            return Err(self.unsupported("textures, surfaces and tensors"));
+            let mut parts = vec![operand];
+            parts.extend(self.list("]", Self::scalar_or_vector)?);
+            return Ok(Operand::Indexed(parts));
         }
         self.expect("]")?;
         Ok(operand)

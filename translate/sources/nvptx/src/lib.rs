@@ -3,14 +3,23 @@
 //! Each pass leaves a module from another source alone.
 
 mod address_spaces;
+mod assertions;
 mod dynamic_shared;
+mod host_access;
+mod inline_ptx;
+mod integer_addresses;
 mod intrinsics;
+mod short_pointers;
 
 pub use address_spaces::assign_address_spaces;
-use common::Result;
+use common::{Error, Result};
 pub use dynamic_shared::pass_dynamic_shared_memory;
-use llvm::{CallingConvention, Module};
-use passes::{Route, input::drop_unused};
+pub use host_access::add_copying_kernels;
+pub use inline_ptx::{describe_call, lift_ptx};
+pub use integer_addresses::recover_pointers;
+use llvm::{CallingConvention, Function, Module, Place, Value};
+use passes::{Route, input::drop_unused, memory::adopt_spir_layout};
+pub use short_pointers::ShortPointers;
 
 pub use self::intrinsics::lower as lower_builtins;
 
@@ -26,4 +35,26 @@ pub fn mark_kernels(module: &Module<'_>, route: &Route) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// At -O0 clang keeps every pointer and counter in memory, where no analysis can follow it.
+pub fn promote_unoptimised(module: &Module<'_>, route: &Route) -> Result<()> {
+    let is_unoptimised = |function: &Function<'_>| function.has_attribute(Place::Function, "optnone");
+    if route.source.is_nvptx {
+        module.definitions().filter(is_unoptimised).for_each(Function::promote_allocas);
+    }
+    Ok(())
+}
+
+/// Gives any module SPIR's layout, in which all pointers have one width.
+pub fn adopt_layout(module: &Module<'_>, route: &Route) -> Result<()> {
+    let short_pointers = (route.source.is_nvptx && route.source.pointer_width == 64).then(|| ShortPointers::of(module));
+    adopt_spir_layout(module, route)?;
+    short_pointers.map_or(Ok(()), |pointers| pointers.widen(module))
+}
+
+/// Most of CUDA's features are inlined from its headers, so the source line is that of the outermost caller.
+fn locate(error: Error, call: Value<'_>) -> Error {
+    let error = call.outermost_source().into_iter().fold(error, Error::in_source);
+    passes::operations::locate(error, call)
 }

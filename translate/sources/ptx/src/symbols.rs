@@ -7,7 +7,7 @@ use llvm::{AddressSpace, CallingConvention, Function, GepFlags, Global, Module, 
 use ptx_text::{Address, Item, Linkage, Space, Variable};
 use rustc_hash::FxHashMap;
 
-use crate::{invalid, signature::Convention, uncovered};
+use crate::{instructions::has_only_common_tiles, invalid, signature::Convention, uncovered};
 
 /// The directives of a kernel that LLVM has as attributes. The others only tune `ptxas`.
 const BOUNDS: [(&str, &str); 4] = [
@@ -28,6 +28,8 @@ pub struct Symbols<'m, 't, 'c> {
     pub module: &'m Module<'c>,
     variables: FxHashMap<&'t str, Global<'c>>,
     functions: FxHashMap<&'t str, Callee<'c>>,
+    /// Whether `wmma` becomes NVVM's intrinsics. Their fragments cannot be mixed with those of the shuffles.
+    pub keeps_tiles: bool,
 }
 
 pub fn address_space(space: Space) -> AddressSpace {
@@ -49,8 +51,13 @@ fn llvm_linkage(linkage: Linkage) -> llvm::Linkage {
 }
 
 impl<'m, 't, 'c> Symbols<'m, 't, 'c> {
+    /// For inline PTX, which may name the module's variables.
+    pub fn of(module: &'m Module<'c>) -> Self {
+        Self { module, variables: FxHashMap::default(), functions: FxHashMap::default(), keeps_tiles: false }
+    }
+
     pub fn declare(module: &'m Module<'c>, source: &ptx_text::Module<'t>) -> Result<Self> {
-        let mut symbols = Self { module, variables: FxHashMap::default(), functions: FxHashMap::default() };
+        let mut symbols = Self { keeps_tiles: has_only_common_tiles(source), ..Self::of(module) };
         let (mut variables, mut aliases) = (Vec::new(), Vec::new());
         for item in &source.items {
             match item {
@@ -83,7 +90,7 @@ impl<'m, 't, 'c> Symbols<'m, 't, 'c> {
     }
 
     pub fn variable(&self, name: &str) -> Option<Global<'c>> {
-        self.variables.get(name).copied()
+        self.variables.get(name).copied().or_else(|| self.module.global(name))
     }
 
     pub fn function(&self, name: &str) -> Option<&Callee<'c>> {

@@ -1,7 +1,6 @@
 //! What OpenCL's SPIR-V has, under the options of one translation.
 
 use common::{CarryForm, Description, DeviceFeature, Error, Faults, Features, Need, Options, Target, Version};
-use passes::Source;
 
 const FUNCTION_POINTERS: &str = "SPV_INTEL_function_pointers";
 const INLINE_ASSEMBLY: &str = "SPV_INTEL_inline_assembly";
@@ -42,7 +41,7 @@ const FAULTS: Faults = Faults::empty()
     // PoCL 7.1 loads again what it could have kept across a barrier.
     .union(Faults::REPEATED_LOADS);
 
-pub fn describe(options: &Options, source: Source) -> Description {
+pub fn describe(options: &Options) -> Description {
     let allowed = EXTENSIONS.iter().filter(|(name, _)| options.extensions.allows(name));
     let mut features: Features = allowed.map(|(_, features)| *features).collect();
     features.insert(Features::LONG_VECTORS);
@@ -62,10 +61,6 @@ pub fn describe(options: &Options, source: Source) -> Description {
     if version_limit >= Some(Version::V1_6) {
         features.insert(Features::INTEGER_DOT_PRODUCT);
     }
-    // SPIR-V's only assembly is Intel's, and that of a module for NVPTX is PTX.
-    if source.is_nvptx {
-        features.remove(Features::INLINE_ASSEMBLY);
-    }
     let imported_intrinsics = options.unknown_intrinsic_prefixes.clone();
     Description {
         name: "SPIR-V",
@@ -82,16 +77,11 @@ fn advise(need: Need<'_>, error: Error) -> Error {
         Need::InlineAssembly => error.with_help(format!(
             "use a builtin or plain code instead; for Intel's vISA, pass --spirv-ext=+{INLINE_ASSEMBLY}"
         )),
-        Need::InlinePtx => error.with_help("use an intrinsic or plain code instead; only llvm-ptx-rs takes inline PTX"),
         Need::MathsLibrary => error.with_help("pass --spirv-ext-inst=OpenCL.std"),
         Need::FunctionPointers(action) => Error::needs_extension(action, FUNCTION_POINTERS),
         Need::StackBeyond(bytes) => error.with_help(format!("pass a --spirv-stack-size larger than {bytes}")),
         Need::Import(name) => {
-            let mut help = format!("if the consumer defines it, pass --spirv-allow-unknown-intrinsics={name}");
-            if name.starts_with("llvm.nvvm.") {
-                help += "; if it comes from libdevice, compile with -nocudalib";
-            }
-            error.with_help(help)
+            error.with_help(format!("if the consumer defines it, pass --spirv-allow-unknown-intrinsics={name}"))
         }
     }
 }

@@ -19,7 +19,7 @@ pub struct OpenCl {
 impl OpenCl {
     fn new(module: &Module<'_>, options: &Options) -> Result<Self> {
         let source = Source::of(module)?;
-        let route = Route { source, target: describe(options, source) };
+        let route = Route { source, target: describe(options) };
         Ok(Self {
             route,
             promotes_allocas: options.promote_allocas,
@@ -29,6 +29,10 @@ impl OpenCl {
 
     fn if_core(&self, module: &Module<'_>, pass: fn(&Module<'_>, &Route) -> Result<()>) -> Result<()> {
         if self.is_core { pass(module, &self.route) } else { Ok(()) }
+    }
+
+    fn unless_core(&self, module: &Module<'_>, pass: fn(&Module<'_>, &Route) -> Result<()>) -> Result<()> {
+        if self.is_core { Ok(()) } else { pass(module, &self.route) }
     }
 }
 
@@ -43,16 +47,19 @@ impl Target for OpenCl {
         // The module as a whole.
         ("target", Shared(input::check_layout)),
         ("nvptx-kernels", Shared(from_nvptx::mark_kernels)),
+        ("host-access", Own(|module, target| target.unless_core(module, from_nvptx::add_copying_kernels))),
         ("mem2reg", Own(promote_allocas)),
+        ("inline-ptx", Shared(from_nvptx::lift_ptx)),
         ("aliases", Shared(input::resolve_aliases)),
         ("constant-expressions", Shared(input::admit_bodies)),
         ("block-order", Shared(control_flow::order_blocks)),
         ("variadics", Shared(calls::fix_variadic_signatures)),
         ("entry-points", Shared(interface::separate_entry_points)),
         ("kernel-parameters", Shared(calls::legalize_kernel_parameters)),
-        ("layout", Shared(memory::adopt_spir_layout)),
+        ("layout", Shared(from_nvptx::adopt_layout)),
         ("byte-types", Shared(input::replace_byte_types)),
         ("shared-address-tables", Shared(memory::fill_shared_address_tables)),
+        ("integer-addresses", Shared(from_nvptx::recover_pointers)),
         // Calls.
         ("builtin-variables", Shared(from_spir::read_builtin_variables)),
         ("opencl-builtins", Shared(from_spir::rename_builtins)),
@@ -99,7 +106,7 @@ fn promote_allocas(module: &Module<'_>, target: &OpenCl) -> Result<()> {
     if target.promotes_allocas || target.is_core {
         module.definitions().for_each(Function::promote_allocas);
     }
-    Ok(())
+    from_nvptx::promote_unoptimised(module, &target.route)
 }
 
 /// The writer trusts debug info, and the verifier drops any that a pass has broken.

@@ -36,18 +36,15 @@ fn describe(options: &Options) -> Description {
     features.set(Features::MAD, options.fp_contract != FpContract::Off);
     features.set(Features::ATOMIC_FLOAT_ADD, options.device.has(DeviceFeature::FloatAtomics));
     features.set(Features::WARPS | Features::WIDE_WARPS, options.device.has(DeviceFeature::Warps));
-    // The pass `matrices` translates or refuses these.
+    features.set(Features::TILES, options.device.has(DeviceFeature::CooperativeMatrix));
+    // The pass `matrices` translates those that are left.
     let imported_intrinsics = vec![tiles::PREFIX.into()];
     Description { stack_size: options.stack_size, imported_intrinsics, advise, ..Description::new("Vulkan", features) }
 }
 
 fn advise(need: Need<'_>, error: Error) -> Error {
     match need {
-        Need::InlinePtx => error.with_help("use an intrinsic or plain code instead; only llvm-ptx-rs takes inline PTX"),
         Need::StackBeyond(bytes) => error.with_help(format!("pass a --spirv-stack-size larger than {bytes}")),
-        Need::Import(name) if name.starts_with("llvm.nvvm.") => error.with_help(
-            "it has no translation to SPIR-V; use plain code, or if only libdevice calls it, compile with -nocudalib",
-        ),
         Need::FunctionPointers(_) => error.with_help("link the module that defines it into this one, with llvm-link"),
         _ => error,
     }
@@ -64,7 +61,9 @@ impl Target for Vulkan {
         // The module as a whole.
         ("target", Shared(input::check_layout)),
         ("nvptx-kernels", Shared(from_nvptx::mark_kernels)),
+        ("host-access", Shared(from_nvptx::add_copying_kernels)),
         ("whole-program", Shared(lower::internalise)),
+        ("inline-ptx", Shared(from_nvptx::lift_ptx)),
         ("aliases", Shared(input::resolve_aliases)),
         ("constant-expressions", Shared(input::admit_bodies)),
         ("block-order", Shared(control_flow::order_blocks)),
@@ -72,9 +71,10 @@ impl Target for Vulkan {
         ("variadics", Shared(calls::fix_variadic_signatures)),
         ("entry-points", Shared(interface::separate_entry_points)),
         ("kernel-parameters", Shared(calls::legalize_kernel_parameters)),
-        ("layout", Shared(memory::adopt_spir_layout)),
+        ("layout", Shared(from_nvptx::adopt_layout)),
         ("byte-types", Shared(input::replace_byte_types)),
         ("shared-address-tables", Shared(memory::fill_shared_address_tables)),
+        ("integer-addresses", Shared(from_nvptx::recover_pointers)),
         // Calls.
         ("builtin-variables", Shared(from_spir::read_builtin_variables)),
         ("opencl-builtins", Shared(from_spir::rename_builtins)),
@@ -101,7 +101,7 @@ impl Target for Vulkan {
         ("printf", Own(lower::lower_printf)),
         ("instructions", Own(lower::lower_instructions)),
         ("builtins", Own(lower::lower_builtins)),
-        ("matrices", Own(lower::lower_matrices)),
+        ("matrices", Shared(lower::lower_matrices)),
         ("atomic-builtins", Own(lower::lower_instructions)),
         ("floating-point", Own(lower::lower_floats)),
         ("bits", Shared(lower::count_bits_in_words)),

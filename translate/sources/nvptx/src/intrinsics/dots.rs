@@ -8,7 +8,7 @@ use super::Site;
 
 impl<'c> Site<'_, 'c> {
     pub(super) fn dot_of_bytes(&self, signed: [bool; 2]) -> Value<'c> {
-        if !self.target.has(Features::INTEGER_DOT_PRODUCT) {
+        if !self.has(Features::INTEGER_DOT_PRODUCT) {
             return self.plain_dot(4, 0, signed);
         }
         let (a, b, sum) = (self.arguments[0], self.arguments[1], self.arguments[2]);

@@ -1,6 +1,8 @@
 //! The functions of floating-point numbers that NVIDIA defines more closely than OpenCL does.
 
-use llvm::{FloatPredicate, Opcode, Value};
+use std::f64::consts::FRAC_1_SQRT_2;
+
+use llvm::{FloatPredicate, IntPredicate, Opcode, Value};
 use passes::operations::width;
 use spirv::OpenclStd100Op as Std;
 
@@ -26,6 +28,38 @@ impl<'c> Site<'_, 'c> {
         let (real, ty) = (self.arguments[0], self.call.ty());
         let capped = self.builtin(Std::fmin, ty, &[real, ty.const_float(1.0)]);
         self.select(self.fcmp(FloatPredicate::Ogt, real, ty.zero()), capped, ty.zero())
+    }
+
+    pub(super) fn coarse_reciprocal(&self, root: bool) -> Value<'c> {
+        let (ty, long) = (self.call.ty(), self.context().int(64));
+        let flush = |real| {
+            let bits = self.bitcast(real, long);
+            let is_tiny = self.is(self.by(Opcode::And, bits, f64::INFINITY.to_bits()), IntPredicate::Eq, 0);
+            self.bitcast(self.select(is_tiny, self.by(Opcode::And, bits, 1u64 << 63), bits), ty)
+        };
+        let real = flush(self.arguments[0]);
+        flush(if root { self.builtin(Std::rsqrt, ty, &[real]) } else { self.fdiv(ty.const_float(1.0), real) })
+    }
+
+    pub(super) fn length(&self, inverse: bool) -> Value<'c> {
+        let ty = self.call.ty();
+        let length = self.arguments[1..].iter().fold(self.arguments[0], |length, side| self.builtin(Std::hypot, ty, &[length, *side]));
+        if inverse { self.fdiv(ty.const_float(1.0), length) } else { length }
+    }
+
+    /// `erfc(-x / sqrt(2)) / 2`. Far in the tail, the rounding of that argument is amplified, and so is corrected for.
+    pub(super) fn normal_distribution(&self) -> Value<'c> {
+        /// What `1 / sqrt(2)` is more than its nearest `double`.
+        const REST: f64 = -4.833_646_656_726_457e-17;
+        let (x, ty) = (self.fneg(self.arguments[0]), self.call.ty());
+        let high = if width(ty) == 32 { f64::from(FRAC_1_SQRT_2 as f32) } else { FRAC_1_SQRT_2 };
+        let [high, low] = [high, (FRAC_1_SQRT_2 - high) + REST].map(|part| ty.const_float(part));
+        let scaled = self.fmul(x, high);
+        let lost = self.fadd(self.builtin(Std::fma, ty, &[x, high, self.fneg(scaled)]), self.fmul(x, low));
+        let half = self.fmul(self.builtin(Std::erfc, ty, &[scaled]), ty.const_float(0.5));
+        let corrected = self.fsub(half, self.fmul(self.fmul(self.fadd(scaled, scaled), lost), half));
+        let is_above = |value, bound| self.fcmp(FloatPredicate::Ogt, value, ty.const_float(bound));
+        self.select(self.and(is_above(scaled, 1.0), is_above(half, 0.0)), corrected, half)
     }
 
     /// No `float` has a result so near to a tie that the roundings in `double` would matter.

@@ -1,22 +1,29 @@
 //! NVVM's intrinsics, libdevice's functions and launch bounds, in SPIR-V's terms. `intrinsics::nvvm` has the tables.
 
 mod bits;
+mod directed;
 mod dots;
 mod floats;
 mod printf;
+mod refusals;
+mod strings;
 mod warp;
 
 use std::ops::Deref;
 
-use common::{Description, Error, Result};
+use common::Result;
 use intrinsics::{
     friendly::{Instruction, Modifiers, symbol},
     mangle,
     nvvm::{self, Meaning, WARP_SIZE},
 };
-use llvm::{AddressSpace, Builder, Function, IntPredicate, Module, Opcode, Place, Spir, Type, TypeKind, Value};
-use passes::{Route, builtins::lane_mask, operations::mangled, threads::WarpOperation};
-use spirv::{GroupOperation, MemorySemantics, Op, OpenclStd100Op as Std, Scope};
+use llvm::{AddressSpace, Function, IntPredicate, Module, Nvptx, Opcode, Place, Spir, Type, TypeKind, Value};
+use passes::{Route, builtins::lane_mask, operations::{Emitter, Helpers, mangled}, threads::WarpOperation};
+use spirv::{GroupOperation, MemorySemantics, Op, OpenclStd100Op as Std, Scope, StorageClass};
+
+pub(crate) use self::printf::Printed;
+use self::refusals::{refuse_grid_barriers, refuse_import};
+use crate::{assertions::print_failed_assertions, locate};
 
 /// `maxntid` bounds only the product of the sizes, which SPIR-V cannot say, so it becomes a hint.
 const LAUNCH_BOUNDS: [(&str, &str); 2] =
@@ -29,23 +36,28 @@ pub fn lower(module: &Module<'_>, route: &Route) -> Result<()> {
     if !route.source.is_nvptx {
         return Ok(());
     }
-    let mut warp_users = Vec::new();
+    refuse_grid_barriers(module)?;
+    let (helpers, mut warp_users) = (Helpers::new(module, route), Vec::new());
+    print_failed_assertions(&helpers)?;
     for function in module.functions().filter(|function| function.is_declaration()).collect::<Vec<_>>() {
         let name = function.intrinsic_name().map_or(function.name(), Into::into);
         let fits = |row: &&nvvm::Row| row.signature.is_empty() || row.signature == letters(function.signature());
-        let Some(meaning) = nvvm::find(&name).filter(fits).map(|row| row.meaning) else {
-            refuse_libdevice(function)?;
-            continue;
+        let meaning = match nvvm::find(&name).filter(fits).map(|row| row.meaning) {
+            Some(Meaning::Exit) => continue,
+            Some(meaning) => meaning,
+            None => {
+                refuse_import(function, &name, route)?;
+                continue;
+            }
         };
+        if meaning == Meaning::Printf {
+            function.calls().into_iter().for_each(|call| strings::branch_on_format(module, call));
+        }
         for call in function.calls() {
             let caller = call.block().function();
             warp_users.extend(warp::needs_warps(meaning).then_some(caller));
-            let (builder, arguments) = (Builder::before(call), call.arguments().collect());
-            let site = Site { module, target: &route.target, builder, call, arguments };
-            match site.lower(meaning).map_err(|error| error.in_function(caller.name()).at(call))? {
-                Some(result) => call.replace_and_erase(result),
-                None => call.erase(),
-            }
+            let site = Site::of(&helpers, call);
+            site.finish(site.lower(meaning).map_err(|error| locate(error, call))?);
         }
         if !function.has_uses() {
             function.erase();
@@ -57,17 +69,6 @@ pub fn lower(module: &Module<'_>, route: &Route) -> Result<()> {
     }
     module.definitions().filter(|function| function.is_kernel()).for_each(carry_launch_bounds);
     Ok(())
-}
-
-/// No OpenCL driver has libdevice, so an import of it could never be linked.
-fn refuse_libdevice(function: Function<'_>) -> Result<()> {
-    let Some(call) = function.calls().pop().filter(|_| function.name_bytes().starts_with(b"__nv_")) else {
-        return Ok(());
-    };
-    Err(Error::unsupported(format!("OpenCL has nothing like libdevice's {}", function.name()))
-        .with_help("define it in the module with plain code; libdevice's own definition needs NVIDIA's instructions")
-        .in_function(call.block().function().name())
-        .at(call))
 }
 
 fn carry_launch_bounds(kernel: Function<'_>) {
@@ -97,19 +98,25 @@ fn letters(signature: Type<'_>) -> String {
 }
 
 /// One call, and a builder before it.
-struct Site<'m, 'c> {
+pub(crate) struct Site<'m, 'c> {
     module: &'m Module<'c>,
-    target: &'m Description,
-    builder: Builder<'c>,
+    emitter: Emitter<'m, 'c>,
     call: Value<'c>,
     arguments: Vec<Value<'c>>,
 }
 
-impl<'c> Deref for Site<'_, 'c> {
-    type Target = Builder<'c>;
+impl<'m, 'c> Deref for Site<'m, 'c> {
+    type Target = Emitter<'m, 'c>;
 
-    fn deref(&self) -> &Builder<'c> {
-        &self.builder
+    fn deref(&self) -> &Emitter<'m, 'c> {
+        &self.emitter
+    }
+}
+
+impl<'m, 'c> Site<'m, 'c> {
+    pub(crate) fn of(helpers: &'m Helpers<'m, 'c>, call: Value<'c>) -> Self {
+        let emitter = Emitter::replacing(helpers, call);
+        Self { module: helpers.module(), emitter, call, arguments: call.arguments().collect() }
     }
 }
 
@@ -124,7 +131,9 @@ impl<'c> Site<'_, 'c> {
             }
             Meaning::Warp(variable) => self.builtin(variable, ty, &[]),
             Meaning::LaneMask(variable) => lane_mask(self, variable, self.lane()),
-            Meaning::Constant(value) => self.int(value),
+            Meaning::Constant(value) => ty.const_int(value.into()),
+            // So the launch is not a cooperative one.
+            Meaning::Environment => ty.zero(),
             Meaning::Barrier(Scope::Subgroup) => {
                 self.warp(WarpOperation::Synchronise, arguments);
                 return Ok(None);
@@ -183,9 +192,9 @@ impl<'c> Site<'_, 'c> {
             Meaning::DoubleOfWords => self.double_of_words(),
             Meaning::HalfBits => self.half_bits(),
             Meaning::Rounded(name) => self.with_ptx_nan(self.intrinsic(name, &[ty, arguments[0].ty()], arguments)),
-            Meaning::SinCos => {
+            Meaning::SinCos(functions) => {
                 let angle = arguments[0];
-                for (op, place) in [Std::sin, Std::cos].into_iter().zip(&arguments[1..]) {
+                for (op, place) in functions.into_iter().zip(&arguments[1..]) {
                     self.store(
                         self.builtin(op, angle.ty(), &[angle]),
                         *place,
@@ -195,12 +204,34 @@ impl<'c> Site<'_, 'c> {
                 return Ok(None);
             }
             Meaning::Printf => self.printf()?,
-            Meaning::Nothing => return Ok(None),
+            Meaning::Directed(operation, rounding) => directed::compute(self, operation, rounding, arguments),
+            Meaning::CoarseReciprocal { root } => self.coarse_reciprocal(root),
+            Meaning::Length { inverse } => self.length(inverse),
+            Meaning::InverseCubeRoot => self.fdiv(ty.const_float(1.0), self.builtin(Std::cbrt, ty, arguments)),
+            Meaning::NormalDistribution => self.normal_distribution(),
+            Meaning::QuietNan => ty.const_float(f64::NAN),
+            Meaning::NthSet => self.nth_set(),
+            Meaning::Elect => self.elect(),
+            Meaning::InSpace(class) => self.is_in(class),
+            Meaning::Nothing | Meaning::Exit => return Ok(None),
         }))
     }
 
     fn int(&self, value: u32) -> Value<'c> {
         self.context().const_i32(value)
+    }
+
+    fn is_in(&self, class: StorageClass) -> Value<'c> {
+        let (name, space) = match class {
+            StorageClass::Workgroup => ("Local", Nvptx::SHARED),
+            StorageClass::Function => ("Private", Nvptx::LOCAL),
+            _ => ("Global", Nvptx::GLOBAL),
+        };
+        let (ty, arguments) = (self.context().pointer(space), [self.arguments[0], self.int(class as u32)]);
+        let operands = [mangle::Type::pointer(mangle::Type::int(8), Spir::GENERIC.number()).into(), mangle::Type::int(32).into()];
+        let name = mangle::mangle(&format!("__spirv_GenericCastToPtrExplicit_To{name}"), &operands);
+        let cast = self.emitter.call(self.module.declare(&name, ty.function(&arguments.map(Value::ty), false)), &arguments);
+        self.icmp(IntPredicate::Ne, cast, ty.zero())
     }
 
     /// A barrier or a fence that orders all memory. It has no result.
@@ -226,7 +257,7 @@ impl<'c> Site<'_, 'c> {
             false => mangled(*ty).into(),
         };
         let name = symbol(op, &mangled(result), &types.iter().map(operand).collect::<Vec<_>>(), modifiers);
-        let call = self.builder.call(self.module.declare(&name, result.function(&types, false)), arguments);
+        let call = self.emitter.call(self.module.declare(&name, result.function(&types, false)), arguments);
         call.add_fast_math(self.call.fast_math());
         call
     }

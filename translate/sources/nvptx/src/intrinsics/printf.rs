@@ -2,25 +2,45 @@
 
 use common::{Error, Result};
 use intrinsics::{friendly::symbol, mangle};
-use llvm::{AddressSpace, IntPredicate, Linkage, Opcode, Spir, Value};
+use llvm::{AddressSpace, IntPredicate, Linkage, Opcode, Spir, Type, Value};
+use passes::operations::Emitter;
 use spirv::OpenclStd100Op as Std;
 
-use super::Site;
+use super::{
+    Site,
+    strings::{literals, origin},
+};
+
+/// How far back the store of a string's address is looked for, in instructions.
+const FURTHEST_STORE: usize = 4096;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Printed<'a, 'c> {
+    Buffer(Value<'c>),
+    Values(&'a [Value<'c>]),
+}
 
 fn refusal(what: &str) -> Error {
-    Error::unsupported(format!("OpenCL's printf cannot take {what}"))
-        .with_help("use string literals, and conversions of the kinds d, i, o, u, x, c, a, e, f, g, p and s")
+    Error::unsupported(format!("printf cannot take {what} outside CUDA"))
+        .with_help("use a literal format, with no `*`, and conversions of the kinds d, i, o, u, x, c, a, e, f, g, p and s")
 }
 
 impl<'c> Site<'_, 'c> {
     pub(super) fn printf(&self) -> Result<Value<'c>> {
-        let (context, layout) = (self.context(), self.module.layout());
-        let format = self.string(self.arguments[0]).ok_or_else(|| refusal("a format that is not a literal"))?;
-        let (mut rest, mut rewritten, mut values, mut offset) = (format, Vec::new(), Vec::new(), 0u64);
+        let format = literals(self.layout(), self.arguments[0]).and_then(|mut found| found.pop());
+        let format = format.ok_or_else(|| refusal("a format that is not a literal"))?;
+        self.print(&format.text, Printed::Buffer(self.arguments[1]))
+    }
+
+    /// Gives CUDA's result: the number of arguments, or -1.
+    pub(crate) fn print(&self, format: &[u8], printed: Printed<'_, 'c>) -> Result<Value<'c>> {
+        let (context, layout) = (self.context(), self.layout());
+        let (mut rest, mut rewritten, mut values) = (format, Vec::new(), Vec::new());
+        let (mut count, mut offset) = (0, 0u64);
         while let Some(percent) = rest.iter().position(|byte| *byte == b'%') {
             let span = |from: usize, set: &[u8]| from + rest[from..].iter().take_while(|at| set.contains(at)).count();
             let length = span(percent + 1, b"-+ #.0123456789");
-            let end = span(length, b"hlzjt");
+            let end = span(length, b"hlzjtL");
             let (modifier, conversion) = (&rest[length..end], rest.get(end).copied().unwrap_or(0));
             let (ty, modifier) = match (conversion, modifier) {
                 (b'%', _) => (None, &b""[..]),
@@ -30,65 +50,94 @@ impl<'c> Site<'_, 'c> {
                 (b'p' | b's', []) => (Some(context.pointer(AddressSpace::DEFAULT)), modifier),
                 _ => return Err(refusal("one of this format's conversions")),
             };
-            rewritten.extend([&rest[..length], modifier, &[conversion]].concat());
+            let (text, specification) = (&rest[..percent], [&rest[percent..length], modifier, &[conversion]].concat());
+            rewritten.extend(text);
             rest = &rest[end + 1..];
-            let Some(ty) = ty else { continue };
-            offset = offset.next_multiple_of(layout.alloc_size(ty));
-            values.push(if conversion == b's' {
-                let text = self.stored_at(offset).and_then(|address| self.string(address));
-                self.literal(text.ok_or_else(|| refusal("a string that is not a literal"))?)
-            } else {
-                self.load(ty, self.offset(self.arguments[1], context.int(64).const_int(offset)), 1)
-            });
-            offset += layout.alloc_size(ty);
+            if let Some(ty) = ty {
+                offset = offset.next_multiple_of(layout.alloc_size(ty));
+                let (value, known) = self.argument(printed, count, offset, ty);
+                (count, offset) = (count + 1, offset + layout.alloc_size(ty));
+                match known.filter(|_| conversion == b's').and_then(|known| self.choice(known, value)) {
+                    Some(literal) => values.push(literal),
+                    None if conversion != b's' => values.push(value),
+                    None if specification != b"%s" => return Err(refusal("a width for a string that is not a literal")),
+                    None => {
+                        call_printf(self, &std::mem::take(&mut rewritten), &std::mem::take(&mut values));
+                        self.print_by_letters(value);
+                        continue;
+                    }
+                }
+            }
+            rewritten.extend(specification);
         }
         rewritten.extend(rest);
-
-        let (int, count) = (context.int(32), self.int(values.len() as u32));
-        values.insert(0, self.literal(&rewritten));
-        let operands =
-            [mangle::Type::pointer(mangle::Type::int(8), Spir::CONSTANT.number()).into(), mangle::Type::Varargs.into()];
-        let name = symbol(Std::printf.into(), &mangle::Type::int(32), &operands, Default::default());
-        let status = self.builder.call(self.module.declare(&name, int.function(&[values[0].ty()], true)), &values);
         // OpenCL specifies 0 for success, but Intel's runtime counts the characters.
-        Ok(self.select(self.icmp(IntPredicate::Sge, status, int.zero()), count, int.all_ones()))
+        let has_printed = self.is(call_printf(self, &rewritten, &values), IntPredicate::Sge, 0);
+        Ok(self.select(has_printed, self.int(count as u32), self.int(!0)))
     }
 
-    /// What an address is a known number of bytes from.
-    fn origin(&self, mut address: Value<'c>) -> (Value<'c>, i64) {
-        let mut total = 0i64;
-        while let Some(bytes) =
-            self.module.layout().constant_offset(address).or(address.is(Opcode::AddrSpaceCast).then_some(0))
-        {
-            (address, total) = (address.operand(0), total.wrapping_add(bytes));
+    /// An argument, and what it was before it went into the buffer, if that is known.
+    fn argument(&self, printed: Printed<'_, 'c>, index: usize, offset: u64, ty: Type<'c>) -> (Value<'c>, Option<Value<'c>>) {
+        match printed {
+            Printed::Values(values) => (values[index], Some(values[index])),
+            Printed::Buffer(buffer) => {
+                let loaded = self.load(ty, self.offset(buffer, self.context().int(64).const_int(offset)), 1);
+                (loaded, ty.is_pointer().then(|| self.stored_at(buffer, offset)).flatten())
+            }
         }
-        (address, total)
     }
 
-    /// The bytes of a literal, without its NUL.
-    fn string(&self, address: Value<'c>) -> Option<&'c [u8]> {
-        let (variable, offset) = self.origin(address);
-        let contents = variable.as_global().filter(|variable| variable.is_read_only())?.initializer()?;
-        let bytes = if contents.is_zero() { &[] } else { contents.data()?.get(usize::try_from(offset).ok()?..)? };
-        bytes.split(|byte| *byte == 0).next()
+    /// The copy in constant memory of the literal that `pointer` is, if `source` is sure to be one.
+    fn choice(&self, source: Value<'c>, pointer: Value<'c>) -> Option<Value<'c>> {
+        let mut others = literals(self.layout(), source)?;
+        let last = constant_string(self, &others.pop()?.text);
+        Some(others.iter().fold(last, |rest, literal| self.select(literal.is(self, pointer), constant_string(self, &literal.text), rest)))
     }
 
-    /// What was put in the buffer at this offset, since the block began or another function was called.
-    fn stored_at(&self, offset: u64) -> Option<Value<'c>> {
-        let (buffer, start) = self.origin(self.arguments[1]);
-        let is_opaque = |at: &Value<'c>| at.is(Opcode::Call) && passes::edit::called_intrinsic(*at).is_none();
-        let mut earlier =
-            std::iter::successors(self.call.previous(), |at| at.previous()).take_while(|at| !is_opaque(at));
+    /// Other threads may print between the letters.
+    fn print_by_letters(&self, string: Value<'c>) {
+        self.helper("print_string", self.context().void(), &[string], |e, a| {
+            let letter = |address| e.resize(e.load(e.context().int(8), address, 1), e.context().int(32), false);
+            e.return_unless(e.icmp(IntPredicate::Ne, a[0], a[0].ty().zero()), None);
+            let print = |[address]: [Value<'c>; 1]| {
+                call_printf(e, b"%c", &[letter(address)]);
+                [e.offset(address, e.context().const_i32(1))]
+            };
+            e.repeat_while([a[0]], |[address]| e.is(letter(address), IntPredicate::Ne, 0), print);
+            None
+        });
+    }
+
+    /// What was last put in the buffer at this offset, on the one path that leads here.
+    fn stored_at(&self, buffer: Value<'c>, offset: u64) -> Option<Value<'c>> {
+        let (buffer, start) = origin(self.layout(), buffer);
+        let before = |at: &Value<'c>| {
+            let mut predecessors = at.block().predecessors();
+            at.previous().or_else(|| predecessors.next().filter(|_| predecessors.next().is_none())?.terminator())
+        };
+        let may_write = |at: &Value<'c>| at.called_function().is_some_and(|callee| !callee.is_declaration());
+        let earlier = std::iter::successors(before(&self.call), before).take(FURTHEST_STORE);
         let place = (buffer, start.wrapping_add_unsigned(offset));
-        earlier.find(|at| at.is(Opcode::Store) && self.origin(at.operand(1)) == place).map(|store| store.operand(0))
+        let is_there = |at: &Value<'c>| at.is(Opcode::Store) && origin(self.layout(), at.operand(1)) == place;
+        earlier.take_while(|at| !may_write(at)).find(is_there).map(|store| store.operand(0))
     }
+}
 
-    fn literal(&self, text: &[u8]) -> Value<'c> {
-        let bytes = self.context().const_bytes(&[text, &[0]].concat());
-        let variable = self.module.add_global("printf.text", bytes.ty(), Spir::CONSTANT);
-        variable.set_initializer(bytes);
-        variable.set_linkage(Linkage::Private);
-        variable.set_read_only(true);
-        *variable
+fn call_printf<'c>(e: &Emitter<'_, 'c>, format: &[u8], values: &[Value<'c>]) -> Value<'c> {
+    if format.is_empty() {
+        return e.context().const_i32(0);
     }
+    let arguments = [&[constant_string(e, format)], values].concat();
+    let operands = [mangle::Type::pointer(mangle::Type::int(8), Spir::CONSTANT.number()).into(), mangle::Type::Varargs.into()];
+    let name = symbol(Std::printf.into(), &mangle::Type::int(32), &operands, Default::default());
+    e.call(e.module().declare(&name, e.context().int(32).function(&[arguments[0].ty()], true)), &arguments)
+}
+
+fn constant_string<'c>(e: &Emitter<'_, 'c>, text: &[u8]) -> Value<'c> {
+    let bytes = e.context().const_bytes(&[text, &[0]].concat());
+    let variable = e.module().add_global("printf.text", bytes.ty(), Spir::CONSTANT);
+    variable.set_initializer(bytes);
+    variable.set_linkage(Linkage::Private);
+    variable.set_read_only(true);
+    *variable
 }

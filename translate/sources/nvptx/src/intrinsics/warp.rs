@@ -9,7 +9,7 @@ use super::Site;
 
 pub(super) fn needs_warps(meaning: Meaning) -> bool {
     use Meaning::*;
-    matches!(meaning, Warp(_) | LaneMask(_) | Shuffle(_) | Vote(_) | Reduce(..) | Match | Barrier(Scope::Subgroup))
+    matches!(meaning, Warp(_) | LaneMask(_) | Shuffle(_) | Vote(_) | Reduce(..) | Match | Elect | Barrier(Scope::Subgroup))
 }
 
 impl<'c> Site<'_, 'c> {
@@ -65,6 +65,13 @@ impl<'c> Site<'_, 'c> {
         let present = self.warp(WarpOperation::Ballot, &[members, self.context().const_bool(true)]);
         let agree = self.icmp(IntPredicate::Eq, alike, self.and(present, members));
         self.composite(ty, &[self.select(agree, alike, self.int(0)), agree])
+    }
+
+    pub(super) fn elect(&self) -> Value<'c> {
+        let members = self.arguments[0];
+        let present = self.and(self.warp(WarpOperation::Ballot, &[members, self.context().const_bool(true)]), members);
+        let leader = self.intrinsic("llvm.cttz", &[present.ty()], &[present, self.context().const_bool(false)]);
+        self.composite(self.call.ty(), &[leader, self.icmp(IntPredicate::Eq, leader, self.lane())])
     }
 
     /// A ballot, cut to the lanes of the mask if there is one.

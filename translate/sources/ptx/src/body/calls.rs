@@ -48,9 +48,46 @@ impl<'t, 'c> Site<'_, 't, 'c> {
         self.end_block();
     }
 
-    pub fn leave(&self) {
-        self.body.ret();
+    pub fn leave(&self) -> Result<()> {
+        self.body.ret()?;
         self.end_block();
+        Ok(())
+    }
+
+    /// Builds code that runs only if a condition holds.
+    pub fn when(&self, condition: Value<'c>, build: impl FnOnce() -> Result<()>) -> Result<()> {
+        let (guarded, after) = (self.body.function.append_block(), self.body.function.append_block());
+        self.branch_if(condition, guarded, after);
+        self.body.continue_in(guarded);
+        build()?;
+        self.branch(after);
+        self.body.continue_in(after);
+        Ok(())
+    }
+
+    /// Builds a loop that takes `step` from one state to the next, for each index below `count`. Gives the last state.
+    ///
+    /// It counts down, since PoCL mishandles loops that count up to a bound that all threads share.
+    pub fn repeat(
+        &self,
+        count: u32,
+        initial: &[Value<'c>],
+        step: impl FnOnce(Value<'c>, &[Value<'c>]) -> Vec<Value<'c>>,
+    ) -> Vec<Value<'c>> {
+        let (before, head, after) = (self.block(), self.body.function.append_block(), self.body.function.append_block());
+        self.branch(head);
+        self.body.continue_in(head);
+        let count = self.context().const_i32(count);
+        let (left, state): (_, Vec<_>) = (self.phi(count.ty()), initial.iter().map(|at| self.phi(at.ty())).collect());
+        let next = step(self.sub(count, left), &state);
+        let fewer = self.by(Opcode::Sub, left, 1u32);
+        for ((phi, first), next) in state.iter().zip(initial).zip(&next).chain([((&left, &count), &fewer)]) {
+            phi.add_incoming(*first, before);
+            phi.add_incoming(*next, self.block());
+        }
+        self.branch_if(self.is(fewer, llvm::IntPredicate::Ne, 0u32), head, after);
+        self.body.continue_in(after);
+        next
     }
 
     /// The list at an operand, if one stands there.

@@ -3,6 +3,7 @@
 //! Each register is an `alloca` of an integer until the walk ends, and is then promoted to SSA values.
 
 mod calls;
+mod snippets;
 mod operands;
 mod scopes;
 mod site;
@@ -10,11 +11,14 @@ mod site;
 use std::{cell::Cell, rc::Rc};
 
 use common::Result;
+use intrinsics::nvvm::absent;
 use llvm::{Block, Builder, Function, Type, Value, ValueKind};
 use ptx_text::{Guard, Instruction, Space, Statement, Variable};
 use rustc_hash::FxHashMap;
+pub use operands::as_pointer;
 use scopes::{Name, Scopes};
 pub use site::Site;
+pub use snippets::Register;
 
 use crate::{
     instructions, invalid,
@@ -27,13 +31,16 @@ pub struct Body<'s, 't, 'c> {
     builder: Builder<'c>,
     symbols: &'s Symbols<'s, 't, 'c>,
     function: Function<'c>,
-    convention: Rc<Convention>,
-    /// The branch that ends the entry block, which holds the `alloca`s.
+    /// Inline PTX has none.
+    convention: Option<Rc<Convention>>,
+    /// The instruction of the entry block before which the `alloca`s go.
     entry_end: Value<'c>,
     scopes: Scopes<'t, 'c>,
     /// Where the function keeps its result.
     result: Option<Value<'c>>,
     carry: Cell<Option<Value<'c>>>,
+    /// The predicate without which the present instruction leaves its registers as they are.
+    guard: Cell<Option<Value<'c>>>,
 }
 
 pub fn translate<'t>(symbols: &Symbols<'_, 't, '_>, source: &ptx_text::Function<'t>) -> Result<()> {
@@ -43,27 +50,46 @@ pub fn translate<'t>(symbols: &Symbols<'_, 't, '_>, source: &ptx_text::Function<
         return Err(invalid("the function is defined twice").at_line(source.line));
     }
     let (entry, start) = (function.append_block(), function.append_block());
-    let mut body = Body {
-        builder: Builder::at_end(start),
-        symbols,
-        function,
-        convention: callee.convention.clone(),
-        entry_end: Builder::at_end(entry).branch(start),
-        scopes: Scopes::new(function, statements)?,
-        result: None,
-        carry: Cell::new(None),
-    };
-    body.receive_parameters(&source.signature)?;
-    statements.iter().try_for_each(|statement| body.statement(statement))?;
-    body.ret();
+    let mut body = Body::new(symbols, function, Builder::at_end(entry).branch(start));
+    body.builder.position_at_end(start);
+    body.convention = Some(callee.convention.clone());
+    body.scopes.enter(function, statements)?;
+    body.receive_parameters(&source.signature, callee.convention.returns_array())?;
+    for statement in statements {
+        body.statement(statement).map_err(|error| match statement {
+            Statement::Instruction(instruction) => error.at(instruction.text).at_line(instruction.line),
+            _ => error,
+        })?;
+    }
+    body.ret()?;
     function.promote_allocas();
     body.freeze_unset_registers();
     Ok(())
 }
 
-impl<'t, 'c> Body<'_, 't, 'c> {
+impl<'s, 't, 'c> Body<'s, 't, 'c> {
+    pub fn new(symbols: &'s Symbols<'s, 't, 'c>, function: Function<'c>, entry_end: Value<'c>) -> Self {
+        Self {
+            builder: Builder::new(function.context()),
+            symbols,
+            function,
+            convention: None,
+            entry_end,
+            scopes: Scopes::new(),
+            result: None,
+            carry: Cell::new(None),
+            guard: Cell::new(None),
+        }
+    }
+
+    /// The registers of inline PTX start as zero, since the function around it keeps its own `undef`s.
     fn alloca(&self, ty: Type<'c>) -> Value<'c> {
-        Builder::before(self.entry_end).alloca(ty, None)
+        let builder = Builder::before(self.entry_end);
+        let place = builder.alloca(ty, None);
+        if self.convention.is_none() && ty.is_int() {
+            builder.store(ty.zero(), place, place.alignment());
+        }
+        place
     }
 
     fn copy(&self, to: Value<'c>, from: Value<'c>, size: u64) {
@@ -73,11 +99,11 @@ impl<'t, 'c> Body<'_, 't, 'c> {
     }
 
     /// Each parameter gets a variable of its own, which the body may write or take the address of.
-    fn receive_parameters(&mut self, signature: &ptx_text::Signature<'t>) -> Result<()> {
+    fn receive_parameters(&mut self, signature: &ptx_text::Signature<'t>, returns_array: bool) -> Result<()> {
         if let Some(result) = signature.results.first() {
             self.result = Some(self.declare(result)?);
         }
-        let values = self.function.parameters().skip(self.convention.returns_array().into());
+        let values = self.function.parameters().skip(returns_array.into());
         for (parameter, value) in signature.parameters.iter().zip(values) {
             let place = self.declare(parameter)?;
             value.set_name(parameter.name);
@@ -148,24 +174,26 @@ impl<'t, 'c> Body<'_, 't, 'c> {
                 }
             }
             Statement::BranchTargets { name, labels } => self.scopes.declare(name, Name::Labels(labels[..].into())),
-            Statement::Instruction(instruction) => {
-                self.instruction(instruction).map_err(|error| error.at(instruction.text).at_line(instruction.line))?;
-            }
+            Statement::Instruction(instruction) => self.instruction(instruction)?,
         }
         Ok(())
     }
 
     fn instruction(&self, instruction: &Instruction<'t>) -> Result<()> {
         let site = Site::new(self, instruction);
-        let meaning = instructions::find(&site).ok_or_else(|| uncovered(format!("`{}`", instruction.opcode)))?;
-        let Some(guard) = instruction.guard else { return meaning(&site).and_then(|()| site.finish()) };
-        let (guarded, after) = (self.function.append_block(), self.function.append_block());
-        self.builder.branch_if(self.holds(guard)?, guarded, after);
-        self.continue_in(guarded);
-        meaning(&site)?;
-        self.builder.branch(after);
-        self.continue_in(after);
-        site.finish()
+        let meaning = instructions::find(&site).ok_or_else(|| uncovered(format!("`{}`", instruction.opcode)));
+        let outcome = meaning.and_then(|meaning| match instruction.guard {
+            None => meaning(&site),
+            Some(guard) if instructions::only_writes_registers(instruction) => {
+                self.guard.set(Some(self.holds(guard)?));
+                meaning(&site).map(|()| self.guard.set(None))
+            }
+            Some(guard) => site.when(self.holds(guard)?, || meaning(&site)),
+        });
+        outcome.and_then(|()| site.finish()).map_err(|error| {
+            let name = [&[instruction.opcode], &instruction.modifiers[..]].concat().join(".");
+            absent::find(&name).map_or(error, |feature| feature.refusal(&format!("`{name}`")))
+        })
     }
 
     fn holds(&self, guard: Guard<'t>) -> Result<Value<'c>> {
@@ -179,8 +207,9 @@ impl<'t, 'c> Body<'_, 't, 'c> {
         self.builder.position_at_end(block);
     }
 
-    fn ret(&self) {
-        match (self.convention.result, self.result, self.function.parameter(0)) {
+    fn ret(&self) -> Result<()> {
+        let convention = self.convention.as_ref().ok_or_else(|| uncovered("`ret` in inline PTX"))?;
+        match (convention.result, self.result, self.function.parameter(0)) {
             (Some(Passing::Scalar { .. }), Some(result), _) => {
                 self.builder.ret(Some(self.builder.load(result.allocated_type(), result, result.alignment())));
             }
@@ -190,6 +219,7 @@ impl<'t, 'c> Body<'_, 't, 'c> {
             }
             _ => _ = self.builder.ret(None),
         }
+        Ok(())
     }
 
     /// A register that was never written holds some value, the same at each use. `undef` would promise less.

@@ -1,11 +1,22 @@
 //! Reads and writes operands, as bits.
 
 use common::Result;
-use llvm::{AddressSpace, Nvptx, Opcode, Value};
+use llvm::{AddressSpace, Builder, Nvptx, Opcode, Value};
 use ptx_text::{Operand, Type};
 
 use super::{Body, scopes::Name};
-use crate::{instructions::special_register, invalid};
+use crate::{ADDRESS, instructions::special_register, invalid};
+
+/// The pointer for an address of any width.
+pub fn as_pointer<'c>(builder: &Builder<'c>, address: Value<'c>, address_space: AddressSpace) -> Value<'c> {
+    let context = builder.context();
+    let address = builder.resize(address, context.int(64), false);
+    let pointer = builder.cast(Opcode::IntToPtr, address, context.pointer(address_space));
+    if pointer.is_instruction() {
+        pointer.set_metadata(ADDRESS, context.md_node(&[]));
+    }
+    pointer
+}
 
 impl<'t, 'c> Body<'_, 't, 'c> {
     pub(super) fn find(&self, name: &'t str) -> Option<Name<'t, 'c>> {
@@ -17,14 +28,14 @@ impl<'t, 'c> Body<'_, 't, 'c> {
     }
 
     /// A register's bits, or a variable's address in its own state space.
-    fn value_of(&self, name: &'t str) -> Result<Value<'c>> {
+    pub(super) fn value_of(&self, name: &'t str) -> Result<Value<'c>> {
         let (builder, context) = (&self.builder, self.builder.context());
         let pointer = match self.find(name) {
             Some(Name::Register(place)) => return Ok(builder.load(place.allocated_type(), place, place.alignment())),
             Some(Name::Local(address) | Name::Parameter { address, .. }) => self.as_local(address),
             Some(Name::Variable(address)) => address,
             Some(Name::Prototype(_) | Name::Labels(_)) => return Err(invalid(format!("{name} has no value"))),
-            None => return special_register(builder, name),
+            None => return special_register(self.symbols.module, builder, name),
         };
         Ok(builder.cast(Opcode::PtrToInt, pointer, context.int(64)))
     }
@@ -74,7 +85,11 @@ impl<'t, 'c> Body<'_, 't, 'c> {
         if ty.int_width() < bits.ty().int_width() || ty.is_bool() != bits.ty().is_bool() {
             return Err(invalid(format!("{name} cannot hold the result")));
         }
-        self.builder.store(self.builder.resize(bits, ty, is_signed), place, place.alignment());
+        let mut value = self.builder.resize(bits, ty, is_signed);
+        if let Some(guard) = self.guard.get() {
+            value = self.builder.select(guard, value, self.builder.load(ty, place, place.alignment()));
+        }
+        self.builder.store(value, place, place.alignment());
         Ok(())
     }
 
@@ -95,11 +110,10 @@ impl<'t, 'c> Body<'_, 't, 'c> {
             (Some(name), _) => {
                 // The sum wraps at the register's width.
                 let base = self.value_of(name)?;
-                let sum = if offset == 0 { base } else { builder.add(base, base.ty().const_signed(offset)) };
-                builder.resize(sum, context.int(64), false)
+                if offset == 0 { base } else { builder.add(base, base.ty().const_signed(offset)) }
             }
             (None, _) => displacement,
         };
-        Ok(builder.cast(Opcode::IntToPtr, address, context.pointer(address_space)))
+        Ok(as_pointer(builder, address, address_space))
     }
 }

@@ -46,7 +46,12 @@ pub struct Scopes<'t, 'c> {
 }
 
 impl<'t, 'c> Scopes<'t, 'c> {
-    pub fn new(function: Function<'c>, statements: &[Statement<'t>]) -> Result<Self> {
+    pub fn new() -> Self {
+        Self { open: vec![Scope::default()], coming: VecDeque::new() }
+    }
+
+    /// Opens the scope of these statements.
+    pub fn enter(&mut self, function: Function<'c>, statements: &[Statement<'t>]) -> Result<()> {
         let (mut all, mut nesting) = (VecDeque::from([Scope::default()]), vec![0]);
         for statement in statements {
             match statement {
@@ -65,9 +70,17 @@ impl<'t, 'c> Scopes<'t, 'c> {
                 _ => {}
             }
         }
-        let mut scopes = Self { open: Vec::new(), coming: all };
-        scopes.open();
-        Ok(scopes)
+        self.coming = all;
+        self.open();
+        Ok(())
+    }
+
+    /// Closes that scope. What one `asm` statement declares outside braces, later ones may use.
+    pub fn leave(&mut self) {
+        if let Some(scope) = self.open.pop() {
+            self.innermost().names.get_mut().extend(scope.names.into_inner());
+            self.innermost().families.extend(scope.families);
+        }
     }
 
     pub fn open(&mut self) {

@@ -58,7 +58,9 @@ impl<'b, 't, 'c> Site<'b, 't, 'c> {
     /// Notes the line on an instruction that can fail when it runs.
     pub fn mark(&self, instruction: Value<'c>) -> Value<'c> {
         let context = self.context();
-        instruction.set_metadata(LINE, context.md_node(&[context.md_i32(self.instruction.line as u32)]));
+        if self.body.convention.is_some() {
+            instruction.set_metadata(LINE, context.md_node(&[context.md_i32(self.instruction.line as u32)]));
+        }
         instruction
     }
 
@@ -168,6 +170,18 @@ impl<'b, 't, 'c> Site<'b, 't, 'c> {
         self.body.pointer(self.operand(index)?, address_space, length)
     }
 
+    /// The registers of a list in braces. One register may stand without them.
+    pub fn registers(&self, index: usize) -> Result<&'b [Operand<'t>]> {
+        Ok(match self.operand(index)? {
+            Operand::Vector(registers) => registers,
+            single => std::slice::from_ref(single),
+        })
+    }
+
+    pub fn keeps_tiles(&self) -> bool {
+        self.body.symbols.keeps_tiles
+    }
+
     /// The place of the carry flag.
     pub fn carry(&self) -> Value<'c> {
         let place = self.body.carry.get().unwrap_or_else(|| self.body.alloca(self.context().bool()));
@@ -197,6 +211,15 @@ impl<'b, 't, 'c> Site<'b, 't, 'c> {
 
     pub fn module(&self) -> &llvm::Module<'c> {
         self.body.symbols.module
+    }
+
+    /// Calls one of NVVM's intrinsics that is not overloaded.
+    pub fn nvvm(&self, name: &str, arguments: &[Value<'c>]) -> Value<'c> {
+        self.mark(self.intrinsic(&format!("llvm.nvvm.{name}"), &[], arguments))
+    }
+
+    pub fn int(&self, number: u32) -> Value<'c> {
+        self.context().const_i32(number)
     }
 
     /// Calls an intrinsic that is overloaded on its first argument's type alone.

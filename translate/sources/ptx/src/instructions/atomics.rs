@@ -71,6 +71,10 @@ pub fn update(site: &Site<'_, '_, '_>) -> Result<()> {
 }
 
 pub fn fence(site: &Site<'_, '_, '_>) -> Result<()> {
+    // Every access here goes through one proxy.
+    if site.has("proxy") {
+        return super::ignore(site);
+    }
     let order = match site.opcode() == "membar" || site.has("sc") {
         true => Ordering::SeqCst,
         false => ordering(site).unwrap_or(Ordering::AcqRel),

@@ -8,7 +8,7 @@ use super::{floats::Modes, logic::BOOLEAN_OPERATIONS, rounding::Format};
 use crate::body::Site;
 
 /// The predicate for signed integers, and that for all others.
-const OF_INTEGERS: &[(&str, [IntPredicate; 2])] = {
+pub const OF_INTEGERS: &[(&str, [IntPredicate; 2])] = {
     use IntPredicate::*;
     &[
         ("eq", [Eq, Eq]),

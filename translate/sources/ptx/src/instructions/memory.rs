@@ -5,7 +5,7 @@ use llvm::{AddressSpace, Nvptx, Opcode, Ordering, Value};
 use ptx_text::{Class, Operand, Space, Type};
 
 use super::atomics::{ordering, scope};
-use crate::{body::Site, invalid, symbols::address_space};
+use crate::{body::{Site, as_pointer}, invalid, symbols::address_space};
 
 /// Modifiers that only advise the caches.
 const CACHE_HINTS: &[&str] = &["ca", "cg", "cs", "lu", "cv", "wb", "wt", "nc"];
@@ -42,10 +42,7 @@ impl<'b, 't, 'c> Access<'b, 't, 'c> {
         site.has("weak");
         let ty = site.require(Some(site.ty()?).filter(|ty| *ty != Type::PREDICATE))?;
         let length = site.lookup(&[("v2", 2), ("v4", 4), ("v8", 8)]).unwrap_or(1);
-        let elements = match site.operand(data_index)? {
-            Operand::Vector(elements) => elements,
-            single => std::slice::from_ref(single),
-        };
+        let elements = site.registers(data_index)?;
         if elements.len() != length {
             return Err(invalid(format!("expected {length} elements")));
         }
@@ -121,10 +118,6 @@ pub fn store(site: &Site<'_, '_, '_>) -> Result<()> {
     Ok(())
 }
 
-fn as_pointer<'c>(site: &Site<'_, '_, 'c>, address: Value<'c>, address_space: AddressSpace) -> Value<'c> {
-    site.cast(Opcode::IntToPtr, site.to_width(address, 64, false), site.context().pointer(address_space))
-}
-
 fn address_in<'c>(site: &Site<'_, '_, 'c>, pointer: Value<'c>, address_space: AddressSpace, ty: Type) -> Value<'c> {
     let pointer = site.cast(Opcode::AddrSpaceCast, pointer, site.context().pointer(address_space));
     site.cast(Opcode::PtrToInt, pointer, site.llvm_type(ty))
@@ -140,12 +133,6 @@ pub fn test_space(site: &Site<'_, '_, '_>) -> Result<()> {
     let name = site.require(site.one_of(&["global", "local", "const", "shared", "shared::cta"]))?;
     let name = format!("llvm.nvvm.isspacep.{}", name.trim_end_matches("::cta"));
     site.set(site.intrinsic(&name, &[], &[as_pointer(site, site.read(1, Type::B64)?, Nvptx::GENERIC)]))
-}
-
-pub fn prefetch(site: &Site<'_, '_, '_>) -> Result<()> {
-    ignore_cache_hints(site)?;
-    stated_space(site);
-    site.operand(0).map(drop)
 }
 
 pub fn allocate(site: &Site<'_, '_, '_>) -> Result<()> {

@@ -27,6 +27,10 @@ pub const FORMATS: &[(&str, Minifloat)] = &[
     ("e2m1x2", Minifloat { exponent_bits: 2, fraction_bits: 1, greatest: 0x7, has_infinity: false }),
 ];
 
+pub fn named(name: &str) -> Minifloat {
+    FORMATS.iter().find(|row| row.0 == name).expect("a name from the table").1
+}
+
 const SINGLE_FRACTION_BITS: u32 = 23;
 const SINGLE_BIAS: u32 = 127;
 
@@ -78,7 +82,7 @@ impl Minifloat {
         site.to_width(code, self.stored_width(), false)
     }
 
-    fn decode<'c>(self, site: &Site<'_, '_, 'c>, code: Value<'c>) -> Value<'c> {
+    pub fn decode<'c>(self, site: &Site<'_, '_, 'c>, code: Value<'c>) -> Value<'c> {
         let (ty, code) = (single(site), site.to_width(code, 32, false));
         let magnitude = site.by(Opcode::And, code, (1u32 << self.sign_position()) - 1);
         let normal = site.by(Opcode::Shl, site.by(Opcode::Add, magnitude, self.rebias()), self.dropped_bits());

@@ -3,23 +3,29 @@
 //! The IR is plain LLVM where that has the same meaning, and NVVM's intrinsics elsewhere. It is never poison or
 //! undefined where PTX gives a value, so shifts are clamped and divisors are checked.
 
+mod asynchronous;
 mod atomics;
 mod bit_fields;
 mod comparisons;
 mod conversions;
 mod floats;
+mod fragments;
 mod integers;
 mod logic;
 mod memory;
 mod minifloats;
 mod registers;
 mod rounding;
+mod squares;
 mod threads;
 mod tiles;
+mod video;
 
 use common::Result;
 use llvm::Opcode;
+use ptx_text::{Instruction, Type};
 pub use registers::special_register;
+pub use tiles::has_only_common_tiles;
 
 use crate::body::Site;
 
@@ -42,8 +48,8 @@ fn on_floats(opcode: &str) -> Option<Meaning> {
     })
 }
 
-fn on_any(opcode: &str) -> Option<Meaning> {
-    Some(match opcode {
+fn on_any(site: &Site<'_, '_, '_>) -> Option<Meaning> {
+    Some(match site.opcode() {
         "add" | "addc" | "sub" | "subc" => integers::add_or_subtract,
         "mul" | "mul24" => integers::multiply,
         "mad" | "madc" | "mad24" => integers::multiply_add,
@@ -82,7 +88,10 @@ fn on_any(opcode: &str) -> Option<Meaning> {
         "st" => memory::store,
         "cvta" => memory::convert_address,
         "isspacep" => memory::test_space,
-        "prefetch" | "prefetchu" => memory::prefetch,
+        "cp" => asynchronous::copy,
+        "mbarrier" => asynchronous::barrier,
+        "prefetch" | "prefetchu" | "applypriority" | "discard" | "pmevent" | "setmaxnreg" | "griddepcontrol" => ignore,
+        "createpolicy" => |site| site.set(site.llvm_type(Type::B64).zero()).and_then(|()| ignore(site)),
         "alloca" => memory::allocate,
         "stacksave" => memory::save_stack,
         "stackrestore" => memory::restore_stack,
@@ -97,7 +106,10 @@ fn on_any(opcode: &str) -> Option<Meaning> {
         "elect" => threads::elect,
         "activemask" => threads::active_mask,
         "nanosleep" => threads::sleep,
-        "wmma" => tiles::operate,
+        "wmma" if site.keeps_tiles() => tiles::as_intrinsic,
+        "wmma" => fragments::operate,
+        "mma" => fragments::multiply,
+        "ldmatrix" | "stmatrix" | "movmatrix" => squares::transfer,
 
         // `.uni` promises that the warp stays together, which LLVM has no place for.
         "bra" => |site| {
@@ -113,21 +125,34 @@ fn on_any(opcode: &str) -> Option<Meaning> {
             site.has("uni");
             site.call_function()
         },
-        "ret" | "exit" | "trap" => end,
+        "ret" | "exit" | "trap" | "brkpt" => end,
+        opcode if video::is_video(opcode) => video::compute,
         _ => return None,
     })
 }
 
 pub fn find(site: &Site<'_, '_, '_>) -> Option<Meaning> {
-    on_floats(site.opcode()).filter(|_| site.works_on_floats()).or_else(|| on_any(site.opcode()))
+    on_floats(site.opcode()).filter(|_| site.works_on_floats()).or_else(|| on_any(site))
+}
+
+/// Whether a guard on the instruction may be a `select`, and need not be a branch.
+pub fn only_writes_registers(instruction: &Instruction<'_>) -> bool {
+    const CHEAP: &[&str] = &["mov", "add", "sub", "mul", "min", "max", "and", "or", "xor", "not", "shl", "shr", "setp"];
+    CHEAP.contains(&instruction.opcode) && !instruction.modifiers.contains(&"cc")
+}
+
+/// Advice to caches, profilers and schedulers. A launch starts only when the last has ended, so none need wait for that.
+fn ignore(site: &Site<'_, '_, '_>) -> Result<()> {
+    while site.take(Some).is_some() {}
+    (0..site.operand_count()).try_for_each(|index| site.operand(index).map(drop))
 }
 
 fn end(site: &Site<'_, '_, '_>) -> Result<()> {
     site.has("uni");
     match site.opcode() {
-        "trap" => site.stop("llvm.trap"),
+        "trap" | "brkpt" => site.stop("llvm.trap"),
         "exit" if !site.is_in_kernel() => site.stop("llvm.nvvm.exit"),
-        _ => site.leave(),
+        _ => site.leave()?,
     }
     Ok(())
 }

@@ -6,10 +6,6 @@ use ptx_text::{Operand, Type};
 
 use crate::body::Site;
 
-fn nvvm<'c>(site: &Site<'_, '_, 'c>, name: &str, arguments: &[Value<'c>]) -> Value<'c> {
-    site.mark(site.intrinsic(&format!("llvm.nvvm.{name}"), &[], arguments))
-}
-
 /// Writes `d|p` from an intrinsic that gives both.
 fn set_both<'c>(site: &Site<'_, '_, 'c>, pair: Value<'c>) -> Result<()> {
     site.set_pair(site.extract(pair, 0), || site.extract(pair, 1))
@@ -23,7 +19,7 @@ fn require_sync(site: &Site<'_, '_, '_>) -> Result<()> {
 pub fn barrier(site: &Site<'_, '_, '_>) -> Result<()> {
     if site.has("warp") {
         require_sync(site)?;
-        nvvm(site, "bar.warp.sync", &[site.read(0, Type::B32)?]);
+        site.nvvm("bar.warp.sync", &[site.read(0, Type::B32)?]);
         return Ok(());
     }
     site.has("cta");
@@ -46,28 +42,30 @@ pub fn barrier(site: &Site<'_, '_, '_>) -> Result<()> {
     if reduces {
         return site.set(site.mark(site.reducing_barrier(site.module(), &format!("llvm.nvvm.{name}"), &arguments)));
     }
-    nvvm(site, &name, &arguments);
+    site.nvvm(&name, &arguments);
     Ok(())
 }
 
+/// The forms without `.sync` work among the lanes that happen to be there.
+fn members<'c>(site: &Site<'_, '_, 'c>, index: usize) -> Result<Value<'c>> {
+    if site.has("sync") { site.read(index, Type::B32) } else { Ok(site.nvvm("activemask", &[])) }
+}
+
 pub fn shuffle(site: &Site<'_, '_, '_>) -> Result<()> {
-    require_sync(site)?;
     site.require(site.one_of(&["b32"]))?;
     let mode = site.require(site.one_of(&["up", "down", "bfly", "idx"]))?;
-    let [value, lane, bounds, members] = site.sources(Type::B32)?;
+    let [value, lane, bounds] = site.sources(Type::B32)?;
+    let arguments = [members(site, 4)?, value, lane, bounds];
     match site.operand(0)? {
-        Operand::Pair(_) => {
-            set_both(site, nvvm(site, &format!("shfl.sync.{mode}.i32p"), &[members, value, lane, bounds]))
-        }
-        _ => site.set(nvvm(site, &format!("shfl.sync.{mode}.i32"), &[members, value, lane, bounds])),
+        Operand::Pair(_) => set_both(site, site.nvvm(&format!("shfl.sync.{mode}.i32p"), &arguments)),
+        _ => site.set(site.nvvm(&format!("shfl.sync.{mode}.i32"), &arguments)),
     }
 }
 
 pub fn vote(site: &Site<'_, '_, '_>) -> Result<()> {
-    require_sync(site)?;
     site.ty()?;
     let mode = site.require(site.one_of(&["all", "any", "uni", "ballot"]))?;
-    site.set(nvvm(site, &format!("vote.{mode}.sync"), &[site.read(2, Type::B32)?, site.read(1, Type::PREDICATE)?]))
+    site.set(site.nvvm(&format!("vote.{mode}.sync"), &[members(site, 2)?, site.read(1, Type::PREDICATE)?]))
 }
 
 pub fn match_values(site: &Site<'_, '_, '_>) -> Result<()> {
@@ -75,8 +73,8 @@ pub fn match_values(site: &Site<'_, '_, '_>) -> Result<()> {
     let ty = site.require(site.lookup(&[("b32", Type::B32), ("b64", Type::B64)]))?;
     let arguments = [site.read(2, Type::B32)?, site.read(1, ty)?];
     match site.require(site.one_of(&["any", "all"]))? {
-        "any" => site.set(nvvm(site, &format!("match.any.sync.i{}", ty.width), &arguments)),
-        _ => set_both(site, nvvm(site, &format!("match.all.sync.i{}p", ty.width), &arguments)),
+        "any" => site.set(site.nvvm(&format!("match.any.sync.i{}", ty.width), &arguments)),
+        _ => set_both(site, site.nvvm(&format!("match.all.sync.i{}p", ty.width), &arguments)),
     }
 }
 
@@ -85,21 +83,21 @@ pub fn reduce(site: &Site<'_, '_, '_>) -> Result<()> {
     let operation = site.require(site.one_of(&["add", "min", "max", "and", "or", "xor"]))?;
     let is_unsigned_extreme = !site.integer_type()?.is_signed() && operation.starts_with('m');
     let name = format!("redux.sync.{}{operation}", if is_unsigned_extreme { "u" } else { "" });
-    site.set(nvvm(site, &name, &site.sources::<2>(Type::B32)?))
+    site.set(site.nvvm(&name, &site.sources::<2>(Type::B32)?))
 }
 
 pub fn elect(site: &Site<'_, '_, '_>) -> Result<()> {
     require_sync(site)?;
-    set_both(site, nvvm(site, "elect.sync", &site.sources::<1>(Type::B32)?))
+    set_both(site, site.nvvm("elect.sync", &site.sources::<1>(Type::B32)?))
 }
 
 pub fn active_mask(site: &Site<'_, '_, '_>) -> Result<()> {
     site.require(site.one_of(&["b32"]))?;
-    site.set(nvvm(site, "activemask", &[]))
+    site.set(site.nvvm("activemask", &[]))
 }
 
 pub fn sleep(site: &Site<'_, '_, '_>) -> Result<()> {
     site.require(site.one_of(&["u32"]))?;
-    nvvm(site, "nanosleep", &[site.read(0, Type::B32)?]);
+    site.nvvm("nanosleep", &[site.read(0, Type::B32)?]);
     Ok(())
 }

@@ -1,8 +1,8 @@
-//! `wmma`, for 16 by 16 matrices with `half` factors and `float` sums. Each is an intrinsic of NVVM.
+//! `wmma` for 16 by 16 matrices with `half` factors and `float` sums, as NVVM's intrinsics, which a device may have.
 
 use common::Result;
 use llvm::Value;
-use ptx_text::{Class, Operand, Type};
+use ptx_text::{Class, Item, Module, Operand, Statement, Type};
 
 use super::memory::stated_space;
 use crate::{body::Site, invalid};
@@ -11,7 +11,21 @@ const SHAPE: &str = "m16n16k16";
 const SIDE: u32 = 16;
 const REGISTERS: usize = 8;
 
-pub fn operate(site: &Site<'_, '_, '_>) -> Result<()> {
+/// Whether each `wmma` of the module is one of those.
+pub fn has_only_common_tiles(module: &Module<'_>) -> bool {
+    let is_common = |words: &[&str]| {
+        let types: Vec<_> = words.iter().copied().filter(|word| Type::parse(word).is_some()).collect();
+        let is_factor = words.contains(&"a") || words.contains(&"b");
+        words.contains(&SHAPE) && if is_factor { types == ["f16"] } else { types == ["f32"] || types == ["f32"; 2] }
+    };
+    let bodies = module.items.iter().filter_map(|item| if let Item::Function(it) = item { it.body.as_ref() } else { None });
+    bodies.flatten().all(|statement| match statement {
+        Statement::Instruction(instruction) => instruction.opcode != "wmma" || is_common(&instruction.modifiers),
+        _ => true,
+    })
+}
+
+pub fn as_intrinsic(site: &Site<'_, '_, '_>) -> Result<()> {
     let word = |choices: &[&str]| site.require(site.one_of(choices));
     word(&["sync"])?;
     word(&["aligned"])?;

@@ -1,6 +1,7 @@
 //! The data layout, address spaces and shared memory.
 
 use common::{Error, Result};
+use from_nvptx::ShortPointers;
 use llvm::{Builder, Function, Module, Nvptx, Opcode, Place, Spir, Type, TypeKind};
 use passes::{
     Route,
@@ -9,7 +10,7 @@ use passes::{
     memory::change_layout,
 };
 
-use super::{Ptx, Reader, short_pointers::ShortPointers};
+use super::{Ptx, Reader};
 
 /// From NVIDIA's specification of NVVM IR. libNVVM takes no other spelling.
 pub const LIBNVVM_LAYOUT: &str = "e-p:64:64:64-i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-i128:128:128-f32:32:32-\

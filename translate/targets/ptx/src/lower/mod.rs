@@ -18,7 +18,6 @@ mod memory;
 mod nulls;
 mod odd_types;
 mod optimised;
-mod short_pointers;
 mod signatures;
 mod symbols;
 mod transfers;

@@ -4,7 +4,7 @@ use common::{Error, Result};
 use llvm::{Builder, CallingConvention, Function, Linkage, Module, Nvptx, Opcode, Place, Value};
 use passes::{Route, input::drop_unused};
 
-use super::short_pointers::ShortPointers;
+use from_nvptx::ShortPointers;
 
 pub(super) fn check(module: &Module<'_>, route: &Route) -> Result<()> {
     let layout = module.layout();

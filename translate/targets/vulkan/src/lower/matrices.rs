@@ -3,24 +3,24 @@
 //! In a sub-group of 32, each lane has 8 elements of a sum, as in a fragment. So a sum is plain `float`s between the
 //! operations. Devices differ in how many elements of a factor a lane has, so it must come straight from its load.
 
-use common::{DeviceFeature, Error, Result};
+use common::{Error, Result};
 use intrinsics::{
     mangle::mangle,
     nvvm::tiles::{Operation, PREFIX, REGISTERS, Role, SIDE},
 };
 use llvm::{Builder, Function, Module, Opcode, Place, Type, Value};
-use passes::{edit::called_intrinsic, operations::locate};
+use passes::{Route, edit::called_intrinsic, operations::locate};
 use rustc_hash::FxHashMap;
 use spirv::Op;
 
-use crate::{matrices::matrix_type, pipeline::Vulkan};
+use crate::matrices::matrix_type;
 
-pub fn lower_matrices(module: &Module<'_>, target: &Vulkan) -> Result<()> {
+pub fn lower_matrices(module: &Module<'_>, _: &Route) -> Result<()> {
     let declarations: Vec<_> = module.functions().filter(|at| at.name_bytes().starts_with(PREFIX.as_bytes())).collect();
-    let classified = |call| Ok((call, operation(call, target).map_err(|error| locate(error, call))?));
-    let calls = declarations.iter().copied().flat_map(Function::calls).map(classified).collect::<Result<Vec<_>>>()?;
+    let classified = |call| Some((call, Operation::named(called_intrinsic(call)?)?));
+    let calls = declarations.iter().copied().flat_map(Function::calls).filter_map(classified);
     let (loads, others): (Vec<_>, Vec<_>) =
-        calls.into_iter().partition(|(_, operation)| matches!(operation, Operation::Load(Role::A | Role::B, _)));
+        calls.partition(|(_, operation)| matches!(operation, Operation::Load(Role::A | Role::B, _)));
 
     let mut factors = FxHashMap::default();
     for &(call, operation) in loads.iter().chain(&others) {
@@ -42,19 +42,6 @@ pub fn lower_matrices(module: &Module<'_>, target: &Vulkan) -> Result<()> {
     }
     declarations.into_iter().filter(|at| !at.has_uses()).for_each(|at| at.erase());
     Ok(())
-}
-
-fn operation(call: Value<'_>, target: &Vulkan) -> Result<Operation> {
-    let Some(operation) = called_intrinsic(call).and_then(Operation::named) else {
-        return Err(Error::unsupported("this form of wmma has no translation for Vulkan")
-            .with_help("use the shape m16n16k16, with f16 factors and f32 sums"));
-    };
-    if !target.device.has(DeviceFeature::CooperativeMatrix) {
-        return Err(Error::unsupported("wmma needs cooperative matrices, which not every Vulkan device has").with_help(
-            "pass --device=+warps,+cooperative-matrix if the device has VK_KHR_cooperative_matrix, or use plain code",
-        ));
-    }
-    Ok(operation)
 }
 
 fn indirect_factor() -> Error {

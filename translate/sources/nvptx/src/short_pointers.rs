@@ -11,14 +11,14 @@ use passes::{
 const WIDTH: u32 = 32;
 
 /// The address spaces whose pointers are short.
-pub(super) struct ShortPointers(Vec<AddressSpace>);
+pub struct ShortPointers(Vec<AddressSpace>);
 
 impl ShortPointers {
     /// Those that may be. A generic or global pointer must reach all memory.
-    pub(super) const ALLOWED: [AddressSpace; 3] = [Nvptx::SHARED, Nvptx::CONSTANT, Nvptx::LOCAL];
+    pub const ALLOWED: [AddressSpace; 3] = [Nvptx::SHARED, Nvptx::CONSTANT, Nvptx::LOCAL];
 
     /// To be asked before the layout changes.
-    pub(super) fn of(module: &Module<'_>) -> Self {
+    pub fn of(module: &Module<'_>) -> Self {
         Self(Self::ALLOWED.into_iter().filter(|space| module.layout().pointer_width(*space) == WIDTH).collect())
     }
 
@@ -28,7 +28,7 @@ impl ShortPointers {
     }
 
     /// To be called once the layout has changed, which splits each access to a struct that holds one.
-    pub(super) fn widen(&self, module: &Module<'_>) -> Result<()> {
+    pub fn widen(&self, module: &Module<'_>) -> Result<()> {
         if self.0.is_empty() {
             return Ok(());
         }
