@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use common::{Error, Result};
 use isolate::contained;
-use llvm::{Context, Module, ParseError, VERSION, rebuild_advice};
+use llvm::{Context, Module, ParseError, VERSION, rebuild_advice, respell_later_text};
 
 /// Raw bitcode, and bitcode in its wrapper.
 const BITCODE_MAGIC: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
@@ -100,7 +100,11 @@ fn clang_version(text: &[u8]) -> Option<u32> {
 }
 
 fn parse_and_verify<'c>(context: &'c Context, bytes: &[u8]) -> Result<Module<'c>> {
-    let module = Module::parse(context, bytes).map_err(|problem| {
+    let respelt = |problem: ParseError| match problem.later_writer() {
+        Some(_) => Module::parse(context, respell_later_text(&String::from_utf8_lossy(bytes)).as_bytes()),
+        None => Err(problem),
+    };
+    let module = Module::parse(context, bytes).or_else(respelt).map_err(|problem| {
         let later_writer = problem.later_writer();
         let ParseError { message, line } = problem;
         let error = Error::invalid(format!("cannot read the LLVM IR: {message}"));

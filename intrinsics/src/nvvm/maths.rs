@@ -168,6 +168,9 @@ pub(super) fn add_rows(table: &mut Table) {
         table.libdevice(&name, &signature.replace('x', "d"), meaning);
         table.libdevice(&format!("{name}f"), &signature.replace('x', "f"), meaning);
     }
+    // clang's headers declare these for the device, and define them nowhere.
+    table.function("_ZL3nanPKc", "dp", Meaning::QuietNan);
+    table.function("_ZL4nanfPKc", "fp", Meaning::QuietNan);
     for (meaning, functions, intrinsics) in OTHERS {
         functions.iter().for_each(|(name, signature)| table.libdevice(name, signature, *meaning));
         intrinsics.iter().for_each(|name| table.intrinsic(name, *meaning));

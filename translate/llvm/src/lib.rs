@@ -32,6 +32,7 @@ mod fields;
 mod global;
 mod instruction;
 mod jit;
+mod later_text;
 mod layout;
 mod metadata;
 mod module;
@@ -56,6 +57,7 @@ pub use enums::{
     ValueKind,
 };
 pub use global::{Function, Global};
+pub use later_text::respell_later_text;
 pub use layout::Layout;
 #[cfg(feature = "llvm21")]
 use llvm_sys_21 as llvm_sys;

@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::{after, at_start};
 
-/// Puts each value that no longer dominates a use in a variable, and returns their number.
-pub fn restore_dominance<'c>(function: Function<'c>) -> usize {
-    let (dominators, mut count) = (Dominators::of(function), 0);
+/// Puts each value that no longer dominates a use in a variable, and returns those.
+pub fn restore_dominance<'c>(function: Function<'c>) -> Vec<Value<'c>> {
+    let (dominators, mut variables) = (Dominators::of(function), Vec::new());
     let place_of = |at: &Use<'c>| match at.user.is(Opcode::Phi) {
         true => at.user.incoming_block(at.index).terminator().expect("a block has a terminator"),
         false => at.user,
@@ -26,7 +26,7 @@ pub fn restore_dominance<'c>(function: Function<'c>) -> usize {
             let load = || Builder::before(place_of(&at)).load(value.ty(), variable, variable.alignment());
             at.user.set_operand(at.index, *loads.entry(place_of(&at)).or_insert_with(load));
         }
-        count += 1;
+        variables.push(variable);
     }
-    count
+    variables
 }

@@ -9,7 +9,7 @@
 
 use analysis::LoopNest;
 use llvm::{
-    Block, Builder, Function,
+    Block, Builder, Function, GepFlags,
     IntPredicate::{Eq, Ne, Uge, Ult},
     Opcode::{self, Add},
     Ordering, Value,
@@ -91,8 +91,29 @@ pub(super) fn run_in_rounds<'c>(exchange: &Exchange<'_, 'c>) {
     again.set_operand(0, exchange.at(again, |e| thread.meet(exchange, e, flags)));
 
     order_function(kernel);
-    if restore_dominance(kernel) * stops.len() <= MOST_PHI_ENTRIES {
-        kernel.promote_allocas();
+    let variables = restore_dominance(kernel);
+    if variables.len() * stops.len() <= MOST_PHI_ENTRIES { kernel.promote_allocas() } else { pack(kernel, &variables) }
+}
+
+/// Makes one array of the numbers of each type. A module may have only so many variables.
+fn pack<'c>(kernel: Function<'c>, variables: &[Value<'c>]) {
+    let mut groups: Vec<Vec<Value<'c>>> = Vec::new();
+    for &variable in variables.iter().filter(|at| at.allocated_type().width().is_some_and(|width| width >= 8)) {
+        match groups.iter_mut().find(|group| group[0].allocated_type() == variable.allocated_type()) {
+            Some(group) => group.push(variable),
+            None => groups.push(vec![variable]),
+        }
+    }
+    for group in groups {
+        let ty = group[0].allocated_type();
+        let array = at_start(kernel).alloca(ty.array(group.len() as u64), None);
+        for (variable, index) in group.into_iter().zip(0..) {
+            for at in variable.uses().collect::<Vec<_>>() {
+                let index = kernel.context().const_i32(index);
+                at.user.set_operand(at.index, Builder::before(at.user).gep(ty, array, &[index], GepFlags::empty()));
+            }
+            variable.erase();
+        }
     }
 }
 

@@ -3,9 +3,9 @@
 use common::{Features, Result};
 use from_ptx::Snippet;
 use intrinsics::nvvm::{self, PREFIX, absent, spelling, tiles};
-use llvm::{Function, Module, Nvptx, Opcode, Type, TypeKind, Value};
-use passes::Route;
-use rustc_hash::FxHashSet;
+use llvm::{Builder, Function, Module, Nvptx, Opcode, Place, Type, TypeKind, Value};
+use passes::{Route, edit::add_helper};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::locate;
 
@@ -20,6 +20,7 @@ pub fn lift_ptx(module: &Module<'_>, route: &Route) -> Result<()> {
         absent::find(short).is_none() && spelling::family_of(short).is_some() && !(keeps_tiles && name.starts_with(tiles::PREFIX))
     };
     let spelt: FxHashSet<_> = module.functions().filter(is_spelt).collect();
+    outline_matrix_operations(module, &spelt);
     for function in module.definitions().collect::<Vec<_>>() {
         let mut snippets = Vec::new();
         for call in function.instructions().filter(|at| at.is(Opcode::Call)) {
@@ -36,6 +37,27 @@ pub fn lift_ptx(module: &Module<'_>, route: &Route) -> Result<()> {
     }
     spelt.into_iter().filter(|function| !function.has_uses()).for_each(|function| function.erase());
     Ok(())
+}
+
+/// Each is hundreds of instructions, and an unrolled loop has thousands of them. So each kind gets one function.
+fn outline_matrix_operations<'c>(module: &Module<'c>, spelt: &FxHashSet<Function<'c>>) {
+    let is_large = |call: &Value<'c>| match call.callee().as_assembly() {
+        Some(assembly) => assembly.text.trim_ascii_start().starts_with(b"mma.") && !assembly.constraints.contains(&b'n'),
+        None => call.called_function().is_some_and(|callee| spelt.contains(&callee) && callee.name().contains("mma.")),
+    };
+    let calls = module.definitions().flat_map(Function::instructions).filter(|at| at.is(Opcode::Call));
+    let mut outlined = FxHashMap::default();
+    for call in calls.filter(is_large).collect::<Vec<_>>() {
+        let function = *outlined.entry(call.callee()).or_insert_with(|| {
+            let function = add_helper(module, "expanded.matrix", call.call_signature());
+            function.add_attribute(Place::Function, module.context().attribute("convergent", 0));
+            let builder = Builder::at_end(function.append_block());
+            let inner = builder.call_indirect(call.call_signature(), call.callee(), &function.parameters().collect::<Vec<_>>());
+            builder.ret(Some(inner).filter(|result| !result.ty().is_void()));
+            function
+        });
+        call.replace_and_erase(Builder::before(call).call(function, &call.arguments().collect::<Vec<_>>()));
+    }
 }
 
 /// A fragment may go from any `wmma` to any other, so the device's own serve only if they serve for all.

@@ -17,18 +17,27 @@ pub use dynamic_shared::pass_dynamic_shared_memory;
 pub use host_access::add_copying_kernels;
 pub use inline_ptx::{describe_call, lift_ptx};
 pub use integer_addresses::recover_pointers;
-use llvm::{CallingConvention, Function, Module, Place, Value};
+use llvm::{CallingConvention, Function, Linkage, Module, Place, Value};
 use passes::{Route, input::drop_unused, memory::adopt_spir_layout};
 pub use short_pointers::ShortPointers;
 
 pub use self::intrinsics::lower as lower_builtins;
 
-/// Gives kernels the calling convention by which the passes know them.
+/// Empty objects of clang's headers, which nothing defines. At -O0 their addresses are passed as `this`.
+const POSITIONS: [&str; 4] = ["threadIdx", "blockIdx", "blockDim", "gridDim"];
+
+/// Gives kernels the calling convention by which the passes know them, and defines what only seems to be an import.
 pub fn mark_kernels(module: &Module<'_>, route: &Route) -> Result<()> {
     if !route.source.is_nvptx {
         return Ok(());
     }
     drop_unused(module);
+    for variable in POSITIONS.into_iter().filter_map(|name| module.global(name)) {
+        if variable.linkage() == Linkage::ExternalWeak && variable.value_type().is_sized() {
+            variable.set_initializer(variable.value_type().zero());
+            variable.set_linkage(Linkage::Internal);
+        }
+    }
     for kernel in module.functions().filter(|at| at.calling_convention() == CallingConvention::PTX_KERNEL) {
         for value in kernel.calls().into_iter().chain([*kernel]) {
             value.set_calling_convention(CallingConvention::SPIR_KERNEL);

@@ -30,12 +30,13 @@ impl<'c> Site<'_, 'c> {
     pub(super) fn shuffle_lanes(&self, shuffle: Shuffle) -> Value<'c> {
         let [value, distance, control] = [3, 2, 1].map(|back| self.arguments[self.arguments.len() - back]);
         let five_bits = |bits| self.and(bits, self.int(WARP_SIZE - 1));
-        // AMD's GPUs have a far cheaper instruction for this.
-        if matches!(shuffle, Shuffle::Butterfly)
+        // These cannot leave the warp. AMD's GPUs have a far cheaper instruction for the first.
+        let plain = [(Shuffle::Butterfly, WarpOperation::ShuffleXor), (Shuffle::Index, WarpOperation::Shuffle)];
+        if let Some((_, operation)) = plain.into_iter().find(|row| row.0 == shuffle)
             && control.as_u32() == Some(WARP_SIZE - 1)
             && !self.call.ty().is_struct()
         {
-            return self.warp(WarpOperation::ShuffleXor, &[self.members(4), value, five_bits(distance)]);
+            return self.warp(operation, &[self.members(4), value, five_bits(distance)]);
         }
         let (lane, distance, segments) = (self.lane(), five_bits(distance), five_bits(self.lshr(control, self.int(8))));
         let in_segment = |offset| self.or(self.and(lane, segments), self.and(offset, self.not(segments)));

@@ -82,14 +82,8 @@ impl<'s, 't, 'c> Body<'s, 't, 'c> {
         }
     }
 
-    /// The registers of inline PTX start as zero, since the function around it keeps its own `undef`s.
     fn alloca(&self, ty: Type<'c>) -> Value<'c> {
-        let builder = Builder::before(self.entry_end);
-        let place = builder.alloca(ty, None);
-        if self.convention.is_none() && ty.is_int() {
-            builder.store(ty.zero(), place, place.alignment());
-        }
-        place
+        Builder::before(self.entry_end).alloca(ty, None)
     }
 
     fn copy(&self, to: Value<'c>, from: Value<'c>, size: u64) {
