@@ -86,6 +86,10 @@ bitflags::bitflags! {
         const UNDERALIGNED_VECTORS = 1 << 4;
         /// A load of shared memory, which may be done again after later barriers. The passes' own are volatile.
         const REPEATED_LOADS = 1 << 5;
+        /// Threads whose only effect is on a sub-group operation, which may not be run. The kernel gets a barrier.
+        const SKIPPED_THREADS = 1 << 6;
+        /// Kernels that run in rounds, when several threads share a vector. They say that they are vectorised already.
+        const VECTORISED_ROUNDS = 1 << 7;
     }
 }
 

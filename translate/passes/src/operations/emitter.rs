@@ -29,6 +29,10 @@ impl<'m, 'c> Helpers<'m, 'c> {
     pub fn module(&self) -> &'m Module<'c> {
         self.module
     }
+
+    pub fn target(&self) -> &'m Description {
+        self.target
+    }
 }
 
 /// A builder that knows the module, the target and the instruction that it replaces.

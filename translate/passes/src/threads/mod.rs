@@ -14,7 +14,7 @@ mod polling;
 mod rounds;
 mod votes;
 
-use common::{Error, ErrorKind, Features, Result};
+use common::{Error, ErrorKind, Faults, Features, Result};
 use intrinsics::friendly::Instruction;
 use llvm::{Function, Module, Place, Value};
 use rustc_hash::FxHashSet;
@@ -154,6 +154,10 @@ fn emulate<'c>(helpers: &Helpers<'_, 'c>, device: &dyn Device, kernel: Function<
         result.into_iter().for_each(|result| e.finish(Some(result)));
     }
     if !is_uniform {
+        if helpers.target().avoids(Faults::VECTORISED_ROUNDS) {
+            let context = kernel.context();
+            kernel.set_metadata("vec_type_hint", context.md_node(&[context.int(32).vector(4).undef().to_metadata(), context.md_i32(1)]));
+        }
         for poll in polling::polls_in_loops(kernel) {
             let emitter = Emitter::replacing(helpers, poll);
             let e = Site::new(&emitter, device);

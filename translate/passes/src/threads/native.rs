@@ -1,9 +1,9 @@
 //! Warp operations as the device's own sub-group operations. A wide sub-group is worked on in parts of 32 lanes.
 
-use common::Features;
+use common::{Faults, Features};
 use llvm::{
     Module,
-    Opcode::{And, LShr},
+    Opcode::{self, And, LShr},
     Value,
 };
 use spirv::{BuiltIn, GroupOperation, Op, Scope};
@@ -19,6 +19,13 @@ use crate::{
 
 pub(super) fn lower<'c>(module: &Module<'c>, helpers: &Helpers<'_, 'c>, device: &dyn Device) {
     let mut declarations: Vec<_> = module.functions().filter_map(|at| Some((at, WarpOperation::of(at)?))).collect();
+    if helpers.target().avoids(Faults::SKIPPED_THREADS) {
+        let users = declarations.iter().flat_map(|(declaration, _)| declaration.calls()).filter_map(Value::parent_function);
+        for kernel in analysis::with_callers(users, |_| true).into_iter().filter(|function| function.is_kernel()) {
+            let start = kernel.instructions().find(|at| !at.is(Opcode::Alloca)).expect("a block has a terminator");
+            device.synchronise_block(&Site::new(&Emitter::replacing(helpers, start), device));
+        }
+    }
     // Most masks are not needed here, so by the end few of these are used.
     declarations.sort_by_key(|(_, operation)| *operation == WarpOperation::Active);
     for (declaration, operation) in declarations {

@@ -39,7 +39,11 @@ const FAULTS: Faults = Faults::empty()
     .union(Faults::MOVED_VARIABLES)
     .union(Faults::UNDERALIGNED_VECTORS)
     // PoCL 7.1 loads again what it could have kept across a barrier.
-    .union(Faults::REPEATED_LOADS);
+    .union(Faults::REPEATED_LOADS)
+    // Intel's CPU driver runs only thread 0 of `x = shuffle(x); if (id == 0) *p = x;`.
+    .union(Faults::SKIPPED_THREADS)
+    // Its vectoriser crashes on some loops of rounds, and gets others wrong.
+    .union(Faults::VECTORISED_ROUNDS);
 
 pub fn describe(options: &Options) -> Description {
     let allowed = EXTENSIONS.iter().filter(|(name, _)| options.extensions.allows(name));
