@@ -52,7 +52,7 @@ pub enum Encoding {
     Spt,
 }
 
-/// Translates LLVM bitcode or text to SPIR-V.
+/// Translates LLVM bitcode or text, or PTX, to SPIR-V.
 ///
 /// The module's target is `spir`, `spirv` or `nvptx`, with 32 or 64 bits. The result has the lowest version that
 /// serves, and no extension that [`Options::extensions`] does not allow.
@@ -245,7 +245,12 @@ pub mod ptx {
 // Inlining keeps LLVM's optimiser and code generator out of the programs that never call this.
 #[inline]
 pub fn to_ptx(input: &[u8], options: &ptx::Options) -> Result<Vec<u8>> {
-    guarded(|context| to_ptx::compile(read_either(context, input, &Options::default())?, options))
+    // The reader of SPIR-V applies the specialisation constants, and leaves none.
+    let (mut reading, mut compiling) = (Options::default(), options.clone());
+    if input::is_spirv(input) {
+        reading.spec_constants = std::mem::take(&mut compiling.spec_constants);
+    }
+    guarded(|context| to_ptx::compile(|| read_either(context, input, &reading), &compiling))
 }
 
 fn read_either<'c>(context: &'c llvm::Context, input: &[u8], given: &Options) -> Result<llvm::Module<'c>> {

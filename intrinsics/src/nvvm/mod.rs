@@ -172,6 +172,11 @@ pub fn find(name: &str) -> Option<&'static Row> {
     BY_NAME.get(name).copied()
 }
 
+/// Whether libdevice or CUDA's driver defines a function.
+pub fn is_of_runtime(name: &str) -> bool {
+    name.starts_with("__nv") || matches!(name, "vprintf" | "__assertfail" | "malloc" | "free")
+}
+
 /// In a pattern, `*` stands for any text and `?` for one character.
 fn fits(name: &str, pattern: &str) -> bool {
     WildMatch::new(pattern).matches(name)

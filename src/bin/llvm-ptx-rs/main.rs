@@ -17,7 +17,7 @@ use llvm_spirv_rs::{
     ptx::{self, Architecture, Backend, Dialect, Emit},
     to_ptx,
 };
-use shared::{FP_CONTRACT, files, one_of};
+use shared::{FP_CONTRACT, files, one_of, spec_constants};
 
 /// Compiles LLVM IR or SPIR-V for NVIDIA's GPUs.
 #[derive(Parser)]
@@ -44,7 +44,7 @@ struct Arguments {
         value_parser = one_of(&[("ptx", Emit::Ptx), ("cubin", Emit::Cubin), ("nvvm-ir", Emit::NvvmIr)]))]
     emit: Emit,
 
-    /// The code generator: NVIDIA's, or the built-in one [default: libnvvm if a toolkit has it]
+    /// The code generator: NVIDIA's, or the built-in one [default: libnvvm if a toolkit has it and it succeeds]
     #[arg(long, value_parser = one_of(&[("libnvvm", Backend::LibNvvm), ("llvm", Backend::Llvm)]))]
     backend: Option<Backend>,
 
@@ -63,6 +63,10 @@ struct Arguments {
     /// Flush subnormal floats to zero
     #[arg(long)]
     flush_subnormals: bool,
+
+    /// Values for specialisation constants, such as "3:i32:42 4:f32:2.5"; 0x gives a bit pattern
+    #[arg(long, value_name = "ID:TYPE:VALUE ...")]
+    spec_const: Vec<String>,
 
     /// The folder of a CUDA toolkit [default: CUDA_HOME, CUDA_PATH, or one of the usual places]
     #[arg(long, value_name = "FOLDER", global = true)]
@@ -112,6 +116,12 @@ fn run(arguments: Arguments) -> Result<()> {
     options.approximate = arguments.approximate;
     options.flush_subnormals = arguments.flush_subnormals;
     options.print_after = arguments.print_after;
+    options.spec_constants = spec_constants::parse(&arguments.spec_const.join(" "))?;
+    options.on_fallback = |error| {
+        let note = format!("LLVM's code generator was used, since libNVVM's failed: {}", error.cause());
+        // There is nowhere to report that standard error is closed.
+        let _ = writeln!(io::stderr(), "{}: note: {}", env!("CARGO_BIN_NAME"), shared::printable(&note));
+    };
     options.toolkit = arguments.toolkit;
     options.time_limit = arguments.time_limit.map_or(options.time_limit, Duration::from_secs);
 

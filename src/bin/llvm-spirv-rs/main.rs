@@ -4,7 +4,6 @@ mod arguments;
 mod reports;
 #[path = "../shared/mod.rs"]
 mod shared;
-mod spec_constants;
 mod spelling;
 
 use std::{
@@ -18,7 +17,7 @@ use anyhow::{Context, Result};
 use arguments::{Arguments, Emit};
 use clap::CommandFactory;
 use llvm_spirv_rs::{Encoding, Extensions, legal_ir, recode_spirv, regularize, to_llvm, to_spirv};
-use shared::files;
+use shared::{files, spec_constants};
 
 fn main() -> ExitCode {
     shared::main(|| {

@@ -3,6 +3,7 @@
 #[cfg(feature = "mimalloc")]
 mod allocator;
 pub mod files;
+pub mod spec_constants;
 
 use std::{
     io::{self, Write},
@@ -30,7 +31,7 @@ pub fn main(run: impl FnOnce() -> anyhow::Result<()>) -> ExitCode {
 }
 
 /// Errors quote the input, whose invisible characters could be the fault, or could drive a terminal.
-fn printable(message: &str) -> String {
+pub fn printable(message: &str) -> String {
     let is_plain = |c: char| matches!(c, ' ' | '\t' | '\n') || !(c.is_control() || c.is_whitespace());
     message.chars().map(|c| if is_plain(c) { c.to_string() } else { c.escape_default().to_string() }).collect()
 }

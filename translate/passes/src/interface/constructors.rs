@@ -120,5 +120,6 @@ fn is_entry(function: Function<'_>) -> bool {
 
 fn is_import(function: Function<'_>) -> bool {
     let is_builtin = function.name_bytes().starts_with(b"llvm.") || analysis::is_builtin(function);
-    function.is_declaration() && function.has_uses() && !is_builtin
+    let is_cuda = || intrinsics::nvvm::is_of_runtime(&function.name());
+    function.is_declaration() && function.has_uses() && !is_builtin && !is_cuda()
 }

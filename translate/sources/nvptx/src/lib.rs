@@ -9,6 +9,7 @@ mod host_access;
 mod inline_ptx;
 mod integer_addresses;
 mod intrinsics;
+mod shifts;
 mod short_pointers;
 
 pub use address_spaces::assign_address_spaces;
@@ -19,6 +20,7 @@ pub use inline_ptx::{describe_call, lift_ptx};
 pub use integer_addresses::recover_pointers;
 use llvm::{CallingConvention, Function, Linkage, Module, Place, Value};
 use passes::{Route, input::drop_unused, memory::adopt_spir_layout};
+pub use shifts::clamp_shifts;
 pub use short_pointers::ShortPointers;
 
 pub use self::intrinsics::lower as lower_builtins;

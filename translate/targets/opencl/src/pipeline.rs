@@ -1,12 +1,15 @@
 //! The passes that leave only what the writer can express. docs/legaliser.md says what that is.
 
 use common::{Options, Result};
-use llvm::{Function, Module};
+use intrinsics::friendly::Instruction;
+use llvm::{Function, Module, Opcode, Ordering, Spir, Value};
 use passes::{
     Pass::{Own, Shared},
-    Passes, Pipeline, Route, Source, Target, Watch, calls, control_flow, input, interface, memory, operations, threads,
+    Passes, Pipeline, Route, Source, Target, Watch, builtins::name_of, pointers::is_space_query, calls, control_flow, input, interface, memory, operations, threads,
     types,
 };
+
+use spirv::SourceLanguage;
 
 use crate::{core_profile, description::describe, loops};
 
@@ -49,6 +52,7 @@ impl Target for OpenCl {
         ("nvptx-kernels", Shared(from_nvptx::mark_kernels)),
         ("host-access", Own(|module, target| target.unless_core(module, from_nvptx::add_copying_kernels))),
         ("mem2reg", Own(promote_allocas)),
+        ("nvptx-shifts", Shared(from_nvptx::clamp_shifts)),
         ("inline-ptx", Shared(from_nvptx::lift_ptx)),
         ("aliases", Shared(input::resolve_aliases)),
         ("constant-expressions", Shared(input::admit_bodies)),
@@ -81,13 +85,14 @@ impl Target for OpenCl {
         // Intrinsics and other operations.
         ("library-calls", Shared(operations::lower_library_calls)),
         ("intrinsics", Shared(operations::lower_intrinsics)),
-        ("generic-pointers", Own(|module, target| target.if_core(module, core_profile::replace_generic_pointers))),
+        ("generic-pointers", Own(tag_generic_pointers)),
         ("constructors", Shared(interface::construct_on_first_use)),
         ("warps", Shared(threads::lower_warps)),
         ("reducible-loops", Own(|module, target| loops::make_reducible(module, target.is_core))),
         ("local-variables", Shared(memory::pass_local_variables)),
         ("atomic-builtins", Shared(operations::lower_atomic_builtins)),
         ("instructions", Shared(operations::lower_instructions)),
+        ("source-language", Shared(state_source_language)),
         // Signatures and types. The pass on types keeps `i1` out of memory, and makes aggregates of its own.
         ("parameter-count", Shared(calls::limit_parameters)),
         ("aggregate-signatures", Shared(calls::pass_aggregates_in_memory)),
@@ -107,6 +112,30 @@ fn promote_allocas(module: &Module<'_>, target: &OpenCl) -> Result<()> {
         module.definitions().for_each(Function::promote_allocas);
     }
     from_nvptx::promote_unoptimised(module, &target.route)
+}
+
+/// On a CPU's driver a generic pointer points into every memory at once, and CUDA's headers act on the answer.
+fn tag_generic_pointers(module: &Module<'_>, target: &OpenCl) -> Result<()> {
+    let is_query = |function: Function<'_>| {
+        matches!(name_of(function).map(|name| name.instruction), Some(Instruction::Core(op)) if is_space_query(op))
+    };
+    if target.is_core || target.route.source.is_nvptx && module.functions().any(is_query) {
+        core_profile::replace_generic_pointers(module, &target.route)?;
+    }
+    Ok(())
+}
+
+/// Without a build option, Intel's driver has atomic operations on generic pointers only for a source in C++.
+fn state_source_language(module: &Module<'_>, route: &Route) -> Result<()> {
+    let is_generic_atomic = |at: Value<'_>| {
+        let is_generic = |index| at.operand(index).ty().address_space() == Some(Spir::GENERIC);
+        at.address_index().is_some_and(is_generic) && (at.is(Opcode::CmpXchg) || at.ordering() != Ordering::NotAtomic)
+    };
+    if route.source.is_nvptx && module.definitions().flat_map(Function::instructions).any(is_generic_atomic) {
+        let source = [SourceLanguage::OpenCL_CPP as u32, 100_000].map(|number| module.context().md_i32(number));
+        module.add_named_metadata("spirv.Source", &[module.context().md_node(&source)]);
+    }
+    Ok(())
 }
 
 /// The writer trusts debug info, and the verifier drops any that a pass has broken.

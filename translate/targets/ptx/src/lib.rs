@@ -27,37 +27,49 @@ pub fn pass_names() -> impl Iterator<Item = &'static str> {
     passes::names(Ptx::PASSES).chain([passes::ALL])
 }
 
-/// Compiles a verified module. `#[inline]` keeps the code generator out of this crate's object files, which a
-/// program may link for other reasons.
+/// Compiles the verified module that `read` gives, once for each generator that is tried. `#[inline]` keeps the code
+/// generator out of this crate's object files, which a program may link for other reasons.
 #[inline]
-pub fn compile(module: Module<'_>, options: &Options) -> Result<Vec<u8>> {
-    let toolkit = Toolkit::find(options.toolkit.as_deref());
+pub fn compile<'c>(read: impl Fn() -> Result<Module<'c>>, options: &Options) -> Result<Vec<u8>> {
+    let (module, toolkit) = (read()?, Toolkit::find(options.toolkit.as_deref()));
+    let is_installed = toolkit.libnvvm().is_ok();
+    let is_asked_for = options.dialect.is_some() || options.toolkit.is_some();
+    let backend = options.backend.unwrap_or(if is_installed || is_asked_for { Backend::LibNvvm } else { Backend::Llvm });
+    let may_fall_back = is_installed && options.backend.is_none() && options.dialect.is_none() && options.emit != Emit::NvvmIr;
+    match compile_with(backend, module, &toolkit, options) {
+        Err(error) if may_fall_back && matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::Toolkit) => {
+            let Ok(output) = compile_with(Backend::Llvm, read()?, &toolkit, options) else { return Err(error) };
+            (options.on_fallback)(&error);
+            Ok(output)
+        }
+        outcome => outcome,
+    }
+}
+
+#[inline]
+fn compile_with(backend: Backend, module: Module<'_>, toolkit: &Toolkit, options: &Options) -> Result<Vec<u8>> {
     let legalize = |reader| {
         let target = Ptx::new(Source::of(&module)?, reader, options);
         Legal::new(module, &target, &options.print_after)
     };
-    let backend = options.backend.unwrap_or(match toolkit.libnvvm() {
-        Err(_) if options.dialect.is_none() && options.toolkit.is_none() => Backend::Llvm,
-        _ => Backend::LibNvvm,
-    });
     let (ptx, legal) = if options.emit == Emit::NvvmIr {
         // The text does not depend on what is installed, unless it is asked to.
         let syntax = match options.backend {
-            Some(Backend::LibNvvm) => libnvvm::syntax(&toolkit, options)?,
+            Some(Backend::LibNvvm) => libnvvm::syntax(toolkit, options)?,
             _ => Syntax::of(options.dialect.unwrap_or(options.architecture.dialect())),
         };
         return Ok(print::print(&legalize(syntax.reader())?, syntax)?.into_bytes());
     } else if backend == Backend::LibNvvm {
-        let syntax = libnvvm::syntax(&toolkit, options)?;
+        let syntax = libnvvm::syntax(toolkit, options)?;
         let legal = legalize(syntax.reader())?;
-        (libnvvm::generate(&legal, &print::print(&legal, syntax)?, &toolkit, options)?, legal)
+        (libnvvm::generate(&legal, &print::print(&legal, syntax)?, toolkit, options)?, legal)
     } else if options.dialect.is_some() {
         return Err(Error::new(ErrorKind::InvalidOption, "LLVM's NVPTX target reads no dialect of NVVM IR")
             .with_help("leave out --dialect, or pass --backend libnvvm"));
     } else {
         let legal = legalize(Reader::BuiltIn)?;
-        (built_in::generate(&legal, &toolkit, options)?, legal)
+        (built_in::generate(&legal, toolkit, options)?, legal)
     };
-    let ptx = version::lower(ptx, version::stage_for(&legal), &toolkit, options)?;
-    if options.emit == Emit::Cubin { ptxas::assemble(&ptx, &toolkit, options) } else { Ok(ptx.into_bytes()) }
+    let ptx = version::lower(ptx, version::stage_for(&legal), toolkit, options)?;
+    if options.emit == Emit::Cubin { ptxas::assemble(&ptx, toolkit, options) } else { Ok(ptx.into_bytes()) }
 }

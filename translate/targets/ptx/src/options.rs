@@ -2,7 +2,7 @@
 
 use std::{fmt, path::PathBuf, str::FromStr, time::Duration};
 
-use common::{Error, ErrorKind, FpContract};
+use common::{Error, ErrorKind, FpContract, SpecConstant};
 use ptx_text::Version;
 
 /// The options of a compilation to PTX. Start from [`Options::new`] and set fields.
@@ -26,7 +26,8 @@ pub struct Options {
     pub architecture: Architecture,
     /// What to give back.
     pub emit: Emit,
-    /// The code generator. The default is libNVVM if a toolkit has it, or if `toolkit` names one.
+    /// The code generator. The default is libNVVM if a toolkit has it, or if `toolkit` names one, and then LLVM's for
+    /// a module that only that one compiles.
     pub backend: Option<Backend>,
     /// The dialect of NVVM IR. The default is the architecture's.
     pub dialect: Option<Dialect>,
@@ -42,6 +43,10 @@ pub struct Options {
     pub time_limit: Duration,
     /// Print the IR to standard error after the passes of these names, which may change in any release.
     pub print_after: Vec<String>,
+    /// Values for specialisation constants. The others keep their defaults.
+    pub spec_constants: Vec<SpecConstant>,
+    /// Is told libNVVM's error if, with no `backend` or `dialect` chosen, LLVM's generator has done the work instead.
+    pub on_fallback: fn(&Error),
 }
 
 impl Options {
@@ -58,6 +63,8 @@ impl Options {
             toolkit: None,
             time_limit: Duration::from_secs(600),
             print_after: Vec::new(),
+            spec_constants: Vec::new(),
+            on_fallback: |_| {},
         }
     }
 }

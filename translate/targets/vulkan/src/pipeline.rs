@@ -63,6 +63,7 @@ impl Target for Vulkan {
         ("nvptx-kernels", Shared(from_nvptx::mark_kernels)),
         ("host-access", Shared(from_nvptx::add_copying_kernels)),
         ("whole-program", Shared(lower::internalise)),
+        ("nvptx-shifts", Shared(from_nvptx::clamp_shifts)),
         ("inline-ptx", Shared(from_nvptx::lift_ptx)),
         ("aliases", Shared(input::resolve_aliases)),
         ("constant-expressions", Shared(input::admit_bodies)),

@@ -30,15 +30,17 @@ impl<'c> Site<'_, 'c> {
         self.select(self.fcmp(FloatPredicate::Ogt, real, ty.zero()), capped, ty.zero())
     }
 
+    /// It reads and writes the upper word only.
     pub(super) fn coarse_reciprocal(&self, root: bool) -> Value<'c> {
         let (ty, long) = (self.call.ty(), self.context().int(64));
-        let flush = |real| {
+        let coarse = |real| {
             let bits = self.bitcast(real, long);
             let is_tiny = self.is(self.by(Opcode::And, bits, f64::INFINITY.to_bits()), IntPredicate::Eq, 0);
-            self.bitcast(self.select(is_tiny, self.by(Opcode::And, bits, 1u64 << 63), bits), ty)
+            let kept = self.and(bits, self.select(is_tiny, long.const_int(1 << 63), long.const_int(!0 << 32)));
+            self.select(self.fcmp(FloatPredicate::Uno, real, real), real, self.bitcast(kept, ty))
         };
-        let real = flush(self.arguments[0]);
-        flush(if root { self.builtin(Std::rsqrt, ty, &[real]) } else { self.fdiv(ty.const_float(1.0), real) })
+        let real = coarse(self.arguments[0]);
+        coarse(if root { self.builtin(Std::rsqrt, ty, &[real]) } else { self.fdiv(ty.const_float(1.0), real) })
     }
 
     pub(super) fn length(&self, inverse: bool) -> Value<'c> {

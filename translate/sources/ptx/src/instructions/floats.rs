@@ -136,11 +136,9 @@ pub fn approximation(site: &Site<'_, '_, '_>) -> Result<()> {
     compute(site, |[a]| {
         let wide = site.require(Some(widened(site, a)).filter(|wide| wide.ty() == single(site)))?;
         let result = match site.opcode() {
-            name @ ("tanh" | "ex2") => {
-                let call = site.apply(if name == "tanh" { "llvm.tanh" } else { "llvm.exp2" }, &[wide]);
-                call.add_fast_math(FastMath::AFN);
-                call
-            }
+            // PTX bounds their error, so they get no `afn`.
+            "tanh" => site.apply("llvm.tanh", &[wide]),
+            "ex2" => site.apply("llvm.exp2", &[wide]),
             name => nvvm(site, name, "approx", &[wide])?,
         };
         Ok(site.cast(Opcode::FPTrunc, result, a.ty()))

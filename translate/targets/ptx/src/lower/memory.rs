@@ -10,7 +10,7 @@ use passes::{
     memory::change_layout,
 };
 
-use super::{Ptx, Reader};
+use super::{Ptx, Reader, builtins::images};
 
 /// From NVIDIA's specification of NVVM IR. libNVVM takes no other spelling.
 pub const LIBNVVM_LAYOUT: &str = "e-p:64:64:64-i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-i128:128:128-f32:32:32-\
@@ -57,10 +57,11 @@ pub(super) fn assign_address_spaces<'c>(module: &Module<'c>, route: &Route) -> R
     };
     let replace = |ty: Type<'c>| match ty.address_space() {
         Some(space) => Some(context.pointer(map(space))),
-        None => {
-            (ty.kind() == TypeKind::TargetExt && ty.name()? == "spirv.Event").then(|| context.pointer(Nvptx::GENERIC))
-        }
+        None if ty.kind() != TypeKind::TargetExt => None,
+        None if ty.name()? == "spirv.Event" => Some(context.pointer(Nvptx::GENERIC)),
+        None => images::handle_type(ty),
     };
+    images::note_types(module);
     retype(module, &replace, |variable| {
         Some(map(variable.address_space())).filter(|at| *at != Nvptx::GENERIC).unwrap_or(Nvptx::GLOBAL)
     })?;

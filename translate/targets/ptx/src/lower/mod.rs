@@ -3,6 +3,7 @@
 mod aggregates;
 mod atomics;
 mod builtins;
+mod constructors;
 mod data;
 mod detours;
 mod floats;
@@ -19,10 +20,11 @@ mod nulls;
 mod odd_types;
 mod optimised;
 mod signatures;
+mod spec_constants;
 mod symbols;
 mod transfers;
 
-use common::{Description, Faults, Features, FpContract, Result};
+use common::{Description, Faults, Features, FpContract, Result, SpecConstant};
 use llvm::Module;
 use passes::{
     Pass::{Own, Shared},
@@ -56,6 +58,7 @@ pub struct Ptx {
     contraction: FpContract,
     approximate: bool,
     flush_subnormals: bool,
+    spec_constants: Vec<SpecConstant>,
 }
 
 impl Ptx {
@@ -64,7 +67,7 @@ impl Ptx {
         let mut features = FEATURES;
         features.set(Features::MAD, contraction != FpContract::Off);
         let route = Route { source, target: Description { faults: FAULTS, ..Description::new("NVVM IR", features) } };
-        Self { route, reader, contraction, approximate, flush_subnormals }
+        Self { route, reader, contraction, approximate, flush_subnormals, spec_constants: options.spec_constants.clone() }
     }
 }
 
@@ -112,6 +115,8 @@ impl Target for Ptx {
         // Calls.
         ("builtin-variables", Shared(from_spir::read_builtin_variables)),
         ("opencl-builtins", Shared(from_spir::rename_builtins)),
+        ("spec-constants", Own(spec_constants::specialise)),
+        ("constructors", Shared(constructors::lower)),
         ("allocas", Shared(objects::bound_allocas)),
         ("library-calls", Shared(operations::lower_library_calls)),
         ("intrinsics", Own(intrinsics::lower_generic)),

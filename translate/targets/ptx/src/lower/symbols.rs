@@ -18,13 +18,6 @@ pub(super) fn check(module: &Module<'_>, route: &Route) -> Result<()> {
         return Err(Error::unsupported("the module has pointers that are not 64 bits wide")
             .with_help("compile for nvptx64 or spir64"));
     }
-    for list in ["llvm.global_ctors", "llvm.global_dtors"].into_iter().filter_map(|name| module.global(name)) {
-        if list.value_type().member_count() > 0 {
-            return Err(Error::unsupported("CUDA runs no global constructors or destructors")
-                .with_help("do their work in a kernel, and launch it")
-                .at(*list));
-        }
-    }
     module.global("llvm.global.annotations").into_iter().for_each(|list| list.erase());
     drop_unused(module);
     define_placeholders(module);

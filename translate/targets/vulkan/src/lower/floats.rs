@@ -27,6 +27,7 @@ pub fn lower_floats(module: &Module<'_>, target: &Vulkan) -> Result<()> {
     let is_candidate = |at: Value<'_>| match at.opcode() {
         Some(FAdd | FSub | FDiv | FRem | FPTrunc | FPExt | FPToSI | FPToUI | SIToFP | UIToFP) => true,
         Some(Call) => at.arguments().next().is_some_and(|first| first.ty().is_float()),
+        Some(FMul) => is_normalising(at),
         _ => false,
     };
     for instruction in instructions(module, is_candidate) {
@@ -52,6 +53,7 @@ impl<'c> Floats<'_, 'c> {
         }
         Ok(match e.opcode() {
             FAdd | FSub => self.fuse(e),
+            FMul => self.normalise(e),
             FDiv => Some(by_lane(e, |a| self.divide(e, a[0], a[1]))),
             FRem => Some(by_lane(e, |a| self.call(e, Operation::Std(Std::fmod), a))),
             Call => return self.function(e),
@@ -120,6 +122,12 @@ impl<'c> Floats<'_, 'c> {
         scaled(estimate(&[dividend, scaled(divisor)]))
     }
 
+    /// libdevice's `fmod` counts an integer's leading zeros by scaling it as a subnormal number, whatever its operands are.
+    fn normalise(&self, e: &Emitter<'_, 'c>) -> Option<Value<'c>> {
+        let (number, shift) = (e.site().operand(0), e.context().const_i32(NORMALISING_SHIFT));
+        (!self.target.device.has(DeviceFeature::Subnormals64)).then(|| self.call(e, Operation::Std(Std::ldexp), &[number, shift]))
+    }
+
     /// Vulkan cannot allow fusing without allowing reordering too, so sums that may be fused are fused here.
     fn fuse(&self, e: &Emitter<'_, 'c>) -> Option<Value<'c>> {
         let may_fuse = |value: Value<'c>| match self.target.contraction {
@@ -142,6 +150,14 @@ impl<'c> Floats<'_, 'c> {
             &[negated_if(side == 1, product.operand(0)), product.operand(1), negated_if(side == 0, addend)],
         ))
     }
+}
+
+/// It makes every subnormal `double` normal.
+const NORMALISING_SHIFT: u32 = 54;
+
+fn is_normalising(product: Value<'_>) -> bool {
+    let ty = product.ty();
+    ty.float_width() == Some(64) && product.operand(1) == ty.const_float((1u64 << NORMALISING_SHIFT) as f64)
 }
 
 fn is_arithmetic(site: Value<'_>) -> bool {

@@ -1,7 +1,9 @@
 //! Calls of `__spirv_*` functions become NVVM's intrinsics, libdevice's functions and plain code.
 
 mod device;
+pub(super) mod images;
 mod printf;
+mod sampling;
 
 use common::{Error, Result};
 use intrinsics::friendly::Name;
@@ -16,13 +18,17 @@ use spirv::{MemorySemantics, Op, OpenclStd100Op as Std};
 use self::device::{Nvvm, libdevice, register};
 
 pub(super) fn lower(module: &Module<'_>, route: &Route) -> Result<()> {
-    let families = &[clock, fast_maths, pointer, printf::lower];
+    let families = &[clock, fast_maths, pointer, images::lower, printf::lower];
     builtins::lower(module, route, &Lowering { device: &Nvvm, families, keeps: |_, _| false, refusal })
 }
 
 fn refusal(name: &str) -> Error {
     let (what, help) = match Absent::named(name) {
-        Some(Absent::Images) => ("images and samplers", "pass a buffer, or use CUDA's texture objects"),
+        Some(Absent::Images) => {
+            return Error::unsupported(format!("CUDA's textures and surfaces cannot do this {name}")).with_help(
+                "read only read_only images, at level 0, and pass their format as an argument if the kernel needs it",
+            );
+        }
         Some(Absent::Pipes) => ("pipes", "pass a buffer, and index it with an atomic counter"),
         Some(Absent::Queues) => ("device queues", "launch the kernel from the host"),
         None => {
