@@ -43,13 +43,16 @@ config.available_features.add(f"llvm-{major}")
 config.substitutions.append(("%{major}", major))
 
 steps = ["forward", "reverse", "roundtrip", "legalize", "shader", "intel", "pocl", "core", "lavapipe"]
-for step in [*steps, "drivers", "opencl-drivers"]:
+for step in [*steps, "drivers", "opencl-drivers", "spirv-drivers"]:
     config.substitutions.append((rf"%{step}\b", f"{shlex.quote(str(suite / 'pipeline'))} {step}"))
 config.environment["CUDA_HOME"] = str(tools / f"cuda-{os.environ.get('CUDA_VERSION', '12.9')}")
 config.environment["GPU"] = lit_config.params.get("gpu", "")
 config.environment["KIT_CASES"] = lit_config.params.get("kit", "")
 for step in ["typed", "opaque", "ptx", "each-ptx", "cuda-vs-opencl", "cuda"]:
     config.substitutions.append((rf"%{step}\b", f"{shlex.quote(str(suite / 'ptx/pipeline'))} {step}"))
+config.environment["NVCC_HOME"] = os.environ["NVCC_HOME"]
+for step in ["nvcc-vs-host", "nvcc", "clang-cuda", "run-ptx", "run-table", "refusal"]:
+    config.substitutions.append((rf"%{step}\b", f"{shlex.quote(str(suite / 'from-ptx/pipeline'))} {step}"))
 config.substitutions.append((r"%on-stand-in\b", shlex.quote(str(suite.parent / "scripts/on-stand-in"))))
 config.substitutions.append((r"%clang-cl\b", "clang -x cl --target=spir64 -emit-llvm -c"))
 config.substitutions.append(("%{translator}", shlex.quote(str(build / "llvm-spirv-rs"))))

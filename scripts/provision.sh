@@ -138,6 +138,8 @@ need_cuda_toolkit() {
 need_nvcc() {
   need_conda_packages "nvcc-$1" "cuda-nvcc-tools=$1" "cuda-nvcc-dev_linux-64=$1" "cuda-cudart-dev_linux-64=$1" "cuda-nvvm-impl=$1"
   export NVCC_HOME=$LLVM_SPIRV_TOOLS/nvcc-$1
+  # clang expects NVIDIA's own layout.
+  [[ -e $NVCC_HOME/include/cuda.h ]] || ln -sfnr "$NVCC_HOME"/targets/*/include "$NVCC_HOME/include"
 }
 
 # need_nvdisasm VERSION

@@ -17,7 +17,14 @@ pub const FEATURES: &[Feature] = &[
     Feature {
         name: "the tensor memory accelerator (TMA)",
         help: "copy with cp.async or plain loads; compiling for sm_80 may choose such a path",
-        patterns: &["cp.async.bulk*", "cp.reduce.*", "tensormap.*", "st.bulk*", "mbarrier.*expect?tx*", "mbarrier.complete?tx*"],
+        patterns: &[
+            "cp.async.bulk*",
+            "cp.reduce.*",
+            "tensormap.*",
+            "st.bulk*",
+            "mbarrier.*expect?tx*",
+            "mbarrier.complete?tx*",
+        ],
     },
     Feature { name: "warp-group and tensor-memory products", help: OLDER, patterns: &["wgmma.*", "tcgen05.*"] },
     Feature {
@@ -72,6 +79,7 @@ pub fn find(name: &str) -> Option<&'static Feature> {
 
 impl Feature {
     pub fn refusal(&self, what: &str) -> Error {
-        Error::unsupported(format!("{what} has no counterpart outside CUDA: it is for {}", self.name)).with_help(self.help)
+        Error::unsupported(format!("{what} has no counterpart outside CUDA: it is for {}", self.name))
+            .with_help(self.help)
     }
 }

@@ -11,7 +11,8 @@ fn code(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 /// The treatment of every NVVM intrinsic, in Markdown. The first row that fits a name applies.
 pub fn listing() -> String {
     let mut table = String::from("| Subject | NVVM intrinsics | Treatment |\n|---|---|---|\n");
-    let mut named: Vec<_> = rows().iter().filter_map(|row| Some((row.meaning.kind(), row.name.strip_prefix(PREFIX)?))).collect();
+    let mut named: Vec<_> =
+        rows().iter().filter_map(|row| Some((row.meaning.kind(), row.name.strip_prefix(PREFIX)?))).collect();
     named.sort_unstable();
     for run in named.chunk_by(|a, b| a.0 == b.0) {
         let Kind { subject, treatment } = run[0].0;
@@ -39,7 +40,9 @@ impl super::Meaning {
             Dimension(..) | Clock => ("Special registers", "native"),
             Warp(_) | LaneMask(_) | Constant(_) | Environment => ("Special registers", "expanded"),
             Barrier(_) | ReducingBarrier(_) | Fence(_) | InSpace(_) => ("Barriers, fences and memory", "native"),
-            Shuffle(_) | Vote(_) | Reduce(_) | Match | Elect => ("Warps", "native where the device has warps, else expanded"),
+            Shuffle(_) | Vote(_) | Reduce(_) | Match | Elect => {
+                ("Warps", "native where the device has warps, else expanded")
+            }
             Std(_) | Core(..) | Llvm(_) => ("Arithmetic and conversions", "native"),
             Nothing | Exit => ("Control", "expanded"),
             _ => ("Arithmetic and conversions", "expanded"),

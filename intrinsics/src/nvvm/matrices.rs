@@ -94,4 +94,3 @@ fn access(name: &Name<'_>, call: &Call<'_>) -> String {
 fn list(operands: std::ops::Range<usize>) -> String {
     format!("{{{}}}", operands.map(|index| format!("${index}")).collect::<Vec<_>>().join(", "))
 }
-

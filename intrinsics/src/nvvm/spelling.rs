@@ -29,10 +29,33 @@ impl Call<'_> {
     /// The words of the name that are modifiers in PTX, each with its dot.
     fn modifiers(&self) -> String {
         const KEPT: &[&str] = &[
-            "rn", "rna", "rz", "rm", "rp", "approx", "full", "ftz", "sat", "relu", "satfinite", "xorsign", "abs", "clamp",
-            "wrap", "f4e", "b4e", "rc8", "rc16", "ecl", "ecr", "parity", "noinc",
+            "rn",
+            "rna",
+            "rz",
+            "rm",
+            "rp",
+            "approx",
+            "full",
+            "ftz",
+            "sat",
+            "relu",
+            "satfinite",
+            "xorsign",
+            "abs",
+            "clamp",
+            "wrap",
+            "f4e",
+            "b4e",
+            "rc8",
+            "rc16",
+            "ecl",
+            "ecr",
+            "parity",
+            "noinc",
         ];
-        let kept = self.words().filter_map(|word| if word == "nan" { Some("NaN") } else { KEPT.contains(&word).then_some(word) });
+        let kept = self
+            .words()
+            .filter_map(|word| if word == "nan" { Some("NaN") } else { KEPT.contains(&word).then_some(word) });
         kept.flat_map(|word| [".", word]).collect()
     }
 
@@ -65,7 +88,11 @@ pub struct Family {
     spell: fn(&Call<'_>) -> Option<String>,
 }
 
-const fn family(name: &'static str, patterns: &'static [&'static str], spell: fn(&Call<'_>) -> Option<String>) -> Family {
+const fn family(
+    name: &'static str,
+    patterns: &'static [&'static str],
+    spell: fn(&Call<'_>) -> Option<String>,
+) -> Family {
     Family { name, patterns, spell }
 }
 
@@ -73,7 +100,10 @@ pub const FAMILIES: &[Family] = &[
     family("Tensor cores", &["wmma.*", "mma.*", "ldmatrix.*", "stmatrix.*"], matrices::spell),
     family(
         "Arithmetic that flushes, saturates or is on 16 bits",
-        &["add.*", "mul.*", "fma.*", "div.*", "rcp.*", "sqrt.*", "rsqrt.*", "sin.*", "cos.*", "lg2.*", "ex2.*", "neg.*"],
+        &[
+            "add.*", "mul.*", "fma.*", "div.*", "rcp.*", "sqrt.*", "rsqrt.*", "sin.*", "cos.*", "lg2.*", "ex2.*",
+            "neg.*",
+        ],
         |call| call.typed(call.words().next()?),
     ),
     family("", &["fmin.*", "fmax.*", "fabs.*"], |call| call.typed(&call.words().next()?[1..])),
@@ -89,14 +119,18 @@ pub const FAMILIES: &[Family] = &[
     family("", &["flo.*"], |call| {
         Some(format!("bfind{}.{}{} $0, $1;", if call.flag { ".shiftamt" } else { "" }, &call.name[4..], call.width()))
     }),
-    family("", &["fshl.clamp", "fshr.clamp"], |call| Some(format!("shf.{}.clamp.b32 $0, $2, $1, $3;", &call.name[3..4]))),
+    family("", &["fshl.clamp", "fshr.clamp"], |call| {
+        Some(format!("shf.{}.clamp.b32 $0, $2, $1, $3;", &call.name[3..4]))
+    }),
     family("", &["lohi.i2d"], |_| Some("mov.b64 $0, {$1, $2};".into())),
     family("", &["move.*"], |call| Some(format!("mov.b{} $0, $1;", call.width()))),
     family("Memory", &["ldu.global.*"], |call| Some(format!("ld.global.b{} $0, [$1];", call.bits()?))),
     family("", &["atomic.*"], |call| {
         let [_, operation, _, _, scope] = call.words().collect::<Vec<_>>()[..] else { return None };
         let class = match operation {
-            "add" if call.ty.contains('f') => return call.plain(&format!("atom.{scope}{}.add.{}", call.space(), call.ty)),
+            "add" if call.ty.contains('f') => {
+                return call.plain(&format!("atom.{scope}{}.add.{}", call.space(), call.ty));
+            }
             "min" | "max" => 's',
             "add" | "inc" | "dec" => 'u',
             _ => 'b',
@@ -111,7 +145,8 @@ pub const FAMILIES: &[Family] = &[
         call.plain(&format!("cp.async.mbarrier.arrive{}{}.b64", call.modifiers(), call.space()))
     }),
     family("", &["mbarrier.*"], |call| {
-        let joined = [("drop", "arrive_drop"), ("test", "test_wait"), ("try", "try_wait"), ("pending", "pending_count")];
+        let joined =
+            [("drop", "arrive_drop"), ("test", "test_wait"), ("try", "try_wait"), ("pending", "pending_count")];
         let action = joined.iter().find(|row| call.has(row.0)).map(|row| row.1).or(call.words().nth(1))?;
         call.plain(&format!("mbarrier.{action}{}{}.b64", call.modifiers(), call.space()))
     }),
@@ -154,7 +189,8 @@ fn convert(call: &Call<'_>) -> Option<String> {
         ("ull", "u64"),
     ];
     let (from, rest) = call.name.split_once(".to.").or_else(|| call.name.split_once('2'))?;
-    let [from, to] = [from, rest.split('.').next()?].map(|ty| TYPES.iter().find(|row| row.0 == ty).map_or(ty, |row| row.1));
+    let [from, to] =
+        [from, rest.split('.').next()?].map(|ty| TYPES.iter().find(|row| row.0 == ty).map_or(ty, |row| row.1));
     let mut modifiers = call.modifiers();
     if to.starts_with(['s', 'u']) {
         modifiers.insert(".rn".len(), 'i');

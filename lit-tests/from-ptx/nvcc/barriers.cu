@@ -1,4 +1,4 @@
-// RUN: %nvcc-vs-host %s 2 80 | FileCheck %s
+// RUN: env DRIVERS="intel lavapipe" %nvcc-vs-host %s 2 80 | FileCheck %s
 // CHECK-DAG: bar.sync
 // CHECK-DAG: bar.red.popc.u32
 // CHECK-DAG: bar.red.and.pred

@@ -1,4 +1,4 @@
-// RUN: %nvcc-vs-host %s 1 1 | FileCheck %s
+// RUN: env DRIVERS="intel lavapipe" %nvcc-vs-host %s 1 1 | FileCheck %s
 // CHECK-DAG: brev.b64
 // CHECK-DAG: clz.b64
 // CHECK-DAG: shf.l.wrap.b32

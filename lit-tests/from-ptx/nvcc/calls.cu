@@ -1,4 +1,4 @@
-// RUN: %nvcc-vs-host %s 1 1 | FileCheck %s
+// RUN: env DRIVERS="intel lavapipe" %nvcc-vs-host %s 1 1 | FileCheck %s
 // CHECK-DAG: .callprototype
 // CHECK-DAG: .param .align 16 .b8
 // CHECK-DAG: st.param.v2

@@ -1,5 +1,5 @@
 // Division is the hard case: nvcc's has chains that both subtract and add.
-// RUN: %nvcc-vs-host %s 1 1 | FileCheck %s
+// RUN: env DRIVERS="intel lavapipe" %nvcc-vs-host %s 1 1 | FileCheck %s
 // CHECK-DAG: addc.cc.
 // CHECK-DAG: subc.cc.
 // CHECK-DAG: madc.hi.u32

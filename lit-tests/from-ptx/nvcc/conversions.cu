@@ -1,4 +1,4 @@
-// RUN: %nvcc-vs-host %s 1 1 | FileCheck %s
+// RUN: env DRIVERS=intel %nvcc-vs-host %s 1 1 | FileCheck %s
 // CHECK-DAG: cvt.rmi.s32.f32
 // CHECK-DAG: cvt.rpi.u64.f64
 // CHECK-DAG: cvt.rz.f32.u64

@@ -1,4 +1,4 @@
-// RUN: %nvcc-vs-host %s 1 1 | FileCheck %s
+// RUN: env DRIVERS=intel %nvcc-vs-host %s 1 1 | FileCheck %s
 // CHECK-DAG: add.rz.f32
 // CHECK-DAG: fma.rm.f64
 // CHECK-DAG: div.rp.f32

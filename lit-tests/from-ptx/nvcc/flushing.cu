@@ -1,4 +1,4 @@
-// RUN: %nvcc-vs-host %s 1 1 -ftz=true | FileCheck %s
+// RUN: env DRIVERS="intel lavapipe" %nvcc-vs-host %s 1 1 -ftz=true | FileCheck %s
 // CHECK-DAG: mul.rn.ftz.f32
 // CHECK-DAG: setp.lt.ftz.f32
 // CHECK-DAG: cvt.rn.ftz.f32.f64

@@ -1,5 +1,5 @@
 // The cubin's data is compared too, as for all PTX that these tests run.
-// RUN: %nvcc-vs-host %s 1 1 | FileCheck %s
+// RUN: env DRIVERS="intel lavapipe" %nvcc-vs-host %s 1 1 | FileCheck %s
 // CHECK-DAG: generic(
 // CHECK-DAG: 0xFF00(
 #include "both.h"

@@ -1,5 +1,5 @@
 // The intrinsics that treat a word as two halves or four bytes.
-// RUN: %nvcc-vs-host %s 1 1 | FileCheck %s
+// RUN: env DRIVERS="intel lavapipe" %nvcc-vs-host %s 1 1 | FileCheck %s
 // CHECK: prmt.b32
 #include "both.h"
 

@@ -1,5 +1,5 @@
 // NVIDIA's headers compute these in plain C on the host, and by instructions on the device.
-// RUN: %nvcc-vs-host %s 1 1 | FileCheck %s
+// RUN: env DRIVERS=intel %nvcc-vs-host %s 1 1 | FileCheck %s
 // CHECK-DAG: cvt.rm.f16.f32
 // CHECK-DAG: cvt.rn.bf16x2.f32
 // CHECK-DAG: mul.f16x2

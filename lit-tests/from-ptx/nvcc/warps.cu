@@ -1,4 +1,4 @@
-// RUN: %nvcc-vs-host %s 1 64 | FileCheck %s
+// RUN: env DRIVERS="intel lavapipe" %nvcc-vs-host %s 1 64 | FileCheck %s
 // CHECK-DAG: shfl.sync.up.b32
 // CHECK-DAG: shfl.sync.bfly.b32
 // CHECK-DAG: vote.sync.uni.pred

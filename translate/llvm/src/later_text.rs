@@ -70,7 +70,8 @@ impl<'a> Speller<'a> {
                 _ => format!("0x{digits}"),
             });
         }
-        let is_decimal = word.trim_start_matches(['+', '-']).starts_with(|first: char| first.is_ascii_digit()) && word.contains('.');
+        let is_decimal =
+            word.trim_start_matches(['+', '-']).starts_with(|first: char| first.is_ascii_digit()) && word.contains('.');
         let text = match word {
             "+qnan" => "NaN",
             "-qnan" => "-NaN",

@@ -156,7 +156,10 @@ fn emulate<'c>(helpers: &Helpers<'_, 'c>, device: &dyn Device, kernel: Function<
     if !is_uniform {
         if helpers.target().avoids(Faults::VECTORISED_ROUNDS) {
             let context = kernel.context();
-            kernel.set_metadata("vec_type_hint", context.md_node(&[context.int(32).vector(4).undef().to_metadata(), context.md_i32(1)]));
+            kernel.set_metadata(
+                "vec_type_hint",
+                context.md_node(&[context.int(32).vector(4).undef().to_metadata(), context.md_i32(1)]),
+            );
         }
         for poll in polling::polls_in_loops(kernel) {
             let emitter = Emitter::replacing(helpers, poll);

@@ -13,14 +13,19 @@ use super::{
     exchange::{fold_lanes, matching_lanes},
 };
 use crate::{
-    builtins::{Device, Site, groups::Operator, work_items::{WARP, whole_warp}},
+    builtins::{
+        Device, Site,
+        groups::Operator,
+        work_items::{WARP, whole_warp},
+    },
     operations::{Emitter, Helpers},
 };
 
 pub(super) fn lower<'c>(module: &Module<'c>, helpers: &Helpers<'_, 'c>, device: &dyn Device) {
     let mut declarations: Vec<_> = module.functions().filter_map(|at| Some((at, WarpOperation::of(at)?))).collect();
     if helpers.target().avoids(Faults::SKIPPED_THREADS) {
-        let users = declarations.iter().flat_map(|(declaration, _)| declaration.calls()).filter_map(Value::parent_function);
+        let users =
+            declarations.iter().flat_map(|(declaration, _)| declaration.calls()).filter_map(Value::parent_function);
         for kernel in analysis::with_callers(users, |_| true).into_iter().filter(|function| function.is_kernel()) {
             let start = kernel.instructions().find(|at| !at.is(Opcode::Alloca)).expect("a block has a terminator");
             device.synchronise_block(&Site::new(&Emitter::replacing(helpers, start), device));

@@ -52,7 +52,14 @@ impl<'t> Parser<'t> {
                 }
             }
         }
-        Ok(Head { linkage, space, ty: ty.ok_or_else(|| self.expected("a type"))?, alignment, vector_length, is_pointer })
+        Ok(Head {
+            linkage,
+            space,
+            ty: ty.ok_or_else(|| self.expected("a type"))?,
+            alignment,
+            vector_length,
+            is_pointer,
+        })
     }
 
     fn alignment(&mut self) -> Result<u32> {

@@ -22,11 +22,14 @@ fn is_handler(function: Function<'_>) -> bool {
 
 pub fn print_failed_assertions<'c>(helpers: &Helpers<'_, 'c>) -> Result<()> {
     let module = helpers.module();
-    let calls = module.functions().filter(|at| at.name().contains("__assert") && is_handler(*at)).flat_map(Function::calls);
+    let calls =
+        module.functions().filter(|at| at.name().contains("__assert") && is_handler(*at)).flat_map(Function::calls);
     let is_outermost = |call: &Value<'c>| call.is(Opcode::Call) && !is_handler(call.block().function());
     for call in calls.filter(is_outermost).collect::<Vec<_>>() {
         let site = Site::of(helpers, call);
-        let position = ["ctaid", "tid"].into_iter().flat_map(|register| ["x", "y", "z"].map(|axis| format!("llvm.nvvm.read.ptx.sreg.{register}.{axis}")));
+        let position = ["ctaid", "tid"]
+            .into_iter()
+            .flat_map(|register| ["x", "y", "z"].map(|axis| format!("llvm.nvvm.read.ptx.sreg.{register}.{axis}")));
         let mut values = vec![call.operand(1), call.operand(2), call.operand(3)];
         values.extend(position.map(|name| site.intrinsic(&name, &[], &[])));
         values.push(call.operand(0));

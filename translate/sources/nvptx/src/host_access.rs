@@ -32,7 +32,8 @@ pub fn add_copying_kernels(module: &Module<'_>, route: &Route) -> Result<()> {
 /// It takes a buffer, an offset into the variable and a number of bytes. The grid's threads along x share the work.
 fn add_kernel<'c>(module: &Module<'c>, name: &[u8], variable: Global<'c>, direction: Direction) {
     let (context, long) = (module.context(), module.context().int(64));
-    let kernel = module.add_function(name, context.void().function(&[context.pointer(Nvptx::GLOBAL), long, long], false));
+    let kernel =
+        module.add_function(name, context.void().function(&[context.pointer(Nvptx::GLOBAL), long, long], false));
     kernel.set_calling_convention(CallingConvention::SPIR_KERNEL);
     let [buffer, offset, count] = kernel.parameters().collect::<Vec<_>>()[..] else { unreachable!("it has three") };
     let [entry, head, body, exit] = [(); 4].map(|()| kernel.append_block());

@@ -17,7 +17,9 @@ pub fn lift_ptx(module: &Module<'_>, route: &Route) -> Result<()> {
     let is_spelt = |function: &Function<'_>| {
         let name = function.intrinsic_name().unwrap_or_default();
         let Some(short) = name.strip_prefix(PREFIX).filter(|_| nvvm::find(name).is_none()) else { return false };
-        absent::find(short).is_none() && spelling::family_of(short).is_some() && !(keeps_tiles && name.starts_with(tiles::PREFIX))
+        absent::find(short).is_none()
+            && spelling::family_of(short).is_some()
+            && !(keeps_tiles && name.starts_with(tiles::PREFIX))
     };
     let spelt: FxHashSet<_> = module.functions().filter(is_spelt).collect();
     outline_matrix_operations(module, &spelt);
@@ -26,7 +28,9 @@ pub fn lift_ptx(module: &Module<'_>, route: &Route) -> Result<()> {
         for call in function.instructions().filter(|at| at.is(Opcode::Call)) {
             if let Some(assembly) = call.callee().as_assembly() {
                 snippets.push(Snippet::of_assembly(call, assembly).map_err(|error| locate(error, call))?);
-            } else if let Some(name) = call.called_function().filter(|it| spelt.contains(it)).and_then(Function::intrinsic_name) {
+            } else if let Some(name) =
+                call.called_function().filter(|it| spelt.contains(it)).and_then(Function::intrinsic_name)
+            {
                 let text = spelling::spell(&describe_call(&name[PREFIX.len()..], call));
                 snippets.extend(text.map(|text| Snippet::of_call(module, call, text)));
             }
@@ -42,7 +46,9 @@ pub fn lift_ptx(module: &Module<'_>, route: &Route) -> Result<()> {
 /// Each is hundreds of instructions, and an unrolled loop has thousands of them. So each kind gets one function.
 fn outline_matrix_operations<'c>(module: &Module<'c>, spelt: &FxHashSet<Function<'c>>) {
     let is_large = |call: &Value<'c>| match call.callee().as_assembly() {
-        Some(assembly) => assembly.text.trim_ascii_start().starts_with(b"mma.") && !assembly.constraints.contains(&b'n'),
+        Some(assembly) => {
+            assembly.text.trim_ascii_start().starts_with(b"mma.") && !assembly.constraints.contains(&b'n')
+        }
         None => call.called_function().is_some_and(|callee| spelt.contains(&callee) && callee.name().contains("mma.")),
     };
     let calls = module.definitions().flat_map(Function::instructions).filter(|at| at.is(Opcode::Call));
@@ -52,7 +58,8 @@ fn outline_matrix_operations<'c>(module: &Module<'c>, spelt: &FxHashSet<Function
             let function = add_helper(module, "expanded.matrix", call.call_signature());
             function.add_attribute(Place::Function, module.context().attribute("convergent", 0));
             let builder = Builder::at_end(function.append_block());
-            let inner = builder.call_indirect(call.call_signature(), call.callee(), &function.parameters().collect::<Vec<_>>());
+            let inner =
+                builder.call_indirect(call.call_signature(), call.callee(), &function.parameters().collect::<Vec<_>>());
             builder.ret(Some(inner).filter(|result| !result.ty().is_void()));
             function
         });

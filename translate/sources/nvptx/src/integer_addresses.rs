@@ -23,18 +23,26 @@ pub fn recover_pointers(module: &Module<'_>, route: &Route) -> Result<()> {
     let mut anchor = None;
     for function in module.definitions() {
         let is_address = |at: &Value<'_>| {
-            at.is(Opcode::IntToPtr) && at.ty().address_space().is_some_and(|space| is_small(space) || at.metadata(from_ptx::ADDRESS).is_some())
+            at.is(Opcode::IntToPtr)
+                && at
+                    .ty()
+                    .address_space()
+                    .is_some_and(|space| is_small(space) || at.metadata(from_ptx::ADDRESS).is_some())
         };
         let casts: Vec<_> = function.instructions().filter(is_address).collect();
         if casts.is_empty() {
             continue;
         }
         let sums = Sums::of(function);
-        let reaches = |cast: &Value<'_>| sums.space(cast.operand(0)).is_some_and(|space| overlap(space, space_of(*cast)));
+        let reaches =
+            |cast: &Value<'_>| sums.space(cast.operand(0)).is_some_and(|space| overlap(space, space_of(*cast)));
         let (based, others): (Vec<_>, Vec<_>) = casts.into_iter().partition(reaches);
         let pointers = sums.as_pointers(function, based.iter().map(|cast| cast.operand(0)).collect());
         // A later cast may be the base of an earlier one, so all stay until their uses have moved.
-        let recovered: Vec<_> = based.iter().map(|cast| Builder::before(*cast).cast(Opcode::AddrSpaceCast, pointers[&cast.operand(0)], cast.ty())).collect();
+        let recovered: Vec<_> = based
+            .iter()
+            .map(|cast| Builder::before(*cast).cast(Opcode::AddrSpaceCast, pointers[&cast.operand(0)], cast.ty()))
+            .collect();
         let mut moved = FxHashMap::default();
         for (cast, pointer) in based.into_iter().zip(recovered) {
             let pointer = moved.get(&pointer).copied().unwrap_or(pointer);
@@ -46,7 +54,8 @@ pub fn recover_pointers(module: &Module<'_>, route: &Route) -> Result<()> {
                 let add = || add_variable(module, "shared.anchor", module.context().int(32).undef(), Nvptx::SHARED);
                 widen_beside(cast, **anchor.get_or_insert_with(add));
             } else if is_small(space_of(cast)) && is_short(cast.operand(0)) {
-                let error = Error::unsupported("a 32-bit address of constant or local memory cannot be traced to its variable");
+                let error =
+                    Error::unsupported("a 32-bit address of constant or local memory cannot be traced to its variable");
                 return Err(locate(error.with_help("keep the address in a generic pointer, or in 64 bits"), cast));
             }
         }
@@ -94,7 +103,10 @@ impl<'c> Sums<'c> {
     fn of(function: Function<'c>) -> Self {
         let bases: Vec<_> = function.instructions().filter(|at| at.is(Opcode::PtrToInt) && at.ty().is_int()).collect();
         let computes = |user: &Value<'c>| user.ty().is_int() && !user.ty().is_bool() && !user.is(Opcode::Call);
-        let mut sums = Self { derived: closure(bases.clone(), |value| value.users().filter(computes)), spaces: FxHashMap::default() };
+        let mut sums = Self {
+            derived: closure(bases.clone(), |value| value.users().filter(computes)),
+            spaces: FxHashMap::default(),
+        };
         // Each is first taken to be such a sum, so that one in a loop can be.
         let mut pending: Vec<_> = bases.into_iter().map(|base| (base, space_of(base.operand(0)))).collect();
         while let Some((value, space)) = pending.pop() {

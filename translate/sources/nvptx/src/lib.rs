@@ -9,6 +9,7 @@ mod host_access;
 mod inline_ptx;
 mod integer_addresses;
 mod intrinsics;
+mod libnvvm_intrinsics;
 mod shifts;
 mod short_pointers;
 
@@ -18,7 +19,7 @@ pub use dynamic_shared::pass_dynamic_shared_memory;
 pub use host_access::add_copying_kernels;
 pub use inline_ptx::{describe_call, lift_ptx};
 pub use integer_addresses::recover_pointers;
-use llvm::{CallingConvention, Function, Linkage, Module, Place, Value};
+use llvm::{CallingConvention, Function, Linkage, Module, Nvptx, Place, Value};
 use passes::{Route, input::drop_unused, memory::adopt_spir_layout};
 pub use shifts::clamp_shifts;
 pub use short_pointers::ShortPointers;
@@ -28,12 +29,19 @@ pub use self::intrinsics::lower as lower_builtins;
 /// Empty objects of clang's headers, which nothing defines. At -O0 their addresses are passed as `this`.
 const POSITIONS: [&str; 4] = ["threadIdx", "blockIdx", "blockDim", "gridDim"];
 
-/// Gives kernels the calling convention by which the passes know them, and defines what only seems to be an import.
+/// Gives kernels the calling convention by which the passes know them, and settles the quirks of CUDA's compilers.
 pub fn mark_kernels(module: &Module<'_>, route: &Route) -> Result<()> {
     if !route.source.is_nvptx {
         return Ok(());
     }
     drop_unused(module);
+    libnvvm_intrinsics::respell(module);
+    // Intel's driver aborts on a constant without a value, such as an empty object of C++.
+    for variable in module.globals().filter(|it| it.is_read_only() && it.address_space() != Nvptx::SHARED) {
+        if variable.initializer().is_some_and(Value::is_undefined) {
+            variable.set_initializer(variable.value_type().zero());
+        }
+    }
     for variable in POSITIONS.into_iter().filter_map(|name| module.global(name)) {
         if variable.linkage() == Linkage::ExternalWeak && variable.value_type().is_sized() {
             variable.set_initializer(variable.value_type().zero());

@@ -9,7 +9,9 @@ pub fn clamp_shifts(module: &Module<'_>, route: &Route) -> Result<()> {
     if !route.source.is_nvptx || !is_from_cuda(module) {
         return Ok(());
     }
-    for shift in module.definitions().flat_map(Function::instructions).filter(|at| may_go_too_far(*at)).collect::<Vec<_>>() {
+    for shift in
+        module.definitions().flat_map(Function::instructions).filter(|at| may_go_too_far(*at)).collect::<Vec<_>>()
+    {
         let (builder, amount, ty) = (after(shift), shift.operand(1), shift.ty());
         let last = ty.const_int(u64::from(ty.int_width().unwrap_or(1)) - 1);
         let beyond = if shift.is(Opcode::AShr) { builder.ashr(shift.operand(0), last) } else { ty.zero() };
@@ -22,7 +24,8 @@ pub fn clamp_shifts(module: &Module<'_>, route: &Route) -> Result<()> {
 
 /// clang, Triton and numba leave one of these marks. rustc leaves neither, and bounds its shifts itself.
 fn is_from_cuda(module: &Module<'_>) -> bool {
-    let is_mark = |flag: llvm::Metadata<'_>| flag.operand(1).and_then(llvm::Metadata::bytes) == Some(b"nvvm-reflect-ftz");
+    let is_mark =
+        |flag: llvm::Metadata<'_>| flag.operand(1).and_then(llvm::Metadata::bytes) == Some(b"nvvm-reflect-ftz");
     module.has_named_metadata("nvvmir.version") || module.named_metadata("llvm.module.flags").into_iter().any(is_mark)
 }
 

@@ -49,18 +49,28 @@ impl<'c> Snippet<'c> {
                 _ if matches!(constraint, "n" | "i") => Some(Operand::Immediate),
                 _ => width(constraint).map(Operand::Input),
             };
-            known.ok_or_else(|| uncovered(format!("the constraint `{constraint}`")).with_help("pass the operand in a register"))
+            known.ok_or_else(|| {
+                uncovered(format!("the constraint `{constraint}`")).with_help("pass the operand in a register")
+            })
         };
         let constraints = String::from_utf8_lossy(assembly.constraints);
         let operands = constraints.split(',').filter(|it| !it.is_empty() && !it.starts_with('~')).map(operand);
-        Ok(Self { call, text: String::from_utf8_lossy(assembly.text).into(), operands: operands.collect::<Result<_>>()? })
+        Ok(Self {
+            call,
+            text: String::from_utf8_lossy(assembly.text).into(),
+            operands: operands.collect::<Result<_>>()?,
+        })
     }
 
     /// For a call whose results and arguments each have a register of their own size.
     pub fn of_call(module: &Module<'c>, call: Value<'c>, text: String) -> Self {
         let width = |ty| module.layout().bit_size(ty) as u32;
         let outputs = results(call).into_iter().map(|ty| Operand::Output(width(ty)));
-        Self { call, text, operands: outputs.chain(call.arguments().map(|it| Operand::Input(width(it.ty())))).collect() }
+        Self {
+            call,
+            text,
+            operands: outputs.chain(call.arguments().map(|it| Operand::Input(width(it.ty())))).collect(),
+        }
     }
 
     fn argument(&self, operand: usize) -> Option<Value<'c>> {
@@ -86,7 +96,10 @@ impl<'c> Snippet<'c> {
                 (":uid", _) => text.push('0'),
                 (_, Some((number, Operand::Immediate))) => {
                     let value = self.argument(number).and_then(Value::as_i64);
-                    let unknown = || uncovered("an immediate operand that is no constant integer").with_help("compile with -O1 or more");
+                    let unknown = || {
+                        uncovered("an immediate operand that is no constant integer")
+                            .with_help("compile with -O1 or more")
+                    };
                     text.push_str(&value.ok_or_else(unknown)?.to_string());
                 }
                 (_, Some((number, _))) => text.push_str(&format!("${number}")),
@@ -166,7 +179,8 @@ fn read<'t, 'c>(
     names: &'t [String],
 ) -> Result<()> {
     let (context, call) = (module.context(), snippet.call);
-    let bits_of = |ty: Type<'c>| match ty.is_aggregate() || !ty.is_sized() || ty.is_vector() && ty.scalar().is_pointer() {
+    let bits_of = |ty: Type<'c>| match ty.is_aggregate() || !ty.is_sized() || ty.is_vector() && ty.scalar().is_pointer()
+    {
         true => Err(uncovered(format!("an operand of the type {ty}"))),
         false => Ok(context.int(module.layout().bit_size(ty) as u32)),
     };
@@ -178,12 +192,15 @@ fn read<'t, 'c>(
     let mut registers: Vec<Register<'t, 'c>> = Vec::new();
     for ((number, operand), name) in snippet.operands.iter().enumerate().zip(names) {
         match *operand {
-            Operand::Output(width) => registers.push(Register { names: vec![name], initial: context.int(width).zero() }),
+            Operand::Output(width) => {
+                registers.push(Register { names: vec![name], initial: context.int(width).zero() })
+            }
             Operand::Input(width) => {
                 registers.push(Register { names: vec![name], initial: input(number, context.int(width))? });
             }
             Operand::Tied(output) => {
-                let register = registers.get_mut(output).ok_or_else(|| uncovered("an input that is tied to no output"))?;
+                let register =
+                    registers.get_mut(output).ok_or_else(|| uncovered("an input that is tied to no output"))?;
                 register.initial = input(number, register.initial.ty())?;
                 register.names.push(name);
             }

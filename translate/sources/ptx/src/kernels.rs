@@ -25,14 +25,16 @@ pub fn read_for_other_devices<'c>(text: &str, context: &'c Context) -> Result<Mo
     }
     for item in &source.items {
         if let Item::Function(declared) = item
-            && let Some(kernel) = module.function(declared.name).filter(|_| declared.is_kernel && declared.body.is_some())
+            && let Some(kernel) =
+                module.function(declared.name).filter(|_| declared.is_kernel && declared.body.is_some())
         {
             let pointers = pointer_parameters(kernel, declared).map_err(|error| error.at_line(declared.line))?;
             take_pointers(&module, kernel, &pointers);
         }
     }
     for variable in module.globals().filter(|variable| variable.linkage() == Linkage::Internal) {
-        if variable.is_externally_initialized() && CONSTANT_NAMES.iter().any(|start| variable.name().starts_with(start)) {
+        if variable.is_externally_initialized() && CONSTANT_NAMES.iter().any(|start| variable.name().starts_with(start))
+        {
             variable.set_externally_initialized(false);
             variable.set_read_only(true);
         }
@@ -47,7 +49,8 @@ fn is_long(value: Value<'_>) -> bool {
 /// Makes the 64-bit parameters at these positions generic pointers.
 fn take_pointers<'c>(module: &Module<'c>, function: Function<'c>, positions: &[usize]) {
     let (context, calls) = (module.context(), function.calls());
-    let positions: Vec<_> = positions.iter().copied().filter(|at| function.parameter(*at).is_some_and(is_long)).collect();
+    let positions: Vec<_> =
+        positions.iter().copied().filter(|at| function.parameter(*at).is_some_and(is_long)).collect();
     let mut types = function.signature().parameters();
     positions.iter().for_each(|position| types[*position] = context.pointer(Nvptx::GENERIC));
     let used = positions.iter().filter_map(|at| Some((*at, function.parameter(*at).filter(|it| it.has_uses())?)));
@@ -69,7 +72,8 @@ fn pointer_parameters(kernel: Function<'_>, declared: &ptx_text::Function<'_>) -
     let parameters: Vec<_> = kernel.parameters().collect();
     let by_name = pointers_in_name(declared.name).filter(|pointers| pointers.len() == parameters.len());
     let is_stated = |position: usize| {
-        declared.signature.parameters[position].is_pointer || by_name.as_ref().is_some_and(|pointers| pointers[position])
+        declared.signature.parameters[position].is_pointer
+            || by_name.as_ref().is_some_and(|pointers| pointers[position])
     };
     // The type that a signed number is declared with settles it too.
     let is_open = |position: usize| !is_stated(position) && !declared.signature.parameters[position].ty.is_signed();
@@ -91,9 +95,11 @@ fn pointer_parameters(kernel: Function<'_>, declared: &ptx_text::Function<'_>) -
         };
         if let Some((other, _)) = bases[..index].iter().find(|(_, other)| sums.iter().any(|sum| is_added(other, sum))) {
             let [first, second] = [other, position].map(|at| declared.signature.parameters[*at].name);
-            return Err(Error::unsupported(format!("{first} and {second} add up to an address, and either may be the pointer"))
-                .with_help("declare the pointer as `.param .u64 .ptr`, or compile without -G")
-                .in_function(declared.name));
+            return Err(Error::unsupported(format!(
+                "{first} and {second} add up to an address, and either may be the pointer"
+            ))
+            .with_help("declare the pointer as `.param .u64 .ptr`, or compile without -G")
+            .in_function(declared.name));
         }
         pointers.push(*position);
     }
@@ -105,7 +111,9 @@ fn sums_with<'c>(seeds: Vec<Value<'c>>) -> FxHashSet<Value<'c>> {
     let onward = |at: llvm::Use<'c>| match at.user.opcode() {
         Some(Opcode::Add | Opcode::And | Opcode::Or | Opcode::Phi | Opcode::Select | Opcode::Freeze) => vec![at.user],
         Some(Opcode::Sub) if at.index == 0 => vec![at.user],
-        Some(Opcode::Call) => at.user.called_function().and_then(|callee| callee.parameter(at.index)).into_iter().collect(),
+        Some(Opcode::Call) => {
+            at.user.called_function().and_then(|callee| callee.parameter(at.index)).into_iter().collect()
+        }
         Some(Opcode::Ret) => at.user.block().function().calls(),
         _ => Vec::new(),
     };

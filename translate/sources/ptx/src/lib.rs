@@ -50,5 +50,6 @@ fn invalid(cause: impl std::fmt::Display) -> Error {
 }
 
 fn uncovered(what: impl std::fmt::Display) -> Error {
-    Error::unsupported(format!("the PTX reader does not cover {what}")).with_help("use other instructions, or plain code")
+    Error::unsupported(format!("the PTX reader does not cover {what}"))
+        .with_help("use other instructions, or plain code")
 }

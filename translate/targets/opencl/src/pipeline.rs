@@ -5,8 +5,11 @@ use intrinsics::friendly::Instruction;
 use llvm::{Function, Module, Opcode, Ordering, Spir, Value};
 use passes::{
     Pass::{Own, Shared},
-    Passes, Pipeline, Route, Source, Target, Watch, builtins::name_of, pointers::is_space_query, calls, control_flow, input, interface, memory, operations, threads,
-    types,
+    Passes, Pipeline, Route, Source, Target, Watch,
+    builtins::name_of,
+    calls, control_flow, input, interface, memory, operations,
+    pointers::is_space_query,
+    threads, types,
 };
 
 use spirv::SourceLanguage;
@@ -116,9 +119,7 @@ fn promote_allocas(module: &Module<'_>, target: &OpenCl) -> Result<()> {
 
 /// On a CPU's driver a generic pointer points into every memory at once, and CUDA's headers act on the answer.
 fn tag_generic_pointers(module: &Module<'_>, target: &OpenCl) -> Result<()> {
-    let is_query = |function: Function<'_>| {
-        matches!(name_of(function).map(|name| name.instruction), Some(Instruction::Core(op)) if is_space_query(op))
-    };
+    let is_query = |function: Function<'_>| matches!(name_of(function).map(|name| name.instruction), Some(Instruction::Core(op)) if is_space_query(op));
     if target.is_core || target.route.source.is_nvptx && module.functions().any(is_query) {
         core_profile::replace_generic_pointers(module, &target.route)?;
     }

@@ -34,8 +34,10 @@ pub fn compile<'c>(read: impl Fn() -> Result<Module<'c>>, options: &Options) -> 
     let (module, toolkit) = (read()?, Toolkit::find(options.toolkit.as_deref()));
     let is_installed = toolkit.libnvvm().is_ok();
     let is_asked_for = options.dialect.is_some() || options.toolkit.is_some();
-    let backend = options.backend.unwrap_or(if is_installed || is_asked_for { Backend::LibNvvm } else { Backend::Llvm });
-    let may_fall_back = is_installed && options.backend.is_none() && options.dialect.is_none() && options.emit != Emit::NvvmIr;
+    let backend =
+        options.backend.unwrap_or(if is_installed || is_asked_for { Backend::LibNvvm } else { Backend::Llvm });
+    let may_fall_back =
+        is_installed && options.backend.is_none() && options.dialect.is_none() && options.emit != Emit::NvvmIr;
     match compile_with(backend, module, &toolkit, options) {
         Err(error) if may_fall_back && matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::Toolkit) => {
             let Ok(output) = compile_with(Backend::Llvm, read()?, &toolkit, options) else { return Err(error) };

@@ -35,14 +35,18 @@ impl<'c> Site<'_, 'c> {
     pub(super) fn nth_set(&self) -> Value<'c> {
         self.helper("nth_set", self.call.ty(), &self.arguments, |e, a| {
             let (&[mask, base, offset], int) = (a, a[0].ty()) else { return None };
-            let is_set = |position| e.is(e.by(Opcode::And, e.lshr(mask, e.by(Opcode::And, position, 31u32)), 1u32), IntPredicate::Ne, 0);
+            let is_set = |position| {
+                e.is(e.by(Opcode::And, e.lshr(mask, e.by(Opcode::And, position, 31u32)), 1u32), IntPredicate::Ne, 0)
+            };
             e.return_unless(e.is(offset, IntPredicate::Ne, 0), Some(e.select(is_set(base), base, int.all_ones())));
             let step = e.by(Opcode::Or, e.by(Opcode::AShr, offset, 31u32), 1u32);
             let is_within = |position| e.is(position, IntPredicate::Ult, 32);
             let goes_on = |[position, left]: [Value<'c>; 2]| {
                 e.and(is_within(position), e.not(e.and(is_set(position), e.icmp(IntPredicate::Eq, left, step))))
             };
-            let next = |[position, left]: [Value<'c>; 2]| [e.add(position, step), e.select(is_set(position), e.sub(left, step), left)];
+            let next = |[position, left]: [Value<'c>; 2]| {
+                [e.add(position, step), e.select(is_set(position), e.sub(left, step), left)]
+            };
             let [position, _] = e.repeat_while([base, offset], goes_on, next);
             Some(e.select(is_within(position), position, int.all_ones()))
         })

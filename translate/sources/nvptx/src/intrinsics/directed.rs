@@ -24,7 +24,9 @@ pub(super) fn compute<'c>(e: &Emitter<'_, 'c>, operation: Exact, rounding: Round
         Exact::Add => multiply_add([a[0], one, a[1]]),
         Exact::Subtract => multiply_add([a[1], ty.const_float(-1.0), a[0]]),
         // This zero leaves the sign of any other as it is.
-        Exact::Multiply => multiply_add([a[0], a[1], ty.const_float(if rounding == Rounding::RTN { 0.0 } else { -0.0 })]),
+        Exact::Multiply => {
+            multiply_add([a[0], a[1], ty.const_float(if rounding == Rounding::RTN { 0.0 } else { -0.0 })])
+        }
         Exact::MultiplyAdd => multiply_add([a[0], a[1], a[2]]),
         Exact::Divide => divide([a[0], a[1]]),
         Exact::Reciprocal => divide([one, a[0]]),
@@ -181,7 +183,10 @@ impl<'c> Arithmetic<'_, 'c> {
             Number { significand: e.by(Shl, significand, shift), exponent }
         };
         let [x_wide, y_wide, z_wide] = [x, y, z].map(|number| e.resize(number.significand, wide, false));
-        let terms = [raised(e.mul(x_wide, y_wide), e.add(x.exponent, y.exponent), 2 * precision), raised(z_wide, z.exponent, precision)];
+        let terms = [
+            raised(e.mul(x_wide, y_wide), e.add(x.exponent, y.exponent), 2 * precision),
+            raised(z_wide, z.exponent, precision),
+        ];
         let signs = [e.xor(self.is_negative(a), self.is_negative(b)), self.is_negative(c)];
         let exponent = pick(e, Sgt, terms[0].exponent, terms[1].exponent);
         let [product, addend] = [0, 1].map(|index| {
@@ -189,22 +194,33 @@ impl<'c> Arithmetic<'_, 'c> {
             e.select(signs[index], e.neg(aligned), aligned)
         });
         let sum = e.add(product, addend);
-        let zero_is_negative = if self.rounding == Rounding::RTN { e.or(signs[0], signs[1]) } else { e.and(signs[0], signs[1]) };
+        let zero_is_negative =
+            if self.rounding == Rounding::RTN { e.or(signs[0], signs[1]) } else { e.and(signs[0], signs[1]) };
         e.return_unless(e.is(sum, Ne, 0), Some(e.select(zero_is_negative, self.ty.const_float(-0.0), self.ty.zero())));
         let is_negative = e.is(sum, Slt, 0);
         self.round(is_negative, Number { significand: e.select(is_negative, e.neg(sum), sum), exponent })
     }
 
     /// Takes `step` for each of `count` bits of a result, and then jams the remainder into it.
-    fn bit_by_bit(&self, count: u32, remainder: Value<'c>, step: impl FnOnce(Value<'c>, Value<'c>, Value<'c>) -> [Value<'c>; 2]) -> Value<'c> {
+    fn bit_by_bit(
+        &self,
+        count: u32,
+        remainder: Value<'c>,
+        step: impl FnOnce(Value<'c>, Value<'c>, Value<'c>) -> [Value<'c>; 2],
+    ) -> Value<'c> {
         let (e, word) = (self.e, remainder.ty());
         let next = |[result, remainder, left]: [Value<'c>; 3]| {
             let left = e.by(Sub, left, 1u32);
             let [remainder, subtrahend] = step(result, remainder, left);
             let fits = e.icmp(Uge, remainder, subtrahend);
-            [e.or(e.by(Shl, result, 1u32), e.resize(fits, word, false)), e.select(fits, e.sub(remainder, subtrahend), remainder), left]
+            [
+                e.or(e.by(Shl, result, 1u32), e.resize(fits, word, false)),
+                e.select(fits, e.sub(remainder, subtrahend), remainder),
+                left,
+            ]
         };
-        let [result, remainder, _] = e.repeat_while([word.zero(), remainder, self.int(count as i32)], |[.., left]| e.is(left, Ne, 0), next);
+        let [result, remainder, _] =
+            e.repeat_while([word.zero(), remainder, self.int(count as i32)], |[.., left]| e.is(left, Ne, 0), next);
         e.or(result, e.resize(e.is(remainder, Ne, 0), word, false))
     }
 
@@ -212,7 +228,9 @@ impl<'c> Arithmetic<'_, 'c> {
         let (e, count) = (self.e, self.precision() + 3);
         e.return_unless(e.and(self.is_regular(a), self.is_regular(b)), Some(e.fdiv(self.tamed(a), self.tamed(b))));
         let [x, y] = [a, b].map(|real| self.unpack(real));
-        let significand = self.bit_by_bit(count, x.significand, |_, remainder, _| [e.by(Shl, remainder, 1u32), e.by(Shl, y.significand, 1u32)]);
+        let significand = self.bit_by_bit(count, x.significand, |_, remainder, _| {
+            [e.by(Shl, remainder, 1u32), e.by(Shl, y.significand, 1u32)]
+        });
         let exponent = e.by(Sub, e.sub(x.exponent, y.exponent), count - 1);
         self.round(e.xor(self.is_negative(a), self.is_negative(b)), Number { significand, exponent })
     }
@@ -227,7 +245,8 @@ impl<'c> Arithmetic<'_, 'c> {
         let radicand = self.shifted(Shl, x.significand, e.by(And, x.exponent, 1u32));
         let significand = self.bit_by_bit(count, radicand.ty().zero(), |root, remainder, left| {
             let pair = e.by(Sub, left, pairs_of_zeros);
-            let digits = e.by(And, self.shifted(LShr, radicand, e.by(Shl, pick(e, Sgt, pair, self.int(0)), 1u32)), 3u32);
+            let digits =
+                e.by(And, self.shifted(LShr, radicand, e.by(Shl, pick(e, Sgt, pair, self.int(0)), 1u32)), 3u32);
             let digits = e.select(e.is(pair, Slt, 0), digits.ty().zero(), digits);
             [e.or(e.by(Shl, remainder, 2u32), digits), e.by(Add, e.by(Shl, root, 2u32), 1u32)]
         });

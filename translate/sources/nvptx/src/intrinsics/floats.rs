@@ -45,7 +45,9 @@ impl<'c> Site<'_, 'c> {
 
     pub(super) fn length(&self, inverse: bool) -> Value<'c> {
         let ty = self.call.ty();
-        let length = self.arguments[1..].iter().fold(self.arguments[0], |length, side| self.builtin(Std::hypot, ty, &[length, *side]));
+        let length = self.arguments[1..]
+            .iter()
+            .fold(self.arguments[0], |length, side| self.builtin(Std::hypot, ty, &[length, *side]));
         if inverse { self.fdiv(ty.const_float(1.0), length) } else { length }
     }
 

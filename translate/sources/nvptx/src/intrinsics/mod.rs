@@ -18,7 +18,12 @@ use intrinsics::{
     nvvm::{self, Meaning, WARP_SIZE},
 };
 use llvm::{AddressSpace, Function, IntPredicate, Module, Nvptx, Opcode, Place, Spir, Type, TypeKind, Value};
-use passes::{Route, builtins::lane_mask, operations::{Emitter, Helpers, mangled}, threads::WarpOperation};
+use passes::{
+    Route,
+    builtins::lane_mask,
+    operations::{Emitter, Helpers, mangled},
+    threads::WarpOperation,
+};
 use spirv::{GroupOperation, MemorySemantics, Op, OpenclStd100Op as Std, Scope, StorageClass};
 
 pub(crate) use self::printf::Printed;
@@ -228,9 +233,11 @@ impl<'c> Site<'_, 'c> {
             _ => ("Global", Nvptx::GLOBAL),
         };
         let (ty, arguments) = (self.context().pointer(space), [self.arguments[0], self.int(class as u32)]);
-        let operands = [mangle::Type::pointer(mangle::Type::int(8), Spir::GENERIC.number()).into(), mangle::Type::int(32).into()];
+        let operands =
+            [mangle::Type::pointer(mangle::Type::int(8), Spir::GENERIC.number()).into(), mangle::Type::int(32).into()];
         let name = mangle::mangle(&format!("__spirv_GenericCastToPtrExplicit_To{name}"), &operands);
-        let cast = self.emitter.call(self.module.declare(&name, ty.function(&arguments.map(Value::ty), false)), &arguments);
+        let cast =
+            self.emitter.call(self.module.declare(&name, ty.function(&arguments.map(Value::ty), false)), &arguments);
         self.icmp(IntPredicate::Ne, cast, ty.zero())
     }
 

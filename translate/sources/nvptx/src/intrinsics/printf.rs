@@ -21,8 +21,9 @@ pub(crate) enum Printed<'a, 'c> {
 }
 
 fn refusal(what: &str) -> Error {
-    Error::unsupported(format!("printf cannot take {what} outside CUDA"))
-        .with_help("use a literal format, with no `*`, and conversions of the kinds d, i, o, u, x, c, a, e, f, g, p and s")
+    Error::unsupported(format!("printf cannot take {what} outside CUDA")).with_help(
+        "use a literal format, with no `*`, and conversions of the kinds d, i, o, u, x, c, a, e, f, g, p and s",
+    )
 }
 
 impl<'c> Site<'_, 'c> {
@@ -60,7 +61,9 @@ impl<'c> Site<'_, 'c> {
                 match known.filter(|_| conversion == b's').and_then(|known| self.choice(known, value)) {
                     Some(literal) => values.push(literal),
                     None if conversion != b's' => values.push(value),
-                    None if specification != b"%s" => return Err(refusal("a width for a string that is not a literal")),
+                    None if specification != b"%s" => {
+                        return Err(refusal("a width for a string that is not a literal"));
+                    }
                     None => {
                         call_printf(self, &std::mem::take(&mut rewritten), &std::mem::take(&mut values));
                         self.print_by_letters(value);
@@ -77,7 +80,13 @@ impl<'c> Site<'_, 'c> {
     }
 
     /// An argument, and what it was before it went into the buffer, if that is known.
-    fn argument(&self, printed: Printed<'_, 'c>, index: usize, offset: u64, ty: Type<'c>) -> (Value<'c>, Option<Value<'c>>) {
+    fn argument(
+        &self,
+        printed: Printed<'_, 'c>,
+        index: usize,
+        offset: u64,
+        ty: Type<'c>,
+    ) -> (Value<'c>, Option<Value<'c>>) {
         match printed {
             Printed::Values(values) => (values[index], Some(values[index])),
             Printed::Buffer(buffer) => {
@@ -91,7 +100,9 @@ impl<'c> Site<'_, 'c> {
     fn choice(&self, source: Value<'c>, pointer: Value<'c>) -> Option<Value<'c>> {
         let mut others = literals(self.layout(), source)?;
         let last = constant_string(self, &others.pop()?.text);
-        Some(others.iter().fold(last, |rest, literal| self.select(literal.is(self, pointer), constant_string(self, &literal.text), rest)))
+        Some(others.iter().fold(last, |rest, literal| {
+            self.select(literal.is(self, pointer), constant_string(self, &literal.text), rest)
+        }))
     }
 
     /// Other threads may print between the letters.
@@ -128,7 +139,8 @@ fn call_printf<'c>(e: &Emitter<'_, 'c>, format: &[u8], values: &[Value<'c>]) -> 
         return e.context().const_i32(0);
     }
     let arguments = [&[constant_string(e, format)], values].concat();
-    let operands = [mangle::Type::pointer(mangle::Type::int(8), Spir::CONSTANT.number()).into(), mangle::Type::Varargs.into()];
+    let operands =
+        [mangle::Type::pointer(mangle::Type::int(8), Spir::CONSTANT.number()).into(), mangle::Type::Varargs.into()];
     let name = symbol(Std::printf.into(), &mangle::Type::int(32), &operands, Default::default());
     e.call(e.module().declare(&name, e.context().int(32).function(&[arguments[0].ty()], true)), &arguments)
 }

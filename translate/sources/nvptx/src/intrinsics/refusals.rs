@@ -10,12 +10,17 @@ use crate::locate;
 
 /// For a declaration that has no row. `name` is without overloaded types.
 pub(super) fn refuse_import(function: Function<'_>, name: &str, route: &Route) -> Result<()> {
-    let Some(call) = function.calls().pop().filter(|_| !route.target.may_import(name.as_bytes())) else { return Ok(()) };
+    let Some(call) = function.calls().pop().filter(|_| !route.target.may_import(name.as_bytes())) else {
+        return Ok(());
+    };
     let error = match name.strip_prefix(PREFIX).and_then(absent::find) {
         Some(feature) => feature.refusal(name),
         // No other driver has libdevice, so an import of it could never be linked.
-        None if name.starts_with("__nv_") => Error::unsupported(format!("libdevice's {name} has no translation of its own"))
-            .with_help("link libdevice in: leave out clang's -nocudalib, or run llvm-link --only-needed with libdevice.10.bc"),
+        None if name.starts_with("__nv_") => {
+            Error::unsupported(format!("libdevice's {name} has no translation of its own")).with_help(
+                "link libdevice in: leave out clang's -nocudalib, or run llvm-link --only-needed with libdevice.10.bc",
+            )
+        }
         None => return Ok(()),
     };
     Err(locate(error, call))
@@ -24,8 +29,11 @@ pub(super) fn refuse_import(function: Function<'_>, name: &str, route: &Route) -
 /// Cooperative groups find a grid's workspace through registers, which read as zero here. Its barrier is an atomic
 /// update of that workspace, after a trap if there is none. Without those, the registers do no harm.
 pub(super) fn refuse_grid_barriers(module: &Module<'_>) -> Result<()> {
-    let is_environment = |at: &Function<'_>| at.intrinsic_name().and_then(nvvm::find).is_some_and(|row| row.meaning == Meaning::Environment);
-    let reads: Vec<_> = module.functions().filter(is_environment).flat_map(Function::calls).filter(|read| read.has_uses()).collect();
+    let is_environment = |at: &Function<'_>| {
+        at.intrinsic_name().and_then(nvvm::find).is_some_and(|row| row.meaning == Meaning::Environment)
+    };
+    let reads: Vec<_> =
+        module.functions().filter(is_environment).flat_map(Function::calls).filter(|read| read.has_uses()).collect();
     if reads.is_empty() {
         return Ok(());
     }

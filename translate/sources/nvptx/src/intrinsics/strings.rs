@@ -17,7 +17,8 @@ impl<'c> Literal<'c> {
         let (variable, offset) = origin(layout, address);
         let variable = variable.as_global().filter(|it| it.is_read_only() && !it.is_externally_initialized())?;
         let (contents, offset, byte) = (variable.initializer()?, u64::try_from(offset).ok()?, address.context().int(8));
-        let bytes = (offset..layout.store_size(contents.ty())).map(|at| Some(layout.fold_load(contents, byte, at)?.as_u64()? as u8));
+        let bytes = (offset..layout.store_size(contents.ty()))
+            .map(|at| Some(layout.fold_load(contents, byte, at)?.as_u64()? as u8));
         Some(Self { variable, offset, text: bytes.take_while(|byte| *byte != Some(0)).collect::<Option<_>>()? })
     }
 
@@ -33,7 +34,8 @@ impl<'c> Literal<'c> {
 
 /// What an address is a known number of bytes from.
 pub(super) fn origin<'c>(layout: Layout<'c>, mut address: Value<'c>) -> (Value<'c>, i64) {
-    let is_cast = |at: Value<'c>| at.is(Opcode::AddrSpaceCast) || at.is(Opcode::PtrToInt) && at.ty().int_width() == Some(64);
+    let is_cast =
+        |at: Value<'c>| at.is(Opcode::AddrSpaceCast) || at.is(Opcode::PtrToInt) && at.ty().int_width() == Some(64);
     let mut total = 0i64;
     while let Some(bytes) = layout.constant_offset(address).or(is_cast(address).then_some(0)) {
         (address, total) = (address.operand(0), total.wrapping_add(bytes));
@@ -50,7 +52,9 @@ pub(super) fn literals<'c>(layout: Layout<'c>, address: Value<'c>) -> Option<Vec
         let sources = match value.opcode() {
             Some(Opcode::Select) => value.operands().skip(1).collect(),
             Some(Opcode::Phi) => value.operands().collect(),
-            None if let Some(function) = value.parent_function().filter(|it| analysis::is_closed(*it) && !it.is_kernel()) => {
+            None if let Some(function) =
+                value.parent_function().filter(|it| analysis::is_closed(*it) && !it.is_kernel()) =>
+            {
                 let index = function.parameters().position(|parameter| parameter == value)?;
                 function.calls().into_iter().map(|call| call.operand(index)).collect()
             }

@@ -9,7 +9,10 @@ use super::Site;
 
 pub(super) fn needs_warps(meaning: Meaning) -> bool {
     use Meaning::*;
-    matches!(meaning, Warp(_) | LaneMask(_) | Shuffle(_) | Vote(_) | Reduce(..) | Match | Elect | Barrier(Scope::Subgroup))
+    matches!(
+        meaning,
+        Warp(_) | LaneMask(_) | Shuffle(_) | Vote(_) | Reduce(..) | Match | Elect | Barrier(Scope::Subgroup)
+    )
 }
 
 impl<'c> Site<'_, 'c> {

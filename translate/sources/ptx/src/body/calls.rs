@@ -74,7 +74,8 @@ impl<'t, 'c> Site<'_, 't, 'c> {
         initial: &[Value<'c>],
         step: impl FnOnce(Value<'c>, &[Value<'c>]) -> Vec<Value<'c>>,
     ) -> Vec<Value<'c>> {
-        let (before, head, after) = (self.block(), self.body.function.append_block(), self.body.function.append_block());
+        let (before, head, after) =
+            (self.block(), self.body.function.append_block(), self.body.function.append_block());
         self.branch(head);
         self.body.continue_in(head);
         let count = self.context().const_i32(count);

@@ -3,19 +3,19 @@
 //! Each register is an `alloca` of an integer until the walk ends, and is then promoted to SSA values.
 
 mod calls;
-mod snippets;
 mod operands;
 mod scopes;
 mod site;
+mod snippets;
 
 use std::{cell::Cell, rc::Rc};
 
 use common::Result;
 use intrinsics::nvvm::absent;
 use llvm::{Block, Builder, Function, Type, Value, ValueKind};
+pub use operands::as_pointer;
 use ptx_text::{Guard, Instruction, Space, Statement, Variable};
 use rustc_hash::FxHashMap;
-pub use operands::as_pointer;
 use scopes::{Name, Scopes};
 pub use site::Site;
 pub use snippets::Register;

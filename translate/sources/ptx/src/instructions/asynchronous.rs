@@ -48,13 +48,19 @@ pub fn copy(site: &Site<'_, '_, '_>) -> Result<()> {
     }
     // The next operand is the bytes to read, or a predicate that says to read none. Zeros fill the rest.
     let length = match site.read(3, Type::PREDICATE) {
-        Ok(is_ignored) if matches!(site.operand(3)?, Operand::Name { .. } | Operand::Negated(_)) => site.select(is_ignored, site.int(0), site.int(size)),
+        Ok(is_ignored) if matches!(site.operand(3)?, Operand::Name { .. } | Operand::Negated(_)) => {
+            site.select(is_ignored, site.int(0), site.int(size))
+        }
         _ => site.read(3, Type::B32)?,
     };
     site.when(site.is(length, IntPredicate::Uge, size), copy_all)?;
     site.when(site.is(length, IntPredicate::Ult, size), || {
         site.mark(site.store(ty.zero(), to, size));
-        site.intrinsic("llvm.memcpy", &[to.ty(), from.ty(), word], &[to, from, length, site.context().const_bool(false)]);
+        site.intrinsic(
+            "llvm.memcpy",
+            &[to.ty(), from.ty(), word],
+            &[to, from, length, site.context().const_bool(false)],
+        );
         Ok(())
     })
 }
@@ -108,8 +114,11 @@ pub fn barrier(site: &Site<'_, '_, '_>) -> Result<()> {
             site.set(site.to_width(arrive(site, barrier, count)?, 64, false))
         }
         _ => {
-            let awaited =
-                if site.has("parity") { site.by(Opcode::Shl, site.read(2, Type::B32)?, PHASE.ilog2()) } else { state(2)? };
+            let awaited = if site.has("parity") {
+                site.by(Opcode::Shl, site.read(2, Type::B32)?, PHASE.ilog2())
+            } else {
+                state(2)?
+            };
             if action == "try_wait" && site.operand_count() > 3 {
                 site.read(3, Type::new(Class::Unsigned, 32))?;
             }

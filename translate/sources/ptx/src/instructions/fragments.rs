@@ -115,13 +115,19 @@ impl Element {
                     let real = site.bitcast(bits(), site.llvm_type(Type::new(Class::Float, self.width)));
                     super::rounding::widened(site, real)
                 }
-                Kind::BFloat => site.bitcast(site.by(Opcode::Shl, site.to_width(bits(), 32, false), 16u32), single(site)),
+                Kind::BFloat => {
+                    site.bitcast(site.by(Opcode::Shl, site.to_width(bits(), 32, false), 16u32), single(site))
+                }
                 Kind::TensorFloat => site.bitcast(site.by(Opcode::And, bits(), !0x1fffu32), single(site)),
                 Kind::Minifloat(name) => minifloats::named(name).decode(site, bits()),
                 Kind::Signed | Kind::Unsigned => {
                     // No device has four-bit integers.
                     let at_top = site.by(Opcode::Shl, register, 32 - self.width * (index + 1));
-                    site.by(if self.kind == Kind::Signed { Opcode::AShr } else { Opcode::LShr }, at_top, 32 - self.width)
+                    site.by(
+                        if self.kind == Kind::Signed { Opcode::AShr } else { Opcode::LShr },
+                        at_top,
+                        32 - self.width,
+                    )
                 }
             }
         };
@@ -200,7 +206,9 @@ pub fn multiply<'c>(site: &Site<'_, '_, 'c>) -> Result<()> {
     };
     let is_integer = |element: Element| matches!(element.kind, Kind::Signed | Kind::Unsigned);
     let agree = |sum: Element| is_integer(sum) == is_integer(a) && (sum.width == 64) == (a.width == 64);
-    site.require((a.width == b.width && [b, c, result].into_iter().all(agree) && c.width.min(result.width) >= 16).then_some(()))?;
+    site.require(
+        (a.width == b.width && [b, c, result].into_iter().all(agree) && c.width.min(result.width) >= 16).then_some(()),
+    )?;
     let (runs, [row_bands, column_bands]) = (shape.runs(site, a)?, [shape.m / BAND, shape.n / BAND]);
     let (left, right) = (read(site, 1, row_bands * runs, a)?, read(site, 2, column_bands * runs, b)?);
     let addends = read(site, 3, shape.sums() / c.per_register(), c)?;
@@ -214,7 +222,8 @@ pub fn multiply<'c>(site: &Site<'_, '_, 'c>) -> Result<()> {
             let lane = Place::holder(site, row, position);
             registers.iter().map(|register| element.unpack(site, from_lane(site, *register, lane))).collect()
         };
-        let (rows, columns) = (fetch(&left, a, place.row), [0, 1].map(|next| fetch(&right, b, place.column(site, next))));
+        let (rows, columns) =
+            (fetch(&left, a, place.row), [0, 1].map(|next| fetch(&right, b, place.column(site, next))));
         let next = |(sum, index): (&Value<'c>, u32)| {
             let (row_band, column_band) = (index / 2 % row_bands, index / 2 / row_bands);
             (0..runs).fold(*sum, |sum, run| {
@@ -241,13 +250,18 @@ fn accumulator<'s, 'c>(
     factor: Element,
 ) -> Result<impl Fn(Value<'c>, Value<'c>, Value<'c>) -> Value<'c> + 's> {
     let of_bits = match factor.width {
-        1 => Some(site.require(site.one_of(&["popc"]).and(site.lookup(&[("xor", Opcode::Xor), ("and", Opcode::And)])))?),
+        1 => {
+            Some(site.require(site.one_of(&["popc"]).and(site.lookup(&[("xor", Opcode::Xor), ("and", Opcode::And)])))?)
+        }
         _ => None,
     };
-    let rounding = if factor.width == 64 { Some(site.one_of(&["rn", "rz", "rm", "rp"]).unwrap_or("rn").to_owned()) } else { None };
+    let rounding =
+        if factor.width == 64 { Some(site.one_of(&["rn", "rz", "rm", "rp"]).unwrap_or("rn").to_owned()) } else { None };
     let builder: &llvm::Builder<'c> = site;
     Ok(move |sum: Value<'c>, x, y| match (of_bits, &rounding) {
-        (Some(opcode), _) => builder.add(sum, builder.intrinsic("llvm.ctpop", &[sum.ty()], &[builder.binary(opcode, x, y)])),
+        (Some(opcode), _) => {
+            builder.add(sum, builder.intrinsic("llvm.ctpop", &[sum.ty()], &[builder.binary(opcode, x, y)]))
+        }
         (_, Some(rounding)) => builder.intrinsic(&format!("llvm.nvvm.fma.{rounding}.d"), &[], &[x, y, sum]),
         _ if sum.ty().is_int() => builder.add(sum, builder.mul(x, y)),
         _ => {
@@ -263,14 +277,19 @@ fn accumulator<'s, 'c>(
 fn corners<'c>(site: &Site<'_, '_, 'c>, matrix: &str, shape: Shape, element: Element) -> Result<Vec<[Value<'c>; 2]>> {
     let (place, row_bands) = (Place::of_lane(site), shape.m / BAND);
     let in_band = |band: u32| site.by(Opcode::Add, place.row, BAND * band);
-    let in_run = |run: u32| site.by(Opcode::Mul, site.by(Opcode::Add, place.position, QUAD * run), element.per_register());
+    let in_run =
+        |run: u32| site.by(Opcode::Mul, site.by(Opcode::Add, place.position, QUAD * run), element.per_register());
     Ok(match matrix {
-        "a" => (0..row_bands * shape.runs(site, element)?).map(|at| [in_band(at % row_bands), in_run(at / row_bands)]).collect(),
+        "a" => (0..row_bands * shape.runs(site, element)?)
+            .map(|at| [in_band(at % row_bands), in_run(at / row_bands)])
+            .collect(),
         "b" => {
             let runs = shape.runs(site, element)?;
             (0..shape.n / BAND * runs).map(|at| [in_run(at % runs), in_band(at / runs)]).collect()
         }
-        _ => (0..shape.sums() / 2).map(|at| [in_band(at % row_bands), place.column(site, BAND * (at / row_bands))]).collect(),
+        _ => (0..shape.sums() / 2)
+            .map(|at| [in_band(at % row_bands), place.column(site, BAND * (at / row_bands))])
+            .collect(),
     })
 }
 
@@ -285,7 +304,8 @@ fn access<'c>(site: &Site<'_, '_, 'c>, is_load: bool) -> Result<()> {
         _ => ([shape.m, shape.n], 2),
     };
     let base = site.pointer(is_load.into(), stated_space(site), 0)?;
-    let stride = if site.operand_count() > 2 { site.read(2, Type::B32)? } else { site.int(sides[usize::from(is_by_rows)]) };
+    let stride =
+        if site.operand_count() > 2 { site.read(2, Type::B32)? } else { site.int(sides[usize::from(is_by_rows)]) };
 
     // A register's elements are one access if they are neighbours in memory too.
     let along = usize::from(matrix != "b");
@@ -306,7 +326,10 @@ fn access<'c>(site: &Site<'_, '_, 'c>, is_load: bool) -> Result<()> {
     synchronise(site);
     if is_load {
         let load = |address: &Value<'c>| site.mark(site.load(site.context().int(width), *address, width / 8));
-        write(site, &per_register.map(|pieces| site.join(&pieces.iter().map(load).collect::<Vec<_>>())).collect::<Vec<_>>())?;
+        write(
+            site,
+            &per_register.map(|pieces| site.join(&pieces.iter().map(load).collect::<Vec<_>>())).collect::<Vec<_>>(),
+        )?;
     } else {
         for (register, pieces) in read(site, 1, per_register.len() as u32, element)?.into_iter().zip(per_register) {
             for (address, index) in pieces.iter().zip(0..) {

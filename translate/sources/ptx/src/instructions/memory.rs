@@ -5,7 +5,11 @@ use llvm::{AddressSpace, Nvptx, Opcode, Ordering, Value};
 use ptx_text::{Class, Operand, Space, Type};
 
 use super::atomics::{ordering, scope};
-use crate::{body::{Site, as_pointer}, invalid, symbols::address_space};
+use crate::{
+    body::{Site, as_pointer},
+    invalid,
+    symbols::address_space,
+};
 
 /// Modifiers that only advise the caches.
 const CACHE_HINTS: &[&str] = &["ca", "cg", "cs", "lu", "cv", "wb", "wt", "nc"];

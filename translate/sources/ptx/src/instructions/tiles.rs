@@ -18,7 +18,8 @@ pub fn has_only_common_tiles(module: &Module<'_>) -> bool {
         let is_factor = words.contains(&"a") || words.contains(&"b");
         words.contains(&SHAPE) && if is_factor { types == ["f16"] } else { types == ["f32"] || types == ["f32"; 2] }
     };
-    let bodies = module.items.iter().filter_map(|item| if let Item::Function(it) = item { it.body.as_ref() } else { None });
+    let bodies =
+        module.items.iter().filter_map(|item| if let Item::Function(it) = item { it.body.as_ref() } else { None });
     bodies.flatten().all(|statement| match statement {
         Statement::Instruction(instruction) => instruction.opcode != "wmma" || is_common(&instruction.modifiers),
         _ => true,

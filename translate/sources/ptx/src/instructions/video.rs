@@ -28,7 +28,11 @@ fn selection<'t>(site: &Site<'_, 't, '_>, index: usize) -> Result<Option<Selecti
     let width = [("b", 8), ("h", 16)].into_iter().find(|row| suffix.starts_with(row.0)).map(|row| row.1);
     let parts: Option<Vec<_>> = suffix.chars().skip(1).map(|digit| digit.to_digit(8)).collect();
     match parts.filter(|parts| width.is_some() && (1..=4).contains(&parts.len())) {
-        Some(parts) => Ok(Some(Selection { register: Operand::Name { name, offset: 0 }, width, parts: parts.into_iter().rev().collect() })),
+        Some(parts) => Ok(Some(Selection {
+            register: Operand::Name { name, offset: 0 },
+            width,
+            parts: parts.into_iter().rev().collect(),
+        })),
         None => Err(invalid(format!(".{suffix} selects nothing"))),
     }
 }
@@ -61,7 +65,11 @@ fn operation<'s, 'c>(site: &'s Site<'_, '_, 'c>) -> Result<Box<dyn Fn(Value<'c>,
         // A half is rounded away from zero.
         "vavrg" => Box::new(|a, b| {
             let sum = site.add(a, b);
-            site.by(Opcode::AShr, site.add(sum, site.resize(site.is(sum, IntPredicate::Sge, 0u32), a.ty(), false)), 1u32)
+            site.by(
+                Opcode::AShr,
+                site.add(sum, site.resize(site.is(sum, IntPredicate::Sge, 0u32), a.ty(), false)),
+                1u32,
+            )
         }),
         "vset" => {
             let [predicate, _] = site.require(site.lookup(OF_INTEGERS))?;
@@ -70,7 +78,9 @@ fn operation<'s, 'c>(site: &'s Site<'_, '_, 'c>) -> Result<Box<dyn Fn(Value<'c>,
         name => {
             let opcode = if name == "vshl" { Opcode::Shl } else { Opcode::AShr };
             let wraps = super::logic::limit_mode(site)? == "wrap";
-            Box::new(move |a, b| site.binary(opcode, a, super::logic::limited(site, if wraps { "wrap" } else { "clamp" }, b)))
+            Box::new(move |a, b| {
+                site.binary(opcode, a, super::logic::limited(site, if wraps { "wrap" } else { "clamp" }, b))
+            })
         }
     })
 }
@@ -116,7 +126,13 @@ pub fn compute<'c>(site: &Site<'_, '_, 'c>) -> Result<()> {
             _ => site.apply(&format!("llvm.s{name}"), &[total, output(*part)]),
         }),
         None => {
-            let part = |at| if written.contains(&at) { site.to_width(output(at), width, false) } else { site.part(third, at, width) };
+            let part = |at| {
+                if written.contains(&at) {
+                    site.to_width(output(at), width, false)
+                } else {
+                    site.part(third, at, width)
+                }
+            };
             site.join(&(0..32 / width).map(part).collect::<Vec<_>>())
         }
     };

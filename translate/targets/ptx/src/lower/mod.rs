@@ -67,7 +67,14 @@ impl Ptx {
         let mut features = FEATURES;
         features.set(Features::MAD, contraction != FpContract::Off);
         let route = Route { source, target: Description { faults: FAULTS, ..Description::new("NVVM IR", features) } };
-        Self { route, reader, contraction, approximate, flush_subnormals, spec_constants: options.spec_constants.clone() }
+        Self {
+            route,
+            reader,
+            contraction,
+            approximate,
+            flush_subnormals,
+            spec_constants: options.spec_constants.clone(),
+        }
     }
 }
 

@@ -26,19 +26,27 @@ pub(super) fn specialise(module: &Module<'_>, target: &Ptx) -> Result<()> {
             None => default,
             Some(given) if ty.width() == Some(given.width) => ty.const_words(&[given.bits]),
             Some(given) => {
-                let cause = format!("--spec-const gives {} bits for the id {id}, whose constant has {}", given.width, width(ty));
+                let cause = format!(
+                    "--spec-const gives {} bits for the id {id}, whose constant has {}",
+                    given.width,
+                    width(ty)
+                );
                 return Err(locate(wrong(cause), call));
             }
         });
     }
     for call in calls_of(module, Op::SpecConstantComposite) {
         let (ty, members) = (call.ty(), call.arguments().collect::<Vec<_>>());
-        if members.len() as u64 == ty.member_count() && members.iter().zip(0..).all(|(it, at)| ty.member(at) == Some(it.ty())) {
+        if members.len() as u64 == ty.member_count()
+            && members.iter().zip(0..).all(|(it, at)| ty.member(at) == Some(it.ty()))
+        {
             call.replace_and_erase(Builder::before(call).composite(ty, &members));
         }
     }
     match unused.first() {
-        Some(given) => Err(wrong(format!("--spec-const names the id {}, which no specialisation constant has", given.id))),
+        Some(given) => {
+            Err(wrong(format!("--spec-const names the id {}, which no specialisation constant has", given.id)))
+        }
         None => Ok(()),
     }
 }

@@ -125,7 +125,8 @@ impl<'c> Floats<'_, 'c> {
     /// libdevice's `fmod` counts an integer's leading zeros by scaling it as a subnormal number, whatever its operands are.
     fn normalise(&self, e: &Emitter<'_, 'c>) -> Option<Value<'c>> {
         let (number, shift) = (e.site().operand(0), e.context().const_i32(NORMALISING_SHIFT));
-        (!self.target.device.has(DeviceFeature::Subnormals64)).then(|| self.call(e, Operation::Std(Std::ldexp), &[number, shift]))
+        (!self.target.device.has(DeviceFeature::Subnormals64))
+            .then(|| self.call(e, Operation::Std(Std::ldexp), &[number, shift]))
     }
 
     /// Vulkan cannot allow fusing without allowing reordering too, so sums that may be fused are fused here.

@@ -26,7 +26,10 @@ pub(in crate::lower) fn note_types(module: &Module<'_>) {
     let context = module.context();
     for call in module.functions().filter(|function| analysis::is_builtin(*function)).flat_map(Function::calls) {
         if let Some((_, numbers)) = call.arguments().next().and_then(|image| image.ty().target_parameters()) {
-            call.set_metadata(TYPE, context.md_node(&numbers.into_iter().map(|it| context.md_i32(it)).collect::<Vec<_>>()));
+            call.set_metadata(
+                TYPE,
+                context.md_node(&numbers.into_iter().map(|it| context.md_i32(it)).collect::<Vec<_>>()),
+            );
         }
     }
 }
@@ -58,7 +61,9 @@ impl Image {
     /// OpenCL's coordinates, in which the layer is last.
     pub fn coordinates<'c>(self, e: &Site<'_, 'c>, vector: Value<'c>) -> Option<Vec<Value<'c>>> {
         let all = if vector.ty().is_vector() { e.lanes_of(vector) } else { vec![vector] };
-        all.get(..(self.axes + u32::from(self.is_array)) as usize).filter(|_| vector.ty().scalar().width() == Some(32)).map(<[_]>::to_vec)
+        all.get(..(self.axes + u32::from(self.is_array)) as usize)
+            .filter(|_| vector.ty().scalar().width() == Some(32))
+            .map(<[_]>::to_vec)
     }
 
     /// The handle, and then PTX's coordinates: the layer is first, and there are 1, 2 or 4.
@@ -79,12 +84,19 @@ impl Image {
     /// The four channels of one texel, as `float`s or as integers of 32 bits.
     pub fn fetch<'c>(self, e: &Site<'_, 'c>, handle: Value<'c>, place: &[Value<'c>], channel: Type<'c>) -> Value<'c> {
         let (address, class) = (self.address(e, handle, place), if channel.is_int() { "u32" } else { "f32" });
-        let text = format!("tex.{}.v4.{class}.s32 {}, [$4, {}];", self.geometry(), list(0, 4), list(5, address.len() - 1));
+        let text =
+            format!("tex.{}.v4.{class}.s32 {}, [$4, {}];", self.geometry(), list(0, 4), list(5, address.len() - 1));
         let texel = assembly(e, &text, e.context().structure(&[channel; 4], false), &address);
         e.composite(channel.vector(4), &[0, 1, 2, 3].map(|index| e.extract(texel, index)))
     }
 
-    fn write<'c>(self, e: &Site<'_, 'c>, handle: Value<'c>, place: &[Value<'c>], texel: Value<'c>) -> Option<Value<'c>> {
+    fn write<'c>(
+        self,
+        e: &Site<'_, 'c>,
+        handle: Value<'c>,
+        place: &[Value<'c>],
+        texel: Value<'c>,
+    ) -> Option<Value<'c>> {
         let given = if texel.ty().is_vector() { e.lanes_of(texel) } else { vec![texel] };
         let bits = |channel: Value<'c>| {
             let wide = if channel.ty().is_int() { channel } else { widened(e, channel) };
@@ -92,7 +104,12 @@ impl Image {
         };
         let channels = given.into_iter().cycle().take(4).map(bits).collect::<Option<Vec<_>>>()?;
         let address = self.address(e, handle, place);
-        let text = format!("sust.p.{}.v4.b32.trap [$0, {}], {};", self.geometry(), list(1, address.len() - 1), list(address.len(), 4));
+        let text = format!(
+            "sust.p.{}.v4.b32.trap [$0, {}], {};",
+            self.geometry(),
+            list(1, address.len() - 1),
+            list(address.len(), 4)
+        );
         Some(assembly(e, &text, e.context().void(), &[address, channels].concat()))
     }
 }
@@ -124,9 +141,11 @@ pub(super) fn lower<'c>(e: &Site<'_, 'c>, name: &Name, arguments: &[Value<'c>]) 
     };
     let texels = |image: Image, place| image.coordinates(e, place).filter(|place| place[0].ty().is_int());
     match (core(name)?, arguments) {
-        (Op::ConstantSampler, &[addressing, is_normalised, filter]) => {
-            Some(e.context().const_i32(Sampler::bits(addressing.as_u32()?, !is_normalised.is_zero(), !filter.is_zero())))
-        }
+        (Op::ConstantSampler, &[addressing, is_normalised, filter]) => Some(e.context().const_i32(Sampler::bits(
+            addressing.as_u32()?,
+            !is_normalised.is_zero(),
+            !filter.is_zero(),
+        ))),
         (Op::SampledImage, [_, _]) => ty.is_struct().then(|| e.composite(ty, arguments)),
         (Op::Image, &[pair]) => pair.ty().is_struct().then(|| e.extract(pair, 0)),
         (Op::ImageRead, &[handle, place, ref rest @ ..]) if is_plain(rest) => {
@@ -140,8 +159,12 @@ pub(super) fn lower<'c>(e: &Site<'_, 'c>, name: &Name, arguments: &[Value<'c>]) 
             let image = image().filter(|image| !image.is_texture)?;
             image.write(e, handle, &texels(image, place)?, texel)
         }
-        (Op::ImageQuerySize | Op::ImageQuerySizeLod, &[handle, ref level @ ..]) if level.iter().all(|it| it.is_zero()) => {
-            let image = image().filter(|image| ty.scalar().is_int() && ty.lanes().unwrap_or(1) == image.axes + u32::from(image.is_array))?;
+        (Op::ImageQuerySize | Op::ImageQuerySizeLod, &[handle, ref level @ ..])
+            if level.iter().all(|it| it.is_zero()) =>
+        {
+            let image = image().filter(|image| {
+                ty.scalar().is_int() && ty.lanes().unwrap_or(1) == image.axes + u32::from(image.is_array)
+            })?;
             let size = |axis| e.resize(image.size(e, handle, axis), ty.scalar(), false);
             Some(ty.lanes().map_or_else(|| size(0), |lanes| e.composite(ty, &(0..lanes).map(size).collect::<Vec<_>>())))
         }

@@ -23,7 +23,9 @@ impl<'c> Sampler<'c> {
     const LINEAR: u32 = 0x20;
 
     pub fn bits(addressing: u32, is_normalised: bool, is_linear: bool) -> u32 {
-        u32::from(is_normalised) | addressing << 1 & Self::ADDRESSING | if is_linear { Self::LINEAR } else { Self::NEAREST }
+        u32::from(is_normalised)
+            | addressing << 1 & Self::ADDRESSING
+            | if is_linear { Self::LINEAR } else { Self::NEAREST }
     }
 
     fn has(self, e: &Site<'_, 'c>, bit: u32) -> Value<'c> {
@@ -67,14 +69,21 @@ fn index_of<'c>(e: &Site<'_, 'c>, whole: Value<'c>) -> Value<'c> {
 }
 
 /// `pair` has an image and a sampler. Gives four channels.
-pub(super) fn sample<'c>(e: &Site<'_, 'c>, image: Image, pair: Value<'c>, place: Value<'c>, channel: Type<'c>) -> Option<Value<'c>> {
+pub(super) fn sample<'c>(
+    e: &Site<'_, 'c>,
+    image: Image,
+    pair: Value<'c>,
+    place: Value<'c>,
+    channel: Type<'c>,
+) -> Option<Value<'c>> {
     let arguments = [vec![e.extract(pair, 0), e.extract(pair, 1)], image.coordinates(e, place)?].concat();
     let name = format!("sample.{}{}", image.axes, if image.is_array { ".array" } else { "" });
     Some(e.helper(&name, channel.vector(4), &arguments, |e, a| {
         let (handle, sampler, (along_axes, layer)) = (a[0], Sampler(a[1]), a[2..].split_at(image.axes as usize));
         let maths = |op, value: Value<'c>| e.device.maths(e, op, value.ty(), &[value]);
         let rounded = |op, value: Value<'c>| if value.ty().is_int() { value } else { index_of(e, maths(op, value)) };
-        let layer = layer.first().map(|layer| clamped(e, rounded(Std::rint, *layer), image.size(e, handle, image.axes)));
+        let layer =
+            layer.first().map(|layer| clamped(e, rounded(Std::rint, *layer), image.size(e, handle, image.axes)));
         let sizes: Vec<_> = (0..image.axes).map(|axis| image.size(e, handle, axis)).collect();
         let fetch = |indices: Vec<Value<'c>>| {
             let addressed = indices.into_iter().zip(&sizes).map(|(index, size)| sampler.addressed(e, index, *size));
