@@ -89,8 +89,8 @@ fn those_that_are_not_refused_give_valid_modules() {
         let mut options = Options::default();
         options.target = target;
         match target {
-            Target::Vulkan => options.device = "+clock,+warps".parse().unwrap(),
-            _ => options.extensions = "+SPV_KHR_shader_clock".parse().unwrap(),
+            Target::Vulkan => options.device.apply("+clock,+warps").unwrap(),
+            _ => options.extensions.apply("+SPV_KHR_shader_clock").unwrap(),
         }
         let spirv =
             to_spirv(&module.to_bitcode(), Encoding::Binary, &options).unwrap_or_else(|error| panic!("{error}"));

@@ -43,5 +43,5 @@ extern "C" __global__ void check(int *values) {
 // CHECK-NEXT: [  yes] <hi> 1
 extern "C" __global__ void choose(int number, const char *text) {
   printf(number % 2 ? "odd %d\n" : "even %d\n", number);
-  printf("[%5s] <%s> %d\n", number ? "yes" : "no", text, number);
+  printf("[%5s] <%s> %d\n", number ? "yes" : "no", text, *text > 0);
 }

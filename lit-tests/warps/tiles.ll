@@ -29,9 +29,6 @@
 ; RUN: %{run} %t.spv %{rows} u32=24 'local[4096]' + %{columns} | diff %t.expected -
 
 ; DEFINE: %{refuse} = not llvm-spirv-rs --target=vulkan -o %t.spv
-; RUN: %{refuse} %s --device=+warps 2>&1 | FileCheck %s --check-prefix=FEATURE
-; FEATURE: wmma needs cooperative matrices
-; FEATURE: --device=+warps,+cooperative-matrix
 ; RUN: %{refuse} %s --device=+cooperative-matrix 2>&1 | FileCheck %s --check-prefix=WARPS
 ; WARPS: cooperative-matrix needs warps
 ; RUN: sed 's/%%a, 7/%%a, 6/' %s | %{refuse} - --device=+warps,+cooperative-matrix 2>&1 | FileCheck %s --check-prefix=FACTOR

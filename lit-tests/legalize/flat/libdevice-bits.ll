@@ -3,7 +3,7 @@
 ; The inputs are 0x44332211 and 0x88776655. The results are 0x88551122, 0xff551122, their difference plus 1, the high
 ; word of 1.0, 1.5 as a half, and 3.
 ; CHECK: bits.0: 2287276322 4283765026 1145324613 1072693248 15872 3 0
-; ERROR: OpenCL has nothing like libdevice's __nv_unheard_of
+; ERROR: libdevice's __nv_unheard_of has no translation
 ; ERROR-NEXT: in function: bits
 ; ERROR: help: define it in the module
 target triple = "nvptx64-nvidia-cuda"

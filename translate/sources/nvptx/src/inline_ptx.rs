@@ -13,6 +13,7 @@ pub fn lift_ptx(module: &Module<'_>, route: &Route) -> Result<()> {
     if !route.source.is_nvptx {
         return Ok(());
     }
+    crate::respell_libnvvm_intrinsics(module);
     let keeps_tiles = route.target.has(Features::TILES) && has_only_common_tiles(module);
     let is_spelt = |function: &Function<'_>| {
         let name = function.intrinsic_name().unwrap_or_default();

@@ -21,6 +21,7 @@ pub use inline_ptx::{describe_call, lift_ptx};
 pub use integer_addresses::recover_pointers;
 use llvm::{CallingConvention, Function, Linkage, Module, Nvptx, Place, Value};
 use passes::{Route, input::drop_unused, memory::adopt_spir_layout};
+pub use libnvvm_intrinsics::respell_libnvvm_intrinsics;
 pub use shifts::clamp_shifts;
 pub use short_pointers::ShortPointers;
 
@@ -35,7 +36,6 @@ pub fn mark_kernels(module: &Module<'_>, route: &Route) -> Result<()> {
         return Ok(());
     }
     drop_unused(module);
-    libnvvm_intrinsics::respell(module);
     // Intel's driver aborts on a constant without a value, such as an empty object of C++.
     for variable in module.globals().filter(|it| it.is_read_only() && it.address_space() != Nvptx::SHARED) {
         if variable.initializer().is_some_and(Value::is_undefined) {

@@ -20,7 +20,7 @@ const INTRINSICS: [(&str, &[u32], Rewrite); 4] = [
     }),
 ];
 
-pub(super) fn respell(module: &Module<'_>) {
+pub fn respell_libnvvm_intrinsics(module: &Module<'_>) {
     let context = module.context();
     for (name, widths, rewrite) in INTRINSICS {
         let Some(function) = module.function(name) else { continue };

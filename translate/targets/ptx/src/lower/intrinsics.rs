@@ -75,6 +75,9 @@ pub(super) fn lower_generic(module: &Module<'_>, target: &Ptx) -> Result<()> {
 
 /// Gives registers their ranges, and respells what libNVVM would not know.
 pub(super) fn lower_nvvm(module: &Module<'_>, target: &Ptx) -> Result<()> {
+    if target.reader == Reader::BuiltIn {
+        from_nvptx::respell_libnvvm_intrinsics(module);
+    }
     for declaration in module.functions().filter(|at| at.name_bytes().starts_with(b"llvm.")).collect::<Vec<_>>() {
         let full_name = declaration.name().into_owned();
         let name = full_name.strip_prefix("llvm.nvvm.").unwrap_or_default();
