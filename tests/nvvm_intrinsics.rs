@@ -3,7 +3,7 @@
 use std::{fs, process::Command};
 
 use intrinsics::nvvm::{self, PREFIX, absent, spelling};
-use llvm::{Builder, CallingConvention, Context, Module, Nvptx, Type};
+use llvm::{Builder, CallingConvention, Context, Module, Nvptx, Place, Type};
 use llvm_spirv_rs::{Encoding, Options, Target, to_spirv};
 
 fn names() -> Vec<String> {
@@ -22,9 +22,9 @@ fn overloads<'c>(context: &'c Context, name: &str) -> Vec<Type<'c>> {
     let (int, float, pointer) = (context.int(32), context.float(32).unwrap(), context.pointer(Nvptx::GENERIC));
     match name.split('.').skip(2).collect::<Vec<_>>()[..] {
         ["atomic", _, _, "f", _] | ["ldu", _, "f"] => vec![float, pointer],
-        ["ldu", _, "p"] => vec![pointer, pointer],
+        ["ldu", _, "p"] | ["move", "ptr"] => vec![pointer, pointer],
         ["atomic" | "ldu", ..] => vec![int, pointer],
-        ["wmma", _, "load" | "store", ..] | ["ldmatrix" | "stmatrix", ..] | ["move", "ptr"] => vec![pointer],
+        ["wmma", _, "load" | "store", ..] | ["ldmatrix" | "stmatrix", ..] => vec![pointer],
         ["prefetch", "tensormap"] | ["compiler", _] => vec![pointer],
         ["fabs"] | ["fabs", "ftz"] => vec![float],
         ["ex2", "approx"] | ["ex2", "approx", "ftz"] => vec![float],
@@ -34,26 +34,19 @@ fn overloads<'c>(context: &'c Context, name: &str) -> Vec<Type<'c>> {
 }
 
 /// A kernel that loads the arguments, and stores the result.
-fn add_caller(module: &Module<'_>, name: &str) {
+fn add_caller<'c>(module: &Module<'c>, name: &str) {
     let context = module.context();
     let intrinsic = module.intrinsic(name, &overloads(context, name));
     let kernel =
         module.add_function(name.replace('.', "_"), context.void().function(&[context.pointer(Nvptx::GENERIC)], false));
     kernel.set_calling_convention(CallingConvention::PTX_KERNEL);
     let (builder, buffer) = (Builder::at_end(kernel.append_block()), kernel.parameter(0).unwrap());
-    let argument = |(index, ty): (usize, Type<'_>)| {
-        intrinsic.has_attribute(llvm::Place::Parameter(index), "immarg").then_some(ty.is_bool())
+    let argument = |(index, ty): (usize, Type<'c>)| match intrinsic.has_attribute(Place::Parameter(index), "immarg") {
+        // A size or a count of registers must be in range.
+        true => ty.const_int(if ty.is_bool() { 1 } else { 128 }),
+        false => builder.load(ty, builder.offset(buffer, context.const_i32(8 * index as u32)), 8),
     };
-    let types = intrinsic.signature().parameters();
-    let arguments: Vec<_> = types
-        .iter()
-        .enumerate()
-        .map(|(index, ty)| match argument((index, *ty)) {
-            Some(_) if name.contains("setmaxnreg") => ty.const_int(24),
-            Some(_) => ty.zero(),
-            None => builder.load(*ty, builder.offset(buffer, context.const_i32(8 * index as u32)), 8),
-        })
-        .collect();
+    let arguments: Vec<_> = intrinsic.signature().parameters().into_iter().enumerate().map(argument).collect();
     let result = builder.call(intrinsic, &arguments);
     if !result.ty().is_void() {
         builder.store(result, buffer, 8);

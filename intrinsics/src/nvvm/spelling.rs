@@ -67,6 +67,11 @@ impl Call<'_> {
         self.ty.trim_start_matches(char::is_alphabetic)
     }
 
+    /// Of the whole result.
+    fn bits(&self) -> Option<u32> {
+        self.width().split('x').map(|factor| factor.parse::<u32>().ok()).product()
+    }
+
     /// An instruction with all operands in the call's order.
     fn plain(&self, instruction: &str) -> Option<String> {
         let arguments = self.arguments.iter().zip(self.results..).map(|(space, number)| match space {
@@ -99,33 +104,34 @@ const fn family(
 pub const FAMILIES: &[Family] = &[
     family("Tensor cores", &["wmma.*", "mma.*", "ldmatrix.*", "stmatrix.*"], matrices::spell),
     family(
-        "Arithmetic that flushes, saturates or is on 16 bits",
+        "Other arithmetic",
         &[
             "add.*", "mul.*", "fma.*", "div.*", "rcp.*", "sqrt.*", "rsqrt.*", "sin.*", "cos.*", "lg2.*", "ex2.*",
             "neg.*",
         ],
         |call| call.typed(call.words().next()?),
     ),
-    family("", &["fmin.*", "fmax.*", "fabs.*"], |call| call.typed(&call.words().next()?[1..])),
-    family("", &["floor.*", "ceil.*", "trunc.*", "round.*", "saturate.*"], |call| {
+    family("Other arithmetic", &["fmin.*", "fmax.*", "fabs.*"], |call| call.typed(&call.words().next()?[1..])),
+    family("Other arithmetic", &["floor.*", "ceil.*", "trunc.*", "round.*", "saturate.*"], |call| {
         let modes = [("floor", "rmi"), ("ceil", "rpi"), ("trunc", "rzi"), ("round", "rni"), ("saturate", "sat")];
         call.typed(&format!("cvt.{}.{}", modes.iter().find(|row| call.has(row.0))?.1, call.ty))
     }),
     family("Other conversions", &["*.to.*", "f2*", "ff2*", "d2f.*", "bf2h.*"], convert),
-    family("Bits", &["bmsk.*", "prmt.*"], |call| call.typed(call.words().next()?)),
-    family("", &["sext.*", "zext.*"], |call| {
+    family("Bits", &["bmsk.*", "prmt.?4e"], |call| call.typed(call.words().next()?)),
+    family("Bits", &["prmt.*"], |call| Some(format!("prmt{}.b32 $0, $1, 0, $2;", call.modifiers()))),
+    family("Bits", &["sext.*", "zext.*"], |call| {
         call.plain(&format!("szext{}.{}32", call.modifiers(), if call.has("sext") { 's' } else { 'u' }))
     }),
-    family("", &["flo.*"], |call| {
+    family("Bits", &["flo.*"], |call| {
         Some(format!("bfind{}.{}{} $0, $1;", if call.flag { ".shiftamt" } else { "" }, &call.name[4..], call.width()))
     }),
-    family("", &["fshl.clamp", "fshr.clamp"], |call| {
+    family("Bits", &["fshl.clamp", "fshr.clamp"], |call| {
         Some(format!("shf.{}.clamp.b32 $0, $2, $1, $3;", &call.name[3..4]))
     }),
-    family("", &["lohi.i2d"], |_| Some("mov.b64 $0, {$1, $2};".into())),
-    family("", &["move.*"], |call| Some(format!("mov.b{} $0, $1;", call.width()))),
+    family("Bits", &["lohi.i2d"], |_| Some("mov.b64 $0, {$1, $2};".into())),
+    family("Bits", &["move.*"], |call| Some(format!("mov.b{} $0, $1;", call.width()))),
     family("Memory", &["ldu.global.*"], |call| Some(format!("ld.global.b{} $0, [$1];", call.bits()?))),
-    family("", &["atomic.*"], |call| {
+    family("Memory", &["atomic.*"], |call| {
         let [_, operation, _, _, scope] = call.words().collect::<Vec<_>>()[..] else { return None };
         let class = match operation {
             "add" if call.ty.contains('f') => {
@@ -137,14 +143,14 @@ pub const FAMILIES: &[Family] = &[
         };
         call.plain(&format!("atom.{scope}{}.{operation}.{class}{}", call.space(), call.width()))
     }),
-    family("", &["cp.async.c?.*"], |call| {
+    family("Memory", &["cp.async.c?.*"], |call| {
         let length = if call.has("s") { ", $2" } else { "" };
-        Some(format!("cp.async.ca.shared.global [$0], [$1], {}{length};", call.words().nth(4)?))
+        Some(format!("cp.async.ca.shared.global [$0], [$1], {}{length};", call.words().nth(5)?))
     }),
-    family("", &["cp.async.mbarrier.*"], |call| {
+    family("Memory", &["cp.async.mbarrier.*"], |call| {
         call.plain(&format!("cp.async.mbarrier.arrive{}{}.b64", call.modifiers(), call.space()))
     }),
-    family("", &["mbarrier.*"], |call| {
+    family("Memory", &["mbarrier.*"], |call| {
         let joined =
             [("drop", "arrive_drop"), ("test", "test_wait"), ("try", "try_wait"), ("pending", "pending_count")];
         let action = joined.iter().find(|row| call.has(row.0)).map(|row| row.1).or(call.words().nth(1))?;
@@ -167,13 +173,6 @@ pub const FAMILIES: &[Family] = &[
         |_| Some(String::new()),
     ),
 ];
-
-impl Call<'_> {
-    /// Of the whole result.
-    fn bits(&self) -> Option<u32> {
-        self.width().split('x').map(|factor| factor.parse::<u32>().ok()).product()
-    }
-}
 
 /// The name has the types, as in `f2ui` or `ff.to.e4m3x2`.
 fn convert(call: &Call<'_>) -> Option<String> {

@@ -41,9 +41,14 @@ impl<'a> Speller<'a> {
         while let Some(first) = rest.chars().next() {
             let (word, after) = rest.split_at(rest.find(DELIMITERS).unwrap_or(rest.len()).max(first.len_utf8()));
             rest = after;
-            let list = after.strip_prefix('(').and_then(|inside| inside.split_once(')'));
             match word {
-                _ if HINTS.contains(&word) => rest = list.map_or(rest, |(_, after)| after),
+                _ if HINTS.contains(&word) => {
+                    // A group of attributes may not be empty.
+                    respelt.push_str("\"later-hint\"");
+                    if let Some(list) = after.strip_prefix('(') {
+                        rest = list.split_once(')').map_or("", |(_, after)| after);
+                    }
+                }
                 _ if self.is_in_conversion && FAST_MATH.contains(&word) => {}
                 "target_mem:" => {
                     let access = after.split([',', ')']).next().unwrap_or_default();

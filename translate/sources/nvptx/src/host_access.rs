@@ -16,14 +16,20 @@ pub fn add_copying_kernels(module: &Module<'_>, route: &Route) -> Result<()> {
     if !route.source.is_nvptx {
         return Ok(());
     }
+    // clang exports a `static` variable if the host names it.
     let is_the_hosts = |variable: &Global<'_>| {
-        variable.is_externally_initialized() && !variable.is_declaration() && variable.address_space() != Nvptx::SHARED
+        let is_exported = !variable.is_declaration() && !variable.linkage().is_local();
+        variable.is_externally_initialized() && is_exported && variable.address_space() != Nvptx::SHARED
     };
     for variable in module.globals().filter(is_the_hosts) {
         // A store to a constant would be undefined.
         variable.set_read_only(false);
         for (direction, prefix) in PREFIXES {
-            add_kernel(module, &[prefix.as_bytes(), variable.name_bytes()].concat(), variable, direction);
+            let name = [prefix.as_bytes(), variable.name_bytes()].concat();
+            // C++ reserves such names, so whoever has taken one means to supply it.
+            if module.function(&name).is_none() && module.global(&name).is_none() {
+                add_kernel(module, &name, variable, direction);
+            }
         }
     }
     Ok(())

@@ -1,29 +1,26 @@
 //! Inline PTX, and the intrinsics that only name an instruction, become what the PTX reader makes of them.
 
-use common::{Features, Result};
+use common::{Error, Features, Result};
 use from_ptx::Snippet;
 use intrinsics::nvvm::{self, PREFIX, absent, spelling, tiles};
-use llvm::{Builder, Function, Module, Nvptx, Opcode, Place, Type, TypeKind, Value};
-use passes::{Route, edit::add_helper};
-use rustc_hash::{FxHashMap, FxHashSet};
+use llvm::{Function, Module, Nvptx, Opcode, Type, TypeKind, Value};
+use passes::Route;
+use rustc_hash::FxHashSet;
 
-use crate::locate;
+use crate::outlining::outline_matrix_operations;
 
-pub fn lift_ptx(module: &Module<'_>, route: &Route) -> Result<()> {
+pub fn lift_ptx<'c>(module: &Module<'c>, route: &Route) -> Result<()> {
     if !route.source.is_nvptx {
         return Ok(());
     }
     crate::respell_libnvvm_intrinsics(module);
     let keeps_tiles = route.target.has(Features::TILES) && has_only_common_tiles(module);
-    let is_spelt = |function: &Function<'_>| {
-        let name = function.intrinsic_name().unwrap_or_default();
-        let Some(short) = name.strip_prefix(PREFIX).filter(|_| nvvm::find(name).is_none()) else { return false };
-        absent::find(short).is_none()
-            && spelling::family_of(short).is_some()
-            && !(keeps_tiles && name.starts_with(tiles::PREFIX))
+    let spelt: FxHashSet<_> = module.functions().filter(|function| is_spelt(*function, keeps_tiles)).collect();
+    let first_calls = outline_matrix_operations(module, &spelt);
+    let locate = |error: Error, call: Value<'c>| match first_calls.get(&call.block().function()) {
+        Some(outer) => crate::locate(error.at(call), *outer),
+        None => crate::locate(error, call),
     };
-    let spelt: FxHashSet<_> = module.functions().filter(is_spelt).collect();
-    outline_matrix_operations(module, &spelt);
     for function in module.definitions().collect::<Vec<_>>() {
         let mut snippets = Vec::new();
         for call in function.instructions().filter(|at| at.is(Opcode::Call)) {
@@ -44,28 +41,13 @@ pub fn lift_ptx(module: &Module<'_>, route: &Route) -> Result<()> {
     Ok(())
 }
 
-/// Each is hundreds of instructions, and an unrolled loop has thousands of them. So each kind gets one function.
-fn outline_matrix_operations<'c>(module: &Module<'c>, spelt: &FxHashSet<Function<'c>>) {
-    let is_large = |call: &Value<'c>| match call.callee().as_assembly() {
-        Some(assembly) => {
-            assembly.text.trim_ascii_start().starts_with(b"mma.") && !assembly.constraints.contains(&b'n')
-        }
-        None => call.called_function().is_some_and(|callee| spelt.contains(&callee) && callee.name().contains("mma.")),
-    };
-    let calls = module.definitions().flat_map(Function::instructions).filter(|at| at.is(Opcode::Call));
-    let mut outlined = FxHashMap::default();
-    for call in calls.filter(is_large).collect::<Vec<_>>() {
-        let function = *outlined.entry(call.callee()).or_insert_with(|| {
-            let function = add_helper(module, "expanded.matrix", call.call_signature());
-            function.add_attribute(Place::Function, module.context().attribute("convergent", 0));
-            let builder = Builder::at_end(function.append_block());
-            let inner =
-                builder.call_indirect(call.call_signature(), call.callee(), &function.parameters().collect::<Vec<_>>());
-            builder.ret(Some(inner).filter(|result| !result.ty().is_void()));
-            function
-        });
-        call.replace_and_erase(Builder::before(call).call(function, &call.arguments().collect::<Vec<_>>()));
-    }
+/// Whether it is an intrinsic that only names an instruction.
+fn is_spelt(function: Function<'_>, keeps_tiles: bool) -> bool {
+    let name = function.intrinsic_name().unwrap_or_default();
+    let Some(short) = name.strip_prefix(PREFIX).filter(|_| nvvm::find(name).is_none()) else { return false };
+    absent::find(short).is_none()
+        && spelling::family_of(short).is_some()
+        && !(keeps_tiles && name.starts_with(tiles::PREFIX))
 }
 
 /// A fragment may go from any `wmma` to any other, so the device's own serve only if they serve for all.

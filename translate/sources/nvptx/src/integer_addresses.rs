@@ -5,7 +5,7 @@
 
 use analysis::closure;
 use common::{Error, Result};
-use llvm::{AddressSpace, Builder, Function, Module, Nvptx, Opcode, Value};
+use llvm::{AddressSpace, Builder, Function, IntPredicate, Module, Nvptx, Opcode, Value};
 use passes::{
     Route,
     edit::{add_variable, after, sweep},
@@ -83,13 +83,18 @@ fn overlap(first: AddressSpace, second: AddressSpace) -> bool {
     first == second || !is_small(first) && !is_small(second)
 }
 
-/// All of a block's shared memory is within 2 GiB of the anchor.
+/// All of a block's shared memory is within 2 GiB of the anchor. A null that the programmer casts stays null.
 fn widen_beside<'c>(cast: Value<'c>, anchor: Value<'c>) {
     let (builder, context) = (Builder::before(cast), cast.context());
     let (long, short) = (context.int(64), context.int(SHORT));
     let start = builder.cast(Opcode::PtrToInt, anchor, long);
     let distance = builder.sub(builder.resize(cast.operand(0), short, false), builder.resize(start, short, false));
-    cast.set_operand(0, builder.add(start, builder.resize(distance, long, true)));
+    let mut address = builder.add(start, builder.resize(distance, long, true));
+    if cast.metadata(from_ptx::ADDRESS).is_none() {
+        let is_null = builder.icmp(IntPredicate::Eq, cast.operand(0), cast.operand(0).ty().zero());
+        address = builder.select(is_null, long.zero(), address);
+    }
+    cast.set_operand(0, address);
 }
 
 /// The integers of a function that are one pointer plus numbers that come from no pointer.

@@ -10,6 +10,7 @@ mod inline_ptx;
 mod integer_addresses;
 mod intrinsics;
 mod libnvvm_intrinsics;
+mod outlining;
 mod shifts;
 mod short_pointers;
 
@@ -19,9 +20,9 @@ pub use dynamic_shared::pass_dynamic_shared_memory;
 pub use host_access::add_copying_kernels;
 pub use inline_ptx::{describe_call, lift_ptx};
 pub use integer_addresses::recover_pointers;
+pub use libnvvm_intrinsics::respell_libnvvm_intrinsics;
 use llvm::{CallingConvention, Function, Linkage, Module, Nvptx, Place, Value};
 use passes::{Route, input::drop_unused, memory::adopt_spir_layout};
-pub use libnvvm_intrinsics::respell_libnvvm_intrinsics;
 pub use shifts::clamp_shifts;
 pub use short_pointers::ShortPointers;
 

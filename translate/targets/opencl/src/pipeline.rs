@@ -119,11 +119,14 @@ fn promote_allocas(module: &Module<'_>, target: &OpenCl) -> Result<()> {
 
 /// On a CPU's driver a generic pointer points into every memory at once, and CUDA's headers act on the answer.
 fn tag_generic_pointers(module: &Module<'_>, target: &OpenCl) -> Result<()> {
-    let is_query = |function: Function<'_>| matches!(name_of(function).map(|name| name.instruction), Some(Instruction::Core(op)) if is_space_query(op));
-    if target.is_core || target.route.source.is_nvptx && module.functions().any(is_query) {
+    if target.is_core || target.route.source.is_nvptx && module.functions().any(asks_for_space) {
         core_profile::replace_generic_pointers(module, &target.route)?;
     }
     Ok(())
+}
+
+fn asks_for_space(function: Function<'_>) -> bool {
+    matches!(name_of(function).map(|name| name.instruction), Some(Instruction::Core(op)) if is_space_query(op))
 }
 
 /// Without a build option, Intel's driver has atomic operations on generic pointers only for a source in C++.

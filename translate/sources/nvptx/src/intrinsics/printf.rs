@@ -126,11 +126,34 @@ impl<'c> Site<'_, 'c> {
             let mut predecessors = at.block().predecessors();
             at.previous().or_else(|| predecessors.next().filter(|_| predecessors.next().is_none())?.terminator())
         };
-        let may_write = |at: &Value<'c>| at.called_function().is_some_and(|callee| !callee.is_declaration());
-        let earlier = std::iter::successors(before(&self.call), before).take(FURTHEST_STORE);
-        let place = (buffer, start.wrapping_add_unsigned(offset));
-        let is_there = |at: &Value<'c>| at.is(Opcode::Store) && origin(self.layout(), at.operand(1)) == place;
-        earlier.take_while(|at| !may_write(at)).find(is_there).map(|store| store.operand(0))
+        let wanted = start.wrapping_add_unsigned(offset);
+        for at in std::iter::successors(before(&self.call), before).take(FURTHEST_STORE) {
+            if at.is(Opcode::Store) {
+                let (object, start) = origin(self.layout(), at.operand(1));
+                let size = self.layout().store_size(at.operand(0).ty());
+                let is_apart = start.saturating_add_unsigned(size) <= wanted || wanted.saturating_add(8) <= start;
+                match object == buffer {
+                    true if start == wanted && size == 8 => return Some(at.operand(0)),
+                    true if is_apart => {}
+                    false
+                        if buffer.is(Opcode::Alloca) && (object.is(Opcode::Alloca) || object.as_global().is_some()) => {
+                    }
+                    _ => return None,
+                }
+            } else if may_write_buffer(at) {
+                return None;
+            }
+        }
+        None
+    }
+}
+
+/// Of an instruction that is no store. A builtin writes only through its arguments, and `printf` not even so.
+fn may_write_buffer(instruction: Value<'_>) -> bool {
+    match instruction.called_function().filter(|callee| callee.is_declaration()) {
+        Some(callee) if callee.name().contains("printf") => false,
+        Some(_) => instruction.arguments().any(|argument| argument.ty().is_pointer()),
+        None => matches!(instruction.opcode(), Some(Opcode::Call | Opcode::AtomicRmw | Opcode::CmpXchg)),
     }
 }
 

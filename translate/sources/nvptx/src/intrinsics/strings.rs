@@ -64,7 +64,7 @@ pub(super) fn literals<'c>(layout: Layout<'c>, address: Value<'c>) -> Option<Vec
             }
         };
         for source in sources {
-            if !seen.contains(&source) {
+            if seen.len() <= MOST_CHOICES && !seen.contains(&source) {
                 seen.push(source);
             }
         }

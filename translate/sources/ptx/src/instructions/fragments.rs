@@ -6,7 +6,8 @@
 //! `wmma` may have any, and gets the same.
 
 use common::Result;
-use llvm::{FastMath, Opcode, Value};
+use intrinsics::nvvm::tiles::Role;
+use llvm::{FastMath, FloatPredicate, Opcode, Value};
 use ptx_text::{Class, Type};
 
 use super::{memory::stated_space, minifloats, rounding::single};
@@ -14,6 +15,7 @@ use crate::{body::Site, invalid};
 
 const BAND: u32 = 8;
 const QUAD: u32 = 4;
+const GREATEST_HALF: f64 = 65504.0;
 
 /// A lane's row in a band, and its position in its quad.
 #[derive(Clone, Copy)]
@@ -99,6 +101,10 @@ impl Element {
         Type::new(Class::Bits, self.width.max(32))
     }
 
+    fn can_be_sum(self) -> bool {
+        self.kind == Kind::Float || self.kind == Kind::Signed && self.width == 32
+    }
+
     fn per_register(self) -> u32 {
         self.register().width / self.width
     }
@@ -175,9 +181,9 @@ fn read<'c>(site: &Site<'_, '_, 'c>, index: usize, count: u32, element: Element)
     registers[..count as usize].iter().map(|register| site.value(register, element.register())).collect()
 }
 
-fn write<'c>(site: &Site<'_, '_, 'c>, values: &[Value<'c>]) -> Result<()> {
+fn write<'c>(site: &Site<'_, '_, 'c>, values: &[Value<'c>], repeats: bool) -> Result<()> {
     let registers = site.registers(0)?;
-    if !registers.len().is_multiple_of(values.len()) {
+    if registers.len() != values.len() && !(repeats && registers.len() == 8) {
         return Err(invalid(format!("expected {} registers", values.len())));
     }
     registers.iter().zip(values.iter().cycle()).try_for_each(|(register, value)| site.assign(register, *value, false))
@@ -207,7 +213,8 @@ pub fn multiply<'c>(site: &Site<'_, '_, 'c>) -> Result<()> {
     let is_integer = |element: Element| matches!(element.kind, Kind::Signed | Kind::Unsigned);
     let agree = |sum: Element| is_integer(sum) == is_integer(a) && (sum.width == 64) == (a.width == 64);
     site.require(
-        (a.width == b.width && [b, c, result].into_iter().all(agree) && c.width.min(result.width) >= 16).then_some(()),
+        (a.width == b.width && [b, c, result].into_iter().all(agree) && c.can_be_sum() && result.can_be_sum())
+            .then_some(()),
     )?;
     let (runs, [row_bands, column_bands]) = (shape.runs(site, a)?, [shape.m / BAND, shape.n / BAND]);
     let (left, right) = (read(site, 1, row_bands * runs, a)?, read(site, 2, column_bands * runs, b)?);
@@ -237,11 +244,22 @@ pub fn multiply<'c>(site: &Site<'_, '_, 'c>) -> Result<()> {
     if saturates {
         sums = sums.into_iter().zip(addends).map(|(sum, addend)| site.apply("llvm.sadd.sat", &[sum, addend])).collect();
     }
+    if site.has("satfinite") {
+        let greatest = if result == HALF { GREATEST_HALF } else { f32::MAX.into() };
+        sums = sums.into_iter().map(|sum| finite(site, sum, greatest)).collect();
+    }
     if result == HALF {
         let narrow = |sum| site.cast(Opcode::FPTrunc, sum, site.llvm_type(Type::new(Class::Float, 16)));
         sums = sums.chunks(2).map(|pair| site.join(&[narrow(pair[0]), narrow(pair[1])])).collect();
     }
-    write(site, &sums)
+    write(site, &sums, false)
+}
+
+/// A NaN becomes zero.
+fn finite<'c>(site: &Site<'_, '_, 'c>, sum: Value<'c>, greatest: f64) -> Value<'c> {
+    let capped = site.apply("llvm.minnum", &[sum, sum.ty().const_float(greatest)]);
+    let bounded = site.apply("llvm.maxnum", &[capped, sum.ty().const_float(-greatest)]);
+    site.select(site.fcmp(FloatPredicate::Uno, sum, sum), sum.ty().zero(), bounded)
 }
 
 /// What adds a product to a sum. The order and the rounding are open below `double`.
@@ -273,51 +291,61 @@ fn accumulator<'s, 'c>(
     })
 }
 
-/// The row and the column of the first element of each of a lane's registers, or for a sum of each pair of elements.
-fn corners<'c>(site: &Site<'_, '_, 'c>, matrix: &str, shape: Shape, element: Element) -> Result<Vec<[Value<'c>; 2]>> {
+/// An element's place in its matrix.
+#[derive(Clone, Copy)]
+struct Cell<'c> {
+    row: Value<'c>,
+    column: Value<'c>,
+}
+
+/// The first element of each of a lane's registers, or for a sum of each of its pairs.
+fn corners<'c>(site: &Site<'_, '_, 'c>, role: Role, shape: Shape, element: Element) -> Result<Vec<Cell<'c>>> {
     let (place, row_bands) = (Place::of_lane(site), shape.m / BAND);
     let in_band = |band: u32| site.by(Opcode::Add, place.row, BAND * band);
     let in_run =
         |run: u32| site.by(Opcode::Mul, site.by(Opcode::Add, place.position, QUAD * run), element.per_register());
-    Ok(match matrix {
-        "a" => (0..row_bands * shape.runs(site, element)?)
-            .map(|at| [in_band(at % row_bands), in_run(at / row_bands)])
-            .collect(),
-        "b" => {
-            let runs = shape.runs(site, element)?;
-            (0..shape.n / BAND * runs).map(|at| [in_run(at % runs), in_band(at / runs)]).collect()
-        }
-        _ => (0..shape.sums() / 2)
-            .map(|at| [in_band(at % row_bands), place.column(site, BAND * (at / row_bands))])
-            .collect(),
-    })
+    let runs = if role == Role::Sum { 0 } else { shape.runs(site, element)? };
+    let corner = |at: u32| match role {
+        Role::A => Cell { row: in_band(at % row_bands), column: in_run(at / row_bands) },
+        Role::B => Cell { row: in_run(at % runs), column: in_band(at / runs) },
+        Role::Sum => Cell { row: in_band(at % row_bands), column: place.column(site, BAND * (at / row_bands)) },
+    };
+    let count = match role {
+        Role::A => row_bands * runs,
+        Role::B => shape.n / BAND * runs,
+        Role::Sum => shape.sums() / 2,
+    };
+    Ok((0..count).map(corner).collect())
 }
 
 fn access<'c>(site: &Site<'_, '_, 'c>, is_load: bool) -> Result<()> {
     require_warp(site)?;
-    let matrix = site.require(site.one_of(if is_load { &["a", "b", "c"] } else { &["d"] }))?;
-    let (shape, element) = (Shape::of(site)?, element(site)?);
+    let roles: &[_] = if is_load { &[("a", Role::A), ("b", Role::B), ("c", Role::Sum)] } else { &[("d", Role::Sum)] };
+    let (role, shape, element) = (site.require(site.lookup(roles))?, Shape::of(site)?, element(site)?);
+    site.require((role != Role::Sum || element.can_be_sum()).then_some(()))?;
     let is_by_rows = site.require(site.one_of(&["row", "col"]))? == "row";
-    let (sides, neighbours) = match matrix {
-        "a" => ([shape.m, shape.k], element.per_register()),
-        "b" => ([shape.k, shape.n], element.per_register()),
-        _ => ([shape.m, shape.n], 2),
+    let (rows, columns, neighbours) = match role {
+        Role::A => (shape.m, shape.k, element.per_register()),
+        Role::B => (shape.k, shape.n, element.per_register()),
+        Role::Sum => (shape.m, shape.n, 2),
     };
     let base = site.pointer(is_load.into(), stated_space(site), 0)?;
-    let stride =
-        if site.operand_count() > 2 { site.read(2, Type::B32)? } else { site.int(sides[usize::from(is_by_rows)]) };
+    let dense = site.int(if is_by_rows { columns } else { rows });
+    let stride = if site.operand_count() > 2 { site.read(2, Type::B32)? } else { dense };
 
     // A register's elements are one access if they are neighbours in memory too.
-    let along = usize::from(matrix != "b");
-    let together = if along == usize::from(is_by_rows) { element.per_register() } else { 1 };
-    let width = site.require(Some(together * element.width).filter(|width| *width >= 8 && together <= neighbours))?;
+    let are_in_a_row = role != Role::B;
+    let together = if are_in_a_row == is_by_rows { element.per_register() } else { 1 };
+    let width = site.require(Some(together * element.width).filter(|width| *width >= 8))?;
     let mut addresses = Vec::new();
-    for corner in corners(site, matrix, shape, element)? {
+    for corner in corners(site, role, shape, element)? {
         for step in (0..neighbours).step_by(together as usize) {
-            let mut at = corner;
-            at[along] = site.by(Opcode::Add, at[along], step);
+            let Cell { row, column } = match are_in_a_row {
+                true => Cell { column: site.by(Opcode::Add, corner.column, step), ..corner },
+                false => Cell { row: site.by(Opcode::Add, corner.row, step), ..corner },
+            };
+            let (outer, inner) = if is_by_rows { (row, column) } else { (column, row) };
             let long = |value| site.to_width(value, 64, false);
-            let [outer, inner] = if is_by_rows { at } else { [at[1], at[0]] };
             let index = site.add(site.mul(long(outer), long(stride)), long(inner));
             addresses.push(site.offset(base, site.by(Opcode::LShr, site.by(Opcode::Mul, index, element.width), 3u32)));
         }
@@ -326,10 +354,9 @@ fn access<'c>(site: &Site<'_, '_, 'c>, is_load: bool) -> Result<()> {
     synchronise(site);
     if is_load {
         let load = |address: &Value<'c>| site.mark(site.load(site.context().int(width), *address, width / 8));
-        write(
-            site,
-            &per_register.map(|pieces| site.join(&pieces.iter().map(load).collect::<Vec<_>>())).collect::<Vec<_>>(),
-        )?;
+        let registers: Vec<_> =
+            per_register.map(|pieces| site.join(&pieces.iter().map(load).collect::<Vec<_>>())).collect();
+        write(site, &registers, role != Role::Sum && element == HALF)?;
     } else {
         for (register, pieces) in read(site, 1, per_register.len() as u32, element)?.into_iter().zip(per_register) {
             for (address, index) in pieces.iter().zip(0..) {

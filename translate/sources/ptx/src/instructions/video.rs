@@ -1,6 +1,6 @@
 //! The video instructions, which work on bytes and halves of registers. CUDA's `__vadd4` and its like are these.
 //!
-//! Each lane is computed in 64 bits, where nothing overflows.
+//! Each lane is computed in twice its bits or more, and is signed there unless it has been shifted left.
 
 use common::Result;
 use llvm::{IntPredicate, Opcode, Value};
@@ -116,6 +116,9 @@ pub fn compute<'c>(site: &Site<'_, '_, 'c>) -> Result<()> {
             return value;
         }
         let greatest = (1i64 << (width - u32::from(result_is_signed))) - 1;
+        if site.opcode() == "vshl" && !signs[0] {
+            return site.apply("llvm.umin", &[value, value.ty().const_signed(greatest)]);
+        }
         let least = value.ty().const_signed(if result_is_signed { !greatest } else { 0 });
         site.apply("llvm.smin", &[site.apply("llvm.smax", &[value, least]), value.ty().const_signed(greatest)])
     };
