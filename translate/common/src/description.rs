@@ -90,6 +90,8 @@ bitflags::bitflags! {
         const SKIPPED_THREADS = 1 << 6;
         /// Kernels that run in rounds, when several threads share a vector. They say that they are vectorised already.
         const VECTORISED_ROUNDS = 1 << 7;
+        /// Saturating conversions of floats to integers. They are done by comparisons.
+        const SATURATION = 1 << 8;
     }
 }
 

@@ -77,7 +77,7 @@ pub fn to_int_saturating<'c>(e: &Emitter<'_, 'c>, sign: Sign, mut value: Value<'
     if bits > 64 || e.target().avoids(Faults::SATURATED_NAN) {
         value = e.select(e.fcmp(Uno, value, value), value.ty().zero(), value);
     }
-    if bits <= 64 {
+    if bits <= 64 && !e.target().avoids(Faults::SATURATION) {
         let (op, saturated) =
             (sign.choose(Op::ConvertFToS, Op::ConvertFToU), Modifiers { saturated: true, rounding: None });
         return saturate(e, sign, e.builtin(op, saturated, e.ints(ty, rounded_width(bits)), &[value]), ty);

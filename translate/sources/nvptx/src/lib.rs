@@ -76,5 +76,6 @@ pub fn adopt_layout(module: &Module<'_>, route: &Route) -> Result<()> {
 /// Most of CUDA's features are inlined from its headers, so the source line is that of the outermost caller.
 fn locate(error: Error, call: Value<'_>) -> Error {
     let error = call.outermost_source().into_iter().fold(error, Error::in_source);
-    passes::operations::locate(error, call)
+    let line = call.metadata(from_ptx::LINE).and_then(|node| node.operand(0)?.as_u32());
+    passes::operations::locate(line.into_iter().fold(error, |error, line| error.at_line(line as usize)), call)
 }

@@ -1,6 +1,7 @@
 //! What OpenCL's SPIR-V has, under the options of one translation.
 
 use common::{CarryForm, Description, DeviceFeature, Error, Faults, Features, Need, Options, Target, Version};
+use passes::Source;
 
 const FUNCTION_POINTERS: &str = "SPV_INTEL_function_pointers";
 const INLINE_ASSEMBLY: &str = "SPV_INTEL_inline_assembly";
@@ -45,7 +46,7 @@ const FAULTS: Faults = Faults::empty()
     // Its vectoriser crashes on some loops of rounds, and gets others wrong.
     .union(Faults::VECTORISED_ROUNDS);
 
-pub fn describe(options: &Options) -> Description {
+pub fn describe(options: &Options, source: Source) -> Description {
     let allowed = EXTENSIONS.iter().filter(|(name, _)| options.extensions.allows(name));
     let mut features: Features = allowed.map(|(_, features)| *features).collect();
     features.insert(Features::LONG_VECTORS);
@@ -65,15 +66,10 @@ pub fn describe(options: &Options) -> Description {
     if version_limit >= Some(Version::V1_6) {
         features.insert(Features::INTEGER_DOT_PRODUCT);
     }
+    // Intel's CPU driver has no such conversion for the 32 lanes that a warp makes it vectorise for.
+    let faults = if source.is_nvptx { FAULTS | Faults::SATURATION } else { FAULTS };
     let imported_intrinsics = options.unknown_intrinsic_prefixes.clone();
-    Description {
-        name: "SPIR-V",
-        features,
-        faults: FAULTS,
-        stack_size: options.stack_size,
-        imported_intrinsics,
-        advise,
-    }
+    Description { name: "SPIR-V", features, faults, stack_size: options.stack_size, imported_intrinsics, advise }
 }
 
 fn advise(need: Need<'_>, error: Error) -> Error {

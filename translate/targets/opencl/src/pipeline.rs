@@ -25,7 +25,7 @@ pub struct OpenCl {
 impl OpenCl {
     fn new(module: &Module<'_>, options: &Options) -> Result<Self> {
         let source = Source::of(module)?;
-        let route = Route { source, target: describe(options) };
+        let route = Route { source, target: describe(options, source) };
         Ok(Self {
             route,
             promotes_allocas: options.promote_allocas,

@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_1_SQRT_2;
 
 use llvm::{FloatPredicate, IntPredicate, Opcode, Value};
 use passes::operations::width;
-use spirv::OpenclStd100Op as Std;
+use spirv::{FPRoundingMode as Rounding, Op, OpenclStd100Op as Std};
 
 use super::Site;
 
@@ -16,6 +16,18 @@ impl<'c> Site<'_, 'c> {
             return converted;
         }
         self.select(self.fcmp(FloatPredicate::Uno, real, real), ty.const_int(1 << (width(ty) - 1)), converted)
+    }
+
+    pub(super) fn to_integer(&self, op: Op, rounding: Option<Rounding>) -> Value<'c> {
+        let real = self.arguments[0];
+        let whole = match rounding {
+            Some(Rounding::RTE) => self.builtin(Std::rint, real.ty(), &[real]),
+            Some(Rounding::RTP) => self.builtin(Std::ceil, real.ty(), &[real]),
+            Some(Rounding::RTN) => self.builtin(Std::floor, real.ty(), &[real]),
+            _ => real,
+        };
+        let name = if op == Op::ConvertFToS { "llvm.fptosi.sat" } else { "llvm.fptoui.sat" };
+        self.intrinsic(name, &[self.call.ty(), real.ty()], &[whole])
     }
 
     pub(super) fn exponent(&self) -> Value<'c> {

@@ -1,5 +1,6 @@
 //! NVVM's intrinsics, libdevice's functions and launch bounds, in SPIR-V's terms. `intrinsics::nvvm` has the tables.
 
+mod backoff;
 mod bits;
 mod directed;
 mod dots;
@@ -42,6 +43,7 @@ pub fn lower(module: &Module<'_>, route: &Route) -> Result<()> {
         return Ok(());
     }
     refuse_grid_barriers(module)?;
+    backoff::stop_timers(module);
     let (helpers, mut warp_users) = (Helpers::new(module, route), Vec::new());
     print_failed_assertions(&helpers)?;
     for function in module.functions().filter(|function| function.is_declaration()).collect::<Vec<_>>() {
@@ -169,7 +171,7 @@ impl<'c> Site<'_, 'c> {
             Meaning::Core(Op::Bitcast, _) => self.bitcast(arguments[0], ty),
             Meaning::Core(op, modifiers) => match OPERATORS.iter().find(|row| row.0 == op) {
                 Some(row) => self.binary(row.1, arguments[0], arguments[1]),
-                None if modifiers.saturated => self.with_ptx_nan(self.modified(op.into(), modifiers, ty, arguments)),
+                None if modifiers.saturated => self.with_ptx_nan(self.to_integer(op, modifiers.rounding)),
                 None if modifiers.rounding.is_some() => self.modified(op.into(), modifiers, ty, arguments),
                 None => fitted(self.builtin(op, context.bool(), arguments)),
             },

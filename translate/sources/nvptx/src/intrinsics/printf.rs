@@ -62,7 +62,9 @@ impl<'c> Site<'_, 'c> {
                     Some(literal) => values.push(literal),
                     None if conversion != b's' => values.push(value),
                     None if specification != b"%s" => {
-                        return Err(refusal("a width for a string that is not a literal"));
+                        return Err(
+                            refusal("a width for a string that is not a literal").with_help("print it with a plain %s")
+                        );
                     }
                     None => {
                         call_printf(self, &std::mem::take(&mut rewritten), &std::mem::take(&mut values));
@@ -135,6 +137,9 @@ impl<'c> Site<'_, 'c> {
                 match object == buffer {
                     true if start == wanted && size == 8 => return Some(at.operand(0)),
                     true if is_apart => {}
+                    true if at.operand(0).ty().is_vector() => {
+                        return lane_at(at.operand(0), wanted.checked_sub(start)?);
+                    }
                     false
                         if buffer.is(Opcode::Alloca) && (object.is(Opcode::Alloca) || object.as_global().is_some()) => {
                     }
@@ -146,6 +151,15 @@ impl<'c> Site<'_, 'c> {
         }
         None
     }
+}
+
+/// The 64-bit lane that was inserted at this offset of a vector. nvcc stores two arguments at once.
+fn lane_at(vector: Value<'_>, offset: i64) -> Option<Value<'_>> {
+    (vector.ty().scalar().int_width() == Some(64) && offset % 8 == 0).then_some(())?;
+    let chain = std::iter::successors(Some(vector), |link| link.is(Opcode::InsertElement).then(|| link.operand(0)));
+    let mut insertions = chain.filter(|link| link.is(Opcode::InsertElement));
+    let last = insertions.find(|link| link.operand(2).as_i64().is_none_or(|lane| lane == offset / 8))?;
+    last.operand(2).is_constant().then(|| last.operand(1))
 }
 
 /// Of an instruction that is no store. A builtin writes only through its arguments, and `printf` not even so.
