@@ -3,6 +3,8 @@
 //! A sum that has one pointer among its terms becomes an offset from that pointer, which later passes can follow. Any
 //! other address of shared memory gets its upper bits back from a variable that lies there.
 
+use std::collections::hash_map::Entry;
+
 use analysis::closure;
 use common::{Error, Result};
 use llvm::{AddressSpace, Builder, Function, IntPredicate, Module, Nvptx, Opcode, Value};
@@ -115,8 +117,8 @@ impl<'c> Sums<'c> {
         // Each is first taken to be such a sum, so that one in a loop can be.
         let mut pending: Vec<_> = bases.into_iter().map(|base| (base, space_of(base.operand(0)))).collect();
         while let Some((value, space)) = pending.pop() {
-            if !sums.spaces.contains_key(&value) {
-                sums.spaces.insert(value, space);
+            if let Entry::Vacant(entry) = sums.spaces.entry(value) {
+                entry.insert(space);
                 pending.extend(value.users().filter(computes).map(|user| (user, space)));
             }
         }

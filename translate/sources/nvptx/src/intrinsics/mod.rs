@@ -235,8 +235,7 @@ impl<'c> Site<'_, 'c> {
             _ => ("Global", Nvptx::GLOBAL),
         };
         let (ty, arguments) = (self.context().pointer(space), [self.arguments[0], self.int(class as u32)]);
-        let operands =
-            [mangle::Type::pointer(mangle::Type::int(8), Spir::GENERIC.number()).into(), mangle::Type::int(32).into()];
+        let operands = [mangle::Type::pointer(mangle::Type::int(8), Spir::GENERIC.number()), mangle::Type::int(32)];
         let name = mangle::mangle(&format!("__spirv_GenericCastToPtrExplicit_To{name}"), &operands);
         let cast =
             self.emitter.call(self.module.declare(&name, ty.function(&arguments.map(Value::ty), false)), &arguments);
