@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use common::{Error, Result};
+use common::{Error, Keep, Result};
 use isolate::contained;
 use llvm::{Context, Module, ParseError, VERSION, rebuild_advice, respell_later_text};
 
@@ -58,11 +58,11 @@ fn is_ptx(text: &[u8]) -> bool {
 }
 
 /// Reads and verifies LLVM IR, or makes it from PTX.
-pub fn read_llvm<'c>(context: &'c Context, input: &[u8]) -> Result<Module<'c>> {
+pub fn read_llvm<'c>(context: &'c Context, input: &[u8], keep: &Keep) -> Result<Module<'c>> {
     let bytes = match recognise(input)? {
         Input::Bitcode => input.into(),
         Input::LlvmText(text) => text,
-        Input::Ptx(text) => return from_ptx::read_for_other_devices(&String::from_utf8_lossy(&text), context),
+        Input::Ptx(text) => return from_ptx::read_for_other_devices(&String::from_utf8_lossy(&text), keep, context),
         Input::SpirvBinary | Input::SpirvAssembly(_) | Input::Spt(_) => {
             return Err(
                 Error::invalid("the input is SPIR-V, not LLVM IR").with_help("pass -r to translate it to LLVM IR")

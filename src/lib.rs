@@ -21,6 +21,7 @@
 //! | [`to_llvm`] | SPIR-V | LLVM IR |
 //! | [`to_ptx`](to_ptx()) | either | PTX, a cubin or NVVM IR |
 //! | [`recode_spirv`] | SPIR-V | SPIR-V in another [`Encoding`] |
+//! | [`report()`] | SPIR-V | JSON that describes its kernels |
 //! | [`regularize`], [`legal_ir`] | LLVM IR | the LLVM IR that the SPIR-V writer is given |
 //!
 //! An input is the bytes of a file, and its encoding is recognised by its content. [`Options`] has the choices, and an
@@ -33,10 +34,12 @@
 #![deny(missing_docs)]
 
 mod input;
+mod program;
+mod report;
 
 pub use common::{
-    BuiltinFormat, CarryForm, DebugSet, Device, DeviceFeature, Error, ErrorKind, Extensions, FpContract, Location,
-    Options, Result, SpecConstant, Target, TargetEnv, Version,
+    BuiltinFormat, CarryForm, DebugSet, Device, DeviceFeature, Error, ErrorKind, Extensions, FpContract, Keep, Linking,
+    Location, Options, Result, SpecConstant, Target, TargetEnv, Version, Warnings,
 };
 use isolate::guarded;
 
@@ -92,11 +95,10 @@ pub fn to_spirv(input: &[u8], encoding: Encoding, options: &Options) -> Result<V
 /// Only a target that is not OpenCL's own has anything to make of SPIR-V.
 fn read_source<'c>(context: &'c llvm::Context, input: &[u8], options: &Options) -> Result<llvm::Module<'c>> {
     options.device.check(options.target)?;
-    if options.target == Target::OpenCl {
-        input::read_llvm(context, input)
-    } else {
-        read_either(context, input, options)
-    }
+    program::assemble(input, &options.linking, |input, keep| match options.target {
+        Target::OpenCl => input::read_llvm(context, input, keep),
+        _ => read_either(context, input, keep, options),
+    })
 }
 
 /// Writes a SPIR-V module, given in any encoding, in another.
@@ -119,6 +121,34 @@ fn read_source<'c>(context: &'c llvm::Context, input: &[u8], options: &Options) 
 /// ```
 pub fn recode_spirv(input: &[u8], encoding: Encoding) -> Result<Vec<u8>> {
     guarded(|_| encode_spirv(&input::read_spirv(input)?, encoding))
+}
+
+/// Describes a SPIR-V module's kernels, their arguments and what it needs of a device, as JSON.
+///
+/// # Errors
+///
+/// Those of [`to_llvm`], unless it is a Vulkan module from [`to_spirv()`].
+///
+/// # Examples
+///
+/// ```
+/// use llvm_spirv_rs::{Encoding, Options, report, to_spirv};
+///
+/// let ir = br#"target triple = "spir64"  define spir_kernel void @fill(i16 %value) { ret void }"#;
+/// let json = report(&to_spirv(ir, Encoding::Binary, &Options::default())?)?;
+/// assert!(json.contains(r#""name": "fill""#) && json.contains(r#""bytes": 2"#));
+/// # Ok::<(), llvm_spirv_rs::Error>(())
+/// ```
+pub fn report(spirv: &[u8]) -> Result<String> {
+    guarded(|context| {
+        let module = input::read_spirv(spirv)?;
+        let kernels = match report::kernels_of_vulkan(&module) {
+            Some(kernels) => kernels,
+            None => report::kernels_of_opencl(&read_either(context, spirv, &Keep::All, &Options::default())?),
+        };
+        let json = serde_json::to_string_pretty(&report::Report::new(&module, kernels)?);
+        Ok(json.expect("a report has only numbers and strings") + "\n")
+    })
 }
 
 fn encode_spirv(module: &spv::Module, encoding: Encoding) -> Result<Vec<u8>> {
@@ -250,12 +280,16 @@ pub fn to_ptx(input: &[u8], options: &ptx::Options) -> Result<Vec<u8>> {
     if input::is_spirv(input) {
         reading.spec_constants = std::mem::take(&mut compiling.spec_constants);
     }
-    guarded(|context| to_ptx::compile(|| read_either(context, input, &reading), &compiling))
+    guarded(|context| {
+        let read =
+            || program::assemble(input, &options.linking, |input, keep| read_either(context, input, keep, &reading));
+        to_ptx::compile(read, &compiling)
+    })
 }
 
-fn read_either<'c>(context: &'c llvm::Context, input: &[u8], given: &Options) -> Result<llvm::Module<'c>> {
+fn read_either<'c>(context: &'c llvm::Context, input: &[u8], keep: &Keep, given: &Options) -> Result<llvm::Module<'c>> {
     if !input::is_spirv(input) {
-        return input::read_llvm(context, input);
+        return input::read_llvm(context, input, keep);
     }
     let mut options = Options::default();
     options.target_env = TargetEnv::SpirvIr;

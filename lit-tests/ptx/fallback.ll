@@ -2,7 +2,7 @@
 ; RUN: llvm-ptx-rs %s --arch=sm_80 -o - 2>%t.note | FileCheck %s
 ; CHECK: szext.clamp.s32
 ; RUN: FileCheck %s --check-prefix=NOTE < %t.note
-; NOTE: note: LLVM's code generator was used, since libNVVM's failed
+; NOTE: warning: {{.*}}: LLVM's code generator was used, since libNVVM's failed
 ; RUN: not llvm-ptx-rs %s --arch=sm_80 --backend=libnvvm -o %t.ptx
 target triple = "nvptx64-nvidia-cuda"
 

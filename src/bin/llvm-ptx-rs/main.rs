@@ -13,11 +13,11 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use clap::{CommandFactory, Parser, Subcommand, builder::PossibleValuesParser};
 use llvm_spirv_rs::{
-    Encoding, FpContract,
+    Encoding, FpContract, Warnings,
     ptx::{self, Architecture, Backend, Dialect, Emit},
     to_ptx,
 };
-use shared::{FP_CONTRACT, files, one_of, spec_constants};
+use shared::{FP_CONTRACT, files, one_of, program::Program, spec_constants};
 
 /// Compiles LLVM IR or SPIR-V for NVIDIA's GPUs.
 #[derive(Parser)]
@@ -30,6 +30,9 @@ struct Arguments {
     /// LLVM text or bitcode for nvptx64 or spir64, or SPIR-V or its assembly; - is standard input
     #[arg(default_value = "-")]
     input: PathBuf,
+
+    #[command(flatten)]
+    program: Program,
 
     /// Where to write; - is standard output [default: the input's name, ending in .ptx, .cubin or .nvvm.ll]
     #[arg(short, value_name = "FILE")]
@@ -117,16 +120,14 @@ fn run(arguments: Arguments) -> Result<()> {
     options.flush_subnormals = arguments.flush_subnormals;
     options.print_after = arguments.print_after;
     options.spec_constants = spec_constants::parse(&arguments.spec_const.join(" "))?;
-    options.on_fallback = |error| {
-        let note = format!("LLVM's code generator was used, since libNVVM's failed: {}", error.cause());
-        // There is nowhere to report that standard error is closed.
-        let _ = writeln!(io::stderr(), "{}: note: {}", env!("CARGO_BIN_NAME"), shared::printable(&note));
-    };
+    options.linking = arguments.program.linking()?;
+    let warnings = options.warnings.insert(Warnings::default()).clone();
     options.toolkit = arguments.toolkit;
     options.time_limit = arguments.time_limit.map_or(options.time_limit, Duration::from_secs);
 
     let result =
         to_ptx(&files::read(&arguments.input)?, &options).with_context(|| files::describe(&arguments.input))?;
+    shared::print_warnings(&warnings, &files::describe(&arguments.input));
     let (encoding, extension) = match options.emit {
         Emit::Cubin => (Encoding::Binary, "cubin"),
         Emit::NvvmIr => (Encoding::Text, "nvvm.ll"),

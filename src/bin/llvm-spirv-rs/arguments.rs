@@ -11,8 +11,8 @@ use clap::{
 use llvm_spirv_rs::{BuiltinFormat, CarryForm, DebugSet, FpContract, Options, Target, TargetEnv, Version};
 
 use crate::{
-    shared::{FP_CONTRACT, one_of},
-    spec_constants, spelling,
+    shared::{FP_CONTRACT, one_of, program::Program, spec_constants},
+    spelling,
 };
 
 const FORWARD: &str = "LLVM IR to SPIR-V";
@@ -29,12 +29,15 @@ pub struct Arguments {
     #[arg(default_value = "-")]
     pub input: PathBuf,
 
+    #[command(flatten)]
+    pub program: Program,
+
     /// Where to write; - is standard output [default: the input's name, ending in .spv, .spvasm, .bc or .ll]
     #[arg(short, value_name = "FILE")]
     pub output: Option<PathBuf>,
 
     /// Translate SPIR-V to LLVM IR
-    #[arg(short)]
+    #[arg(short, conflicts_with_all = ["more", "only", "only_kernels"])]
     pub reverse: bool,
 
     /// Write text: SPIR-V assembly, or with -r LLVM's
@@ -56,6 +59,10 @@ pub struct Arguments {
     /// Write the man pages and shell completions into a folder such as ~/.local/share, and stop
     #[arg(long, value_name = "FOLDER")]
     pub write_help_files: Option<PathBuf>,
+
+    /// Also write the SPIR-V module's kernels, arguments and needs to this file, as JSON; - is standard output
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["regularize", "emit"])]
+    pub report: Option<PathBuf>,
 
     /// The latest SPIR-V version to write or to accept, from 1.0 to 1.6
     #[arg(long, value_name = "VERSION")]

@@ -13,11 +13,11 @@ use std::{
     process::ExitCode,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use arguments::{Arguments, Emit};
 use clap::CommandFactory;
-use llvm_spirv_rs::{Encoding, Extensions, legal_ir, recode_spirv, regularize, to_llvm, to_spirv};
-use shared::{files, spec_constants};
+use llvm_spirv_rs::{Encoding, Extensions, Warnings, legal_ir, recode_spirv, regularize, to_llvm, to_spirv};
+use shared::files;
 
 fn main() -> ExitCode {
     shared::main(|| {
@@ -79,6 +79,9 @@ fn run(arguments: &Arguments) -> Result<()> {
     let input = files::read(&arguments.input)?;
     let name = || files::describe(&arguments.input);
     let recodes = arguments.to_text || arguments.to_binary;
+    options.linking = arguments.program.linking()?;
+    let is_whole = arguments.program.more.is_empty() && options.linking.keep == Default::default();
+    ensure!(is_whole || !recodes, "--to-text and --to-binary take one module, whole");
     if arguments.spec_const_info || arguments.spirv_print_report {
         report(arguments, &input).with_context(name)?;
         if !arguments.reverse && !recodes {
@@ -89,6 +92,7 @@ fn run(arguments: &Arguments) -> Result<()> {
         legal_ir(&input, None, &options).with_context(name)?;
         options.print_after.clear();
     }
+    let warnings = options.warnings.insert(Warnings::default()).clone();
     let result = match arguments.emit {
         Some(Emit::LegalIr) => legal_ir(&input, None, &options).map(String::into_bytes),
         None if recodes => recode_spirv(&input, encoding),
@@ -97,6 +101,11 @@ fn run(arguments: &Arguments) -> Result<()> {
         None => to_spirv(&input, encoding, &options),
     }
     .with_context(name)?;
+    shared::print_warnings(&warnings, &name());
+    if let Some(path) = &arguments.report {
+        let json = llvm_spirv_rs::report(if arguments.reverse { &input } else { &result }).with_context(name)?;
+        files::write(path, json.as_bytes(), Encoding::Text)?;
+    }
     let output = match &arguments.output {
         Some(path) => path.clone(),
         None => files::default_output(&arguments.input, extension)?,

@@ -78,7 +78,7 @@ fn follow_links(path: &Path) -> PathBuf {
 
 /// The file appears whole or not at all.
 fn replace(path: &Path, bytes: &[u8], permissions: Option<Permissions>) -> io::Result<()> {
-    // An interrupt now would leave the temporary file behind. The program is about to end anyway.
+    // An interrupt now would leave the temporary file behind. The program has only its outputs left to write.
     SigSet::all().thread_block()?;
     let folder = path.parent().unwrap_or(Path::new(""));
     // tempfile's own message would name the temporary file.

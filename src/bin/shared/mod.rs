@@ -3,6 +3,7 @@
 #[cfg(feature = "mimalloc")]
 mod allocator;
 pub mod files;
+pub mod program;
 pub mod spec_constants;
 
 use std::{
@@ -11,7 +12,7 @@ use std::{
 };
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use llvm_spirv_rs::FpContract;
+use llvm_spirv_rs::{FpContract, Warnings};
 
 /// Runs a command, and reports its error.
 pub fn main(run: impl FnOnce() -> anyhow::Result<()>) -> ExitCode {
@@ -30,8 +31,20 @@ pub fn main(run: impl FnOnce() -> anyhow::Result<()>) -> ExitCode {
     ExitCode::FAILURE
 }
 
+pub fn print_warnings(warnings: &Warnings, input: &str) {
+    for warning in warnings.take() {
+        // There is nowhere to report that standard error is closed.
+        let _ = writeln!(
+            io::stderr(),
+            "{}: warning: {}",
+            env!("CARGO_BIN_NAME"),
+            printable(&format!("{input}: {warning}"))
+        );
+    }
+}
+
 /// Errors quote the input, whose invisible characters could be the fault, or could drive a terminal.
-pub fn printable(message: &str) -> String {
+fn printable(message: &str) -> String {
     let is_plain = |c: char| matches!(c, ' ' | '\t' | '\n') || !(c.is_control() || c.is_whitespace());
     message.chars().map(|c| if is_plain(c) { c.to_string() } else { c.escape_default().to_string() }).collect()
 }

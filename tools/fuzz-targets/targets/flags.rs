@@ -7,8 +7,6 @@ mod arguments;
 #[allow(dead_code, reason = "the command is parsed, and never run")]
 #[path = "../../../src/bin/shared/mod.rs"]
 mod shared;
-#[path = "../../../src/bin/shared/spec_constants.rs"]
-mod spec_constants;
 #[path = "../../../src/bin/llvm-spirv-rs/spelling.rs"]
 mod spelling;
 

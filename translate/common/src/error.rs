@@ -31,6 +31,8 @@ pub enum ErrorKind {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Location {
+    /// The name of the linked input at fault, if it is not the first.
+    pub input: Option<String>,
     /// The name of the enclosing function.
     pub function: Option<String>,
     /// The instruction or global at fault, as text.
@@ -146,6 +148,11 @@ impl Error {
         self
     }
 
+    pub fn in_input(mut self, name: &str) -> Self {
+        self.0.location.input.get_or_insert_with(|| name.to_owned());
+        self
+    }
+
     pub fn in_function(mut self, name: impl fmt::Display) -> Self {
         self.0.location.function.get_or_insert_with(|| name.to_string());
         self
@@ -185,7 +192,10 @@ fn excerpt(text: &str) -> String {
 impl fmt::Display for Details {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.cause)?;
-        let Location { function, instruction, source, line, word } = &self.location;
+        let Location { input, function, instruction, source, line, word } = &self.location;
+        if let Some(input) = input {
+            write!(f, "\n  in input: {input}")?;
+        }
         if let Some(function) = function {
             write!(f, "\n  in function: {function}")?;
         }

@@ -6,6 +6,7 @@ mod description;
 mod device;
 mod error;
 mod extensions;
+mod linking;
 mod options;
 mod version;
 
@@ -13,5 +14,6 @@ pub use description::{Description, Faults, Features, Need};
 pub use device::{Device, DeviceFeature, Target};
 pub use error::{Culprit, Error, ErrorKind, Location, Result};
 pub use extensions::Extensions;
+pub use linking::{Keep, Linking, Warnings};
 pub use options::{BuiltinFormat, CarryForm, DebugSet, FpContract, Options, SpecConstant, TargetEnv};
 pub use version::Version;

@@ -1,6 +1,6 @@
 //! What a caller can choose about a translation.
 
-use crate::{Device, Extensions, Target, Version};
+use crate::{Device, Extensions, Linking, Target, Version, Warnings};
 
 pub(crate) const DEFAULT_STACK_SIZE: u32 = 32 << 10;
 
@@ -70,6 +70,10 @@ pub struct Options {
     pub code_address_space: bool,
     /// Print the IR to standard error after the passes of these names, which may change in any release.
     pub print_after: Vec<String>,
+    /// Further inputs, and which kernels to keep, on the way to SPIR-V.
+    pub linking: Linking,
+    /// Where warnings go, if they are wanted.
+    pub warnings: Option<Warnings>,
 }
 
 impl Options {
@@ -105,6 +109,8 @@ impl Default for Options {
             auxiliary_data: false,
             code_address_space: false,
             print_after: Vec::new(),
+            linking: Linking::default(),
+            warnings: None,
         }
     }
 }

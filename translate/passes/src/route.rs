@@ -19,7 +19,7 @@ impl Route {
 }
 
 /// What a module was compiled for. It is found before the first pass, since passes change the triple and the layout.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Source {
     /// Whether it follows NVPTX's conventions, as CUDA and rustc do, and not SPIR's.
     pub is_nvptx: bool,

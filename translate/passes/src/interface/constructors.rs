@@ -101,14 +101,22 @@ pub fn construct_on_first_use(module: &Module<'_>, _: &Route) -> Result<()> {
     Ok(())
 }
 
-/// The entry points with the `Initializer` mode that do anything.
-fn constructors<'c>(module: &Module<'c>) -> Vec<Function<'c>> {
-    let is_initializer = |node: &Metadata<'_>| node.operand(1).and_then(Metadata::as_u32) == Some(Initializer as u32);
-    let stated = module.named_metadata(MODES).into_iter().filter(is_initializer);
+/// The entry points that have a mode, each once.
+pub fn kernels_with_mode<'c>(module: &Module<'c>, mode: ExecutionMode) -> Vec<Function<'c>> {
+    let has_mode = |node: &Metadata<'_>| node.operand(1).and_then(Metadata::as_u32) == Some(mode as u32);
+    let stated = module.named_metadata(MODES).into_iter().filter(has_mode);
     let mut seen = FxHashSet::default();
     stated
         .filter_map(|node| node.operand(0)?.value()?.as_function())
-        .filter(|kernel| kernel.is_kernel() && takes_and_gives_nothing(*kernel) && seen.insert(*kernel))
+        .filter(|kernel| kernel.is_kernel() && seen.insert(*kernel))
+        .collect()
+}
+
+/// The entry points with the `Initializer` mode that do anything.
+fn constructors<'c>(module: &Module<'c>) -> Vec<Function<'c>> {
+    kernels_with_mode(module, Initializer)
+        .into_iter()
+        .filter(|kernel| takes_and_gives_nothing(*kernel))
         .filter(|kernel| kernel.instructions().any(|instruction| !instruction.is(Opcode::Ret)))
         .collect()
 }

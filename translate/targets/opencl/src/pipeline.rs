@@ -152,7 +152,11 @@ pub type Legal<'c> = passes::Legal<'c, OpenCl>;
 /// Makes a verified module legal, or says why it cannot be.
 pub fn legalize<'c>(module: Module<'c>, options: &Options) -> Result<Legal<'c>> {
     let target = OpenCl::new(&module, options)?;
-    Legal::new(module, &target, &options.print_after)
+    let legal = Legal::new(module, &target, &options.print_after)?;
+    if let Some(warnings) = &options.warnings {
+        interface::warn_of_imports(legal.module(), target.route.source, |_| false, warnings);
+    }
+    Ok(legal)
 }
 
 /// Runs the passes, as far as `last`, with LLVM's verifier after each.

@@ -41,7 +41,10 @@ pub fn compile<'c>(read: impl Fn() -> Result<Module<'c>>, options: &Options) -> 
     match compile_with(backend, module, &toolkit, options) {
         Err(error) if may_fall_back && matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::Toolkit) => {
             let Ok(output) = compile_with(Backend::Llvm, read()?, &toolkit, options) else { return Err(error) };
-            (options.on_fallback)(&error);
+            if let Some(warnings) = &options.warnings {
+                let cause = format!("LLVM's code generator was used, since libNVVM's failed: {}", error.cause());
+                warnings.add(Error::new(error.kind(), cause).with_help("pass --backend to choose one yourself"));
+            }
             Ok(output)
         }
         outcome => outcome,
@@ -50,10 +53,8 @@ pub fn compile<'c>(read: impl Fn() -> Result<Module<'c>>, options: &Options) -> 
 
 #[inline]
 fn compile_with(backend: Backend, module: Module<'_>, toolkit: &Toolkit, options: &Options) -> Result<Vec<u8>> {
-    let legalize = |reader| {
-        let target = Ptx::new(Source::of(&module)?, reader, options);
-        Legal::new(module, &target, &options.print_after)
-    };
+    let source = Source::of(&module)?;
+    let legalize = |reader| Legal::new(module, &Ptx::new(source, reader, options), &options.print_after);
     let (ptx, legal) = if options.emit == Emit::NvvmIr {
         // The text does not depend on what is installed, unless it is asked to.
         let syntax = match options.backend {
@@ -73,5 +74,9 @@ fn compile_with(backend: Backend, module: Module<'_>, toolkit: &Toolkit, options
         (built_in::generate(&legal, toolkit, options)?, legal)
     };
     let ptx = version::lower(ptx, version::stage_for(&legal), toolkit, options)?;
+    // An import stops a cubin anyway.
+    if let Some(warnings) = options.warnings.as_ref().filter(|_| options.emit == Emit::Ptx) {
+        passes::interface::warn_of_imports(legal.module(), source, intrinsics::nvvm::is_of_runtime, warnings);
+    }
     if options.emit == Emit::Cubin { ptxas::assemble(&ptx, toolkit, options) } else { Ok(ptx.into_bytes()) }
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt, path::PathBuf, str::FromStr, time::Duration};
 
-use common::{Error, ErrorKind, FpContract, SpecConstant};
+use common::{Error, ErrorKind, FpContract, Linking, SpecConstant, Warnings};
 use ptx_text::Version;
 
 /// The options of a compilation to PTX. Start from [`Options::new`] and set fields.
@@ -45,8 +45,10 @@ pub struct Options {
     pub print_after: Vec<String>,
     /// Values for specialisation constants. The others keep their defaults.
     pub spec_constants: Vec<SpecConstant>,
-    /// Is told libNVVM's error if, with no `backend` or `dialect` chosen, LLVM's generator has done the work instead.
-    pub on_fallback: fn(&Error),
+    /// Further inputs, and which kernels to keep.
+    pub linking: Linking,
+    /// Where warnings go, if they are wanted. One says so if LLVM's generator has stood in for libNVVM.
+    pub warnings: Option<Warnings>,
 }
 
 impl Options {
@@ -64,7 +66,8 @@ impl Options {
             time_limit: Duration::from_secs(600),
             print_after: Vec::new(),
             spec_constants: Vec::new(),
-            on_fallback: |_| {},
+            linking: Linking::default(),
+            warnings: None,
         }
     }
 }

@@ -45,7 +45,7 @@ fn describe(options: &Options) -> Description {
 fn advise(need: Need<'_>, error: Error) -> Error {
     match need {
         Need::StackBeyond(bytes) => error.with_help(format!("pass a --spirv-stack-size larger than {bytes}")),
-        Need::FunctionPointers(_) => error.with_help("link the module that defines it into this one, with llvm-link"),
+        Need::FunctionPointers(_) => error.with_help("pass the module that defines it too"),
         _ => error,
     }
 }

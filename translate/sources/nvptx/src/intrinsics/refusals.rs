@@ -16,11 +16,10 @@ pub(super) fn refuse_import(function: Function<'_>, name: &str, route: &Route) -
     let error = match name.strip_prefix(PREFIX).and_then(absent::find) {
         Some(feature) => feature.refusal(name),
         // No other driver has libdevice, so an import of it could never be linked.
-        None if name.starts_with("__nv_") => {
-            Error::unsupported(format!("libdevice's {name} has no translation of its own")).with_help(
-                "link libdevice in: leave out clang's -nocudalib, or run llvm-link --only-needed with libdevice.10.bc",
-            )
-        }
+        None if name.starts_with("__nv_") => Error::unsupported(format!(
+            "libdevice's {name} has no translation of its own"
+        ))
+        .with_help("link libdevice in: leave out clang's -nocudalib, or pass libdevice.10.bc and --only-kernels"),
         None => return Ok(()),
     };
     Err(locate(error, call))

@@ -1,9 +1,10 @@
 //! What a PTX file leaves unsaid, and other devices must be told: which numbers are pointers, and which data is fixed.
 
 mod pointers;
+mod selection;
 mod variables;
 
-use common::Result;
+use common::{Keep, Result};
 use llvm::{Builder, Context, Function, Module, Nvptx, Opcode};
 use passes::edit::{at_start, detach, replace_call, set_signature};
 use ptx_text::Item;
@@ -14,9 +15,10 @@ use crate::body::as_pointer;
 /// The functions of CUDA's driver that later passes know, and the positions of their pointers.
 const SYSTEM_CALLS: [(&str, &[usize]); 2] = [("vprintf", &[0, 1]), ("__assertfail", &[0, 1, 3])];
 
-/// Reads PTX into the IR that a CUDA compiler would have written for it.
-pub fn read_for_other_devices<'c>(text: &str, context: &'c Context) -> Result<Module<'c>> {
-    let source = ptx_text::parse(text)?;
+/// Reads PTX into the IR that a CUDA compiler would have written for it. What `keep` leaves out is empty.
+pub fn read_for_other_devices<'c>(text: &str, keep: &Keep, context: &'c Context) -> Result<Module<'c>> {
+    let mut source = ptx_text::parse(text)?;
+    selection::drop_unwanted(&mut source, keep);
     let module = crate::translate(&source, context)?;
     for (name, positions) in SYSTEM_CALLS {
         if let Some(function) = module.function(name).filter(|function| function.is_declaration()) {

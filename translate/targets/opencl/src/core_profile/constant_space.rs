@@ -52,9 +52,7 @@ pub fn move_to_constant_space<'c>(module: &Module<'c>, route: &Route) -> Result<
             module.functions().find(|at| at.is_declaration() && at.has_uses() && is_linked(*at, is_flattened))
         {
             let cause = format!("{} is imported, and this module's pointers would mean nothing to it", import.name());
-            return Err(
-                Error::unsupported(cause).with_help("link the modules first, with llvm-link; or pass --target=opencl")
-            );
+            return Err(Error::unsupported(cause).with_help("pass all the modules at once, or --target=opencl"));
         }
         let interface =
             || module.definitions().filter(|function| !function.linkage().is_local() || function.is_kernel());

@@ -28,7 +28,7 @@ pub fn internalise(module: &Module<'_>, _: &Route) -> Result<()> {
         return Ok(());
     }
     Err(Error::unsupported("the module has no kernel, and a Vulkan module cannot be a library")
-        .with_help("link it into a module that has one, with llvm-link"))
+        .with_help("pass a module that has one too"))
 }
 
 pub fn promote_allocas(module: &Module<'_>, _: &Route) -> Result<()> {
@@ -67,9 +67,7 @@ pub fn refuse_imports(module: &Module<'_>, _: &Route) -> Result<()> {
     let mut symbols = functions.chain(module.globals().map(|variable| *variable));
     if let Some(import) = symbols.find(|symbol| symbol.is_declaration() && symbol.users().any(reaches_program)) {
         let error = Error::unsupported(format!("{} has no definition, and Vulkan cannot link modules", import.name()))
-            .with_help(
-                "link in the module that defines it, with llvm-link; if it is `inline` in C, make it `static` too",
-            );
+            .with_help("pass the module that defines it too; if it is `inline` in C, make it `static` too");
         return Err(match import.users().find_map(|user| Some((user, user.parent_function()?))) {
             Some((user, function)) => error.in_function(function.name()).at(user),
             None => error,

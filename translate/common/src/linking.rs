@@ -1,0 +1,93 @@
+//! What makes up the program that is translated, and what is said about it.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::Error;
+
+/// The modules to link with the input, and what to keep of them all.
+///
+/// # Examples
+///
+/// ```
+/// use llvm_spirv_rs::{Encoding, Keep, Options, to_spirv};
+///
+/// let kernel = br#"target triple = "spir64"  declare void @used()
+///     define spir_kernel void @start() { call void @used()  ret void }"#;
+/// let library = br#"target triple = "spir64"  define void @used() { ret void }  define void @spare() { ret void }"#;
+/// let mut options = Options::default();
+/// options.linking.add("library.ll", library.to_vec());
+/// options.linking.keep = Keep::Kernels;
+/// let assembly = String::from_utf8(to_spirv(kernel, Encoding::Text, &options)?).unwrap();
+/// assert!(!assembly.contains("spare") && !assembly.contains("Import"));
+/// # Ok::<(), llvm_spirv_rs::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Linking {
+    /// The entry points and exports that stay. What they do not reach is dropped, and need have no translation.
+    pub keep: Keep,
+    modules: Vec<Linked>,
+}
+
+/// A further input.
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub struct Linked {
+    pub name: String,
+    pub bytes: Arc<[u8]>,
+}
+
+impl Linking {
+    /// Adds a module, in any form that the input may have. Errors call it by `name`.
+    pub fn add(&mut self, name: impl Into<String>, bytes: Vec<u8>) {
+        self.modules.push(Linked { name: name.into(), bytes: bytes.into() });
+    }
+
+    #[doc(hidden)]
+    pub fn modules(&self) -> &[Linked] {
+        &self.modules
+    }
+}
+
+/// Which of a program's kernels and exports are wanted.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Keep {
+    /// Every one.
+    #[default]
+    All,
+    /// The kernels, and the variables that a host may read or write.
+    Kernels,
+    /// The kernels, functions and variables with these symbols, and the host's variables that those use.
+    Named(Vec<String>),
+}
+
+/// Collects what a translation has to say although it succeeds. A clone is a handle to the same list.
+///
+/// # Examples
+///
+/// ```
+/// use llvm_spirv_rs::{Encoding, Options, Warnings, to_spirv};
+///
+/// let ir = br#"target triple = "spir64"  declare void @absent()
+///     define spir_kernel void @start() { call void @absent()  ret void }"#;
+/// let (mut options, warnings) = (Options::default(), Warnings::default());
+/// options.warnings = Some(warnings.clone());
+/// to_spirv(ir, Encoding::Binary, &options)?;
+/// assert!(warnings.take()[0].cause().starts_with("absent has no definition"));
+/// # Ok::<(), llvm_spirv_rs::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Warnings(Arc<Mutex<Vec<Error>>>);
+
+impl Warnings {
+    /// Those so far, in order. Each has a cause, a place and help, as an error has. The list is then empty.
+    pub fn take(&self) -> Vec<Error> {
+        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    #[doc(hidden)]
+    pub fn add(&self, warning: Error) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(warning);
+    }
+}
