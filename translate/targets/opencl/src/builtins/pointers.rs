@@ -24,6 +24,8 @@ fn demanded_pointee<'c>(call: &Call<'c>, index: usize) -> Option<Type<'c>> {
         (Instruction::Std(frexp | remquo | lgamma_r), _) => Some(call.result.with_scalar(context.int(32))),
         (Instruction::Std(printf), 0) => Some(context.int(8)),
         (Core(Op::AtomicFlagClear | Op::AtomicFlagTestAndSet), _) => Some(context.int(32)),
+        (Core(Op::Load), 0) => Some(call.result).filter(|ty| !ty.is_pointer()),
+        (Core(Op::Store), 0) => argument(1).filter(|ty| !ty.is_pointer()),
         (Core(Op::AtomicStore), 0) => argument(3),
         (Core(op), 0) if is_atomic(op) => Some(call.result),
         (Core(Op::SubgroupBlockReadINTEL), 0) => Some(call.result.scalar()),
