@@ -1,6 +1,6 @@
 //! Every NVVM intrinsic that LLVM has is treated as docs/nvvm-intrinsics.md says.
 
-use std::{fs, process::Command};
+use std::{env, fs, process::Command};
 
 use intrinsics::nvvm::{self, PREFIX, absent, spelling};
 use llvm::{Builder, CallingConvention, Context, Module, Nvptx, Place, Type};
@@ -78,6 +78,7 @@ fn those_that_are_not_refused_give_valid_modules() {
     let module = Module::new(&context);
     module.set_triple("nvptx64-nvidia-cuda");
     names().iter().filter(|name| !is_refused(name)).for_each(|name| add_caller(&module, name));
+    let validator = env::var("LLVM_SPIRV_TOOLS").expect("scripts/test sets it") + "/intel/bin/spirv-val";
     for (target, environment) in [(Target::OpenCl, "spv1.6"), (Target::Vulkan, "vulkan1.3")] {
         let mut options = Options::default();
         options.target = target;
@@ -89,7 +90,7 @@ fn those_that_are_not_refused_give_valid_modules() {
             to_spirv(&module.to_bitcode(), Encoding::Binary, &options).unwrap_or_else(|error| panic!("{error}"));
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, spirv).unwrap();
-        let validated = Command::new("spirv-val").args(["--target-env", environment]).arg(file.path()).status();
+        let validated = Command::new(&validator).args(["--target-env", environment]).arg(file.path()).status();
         assert!(validated.expect("scripts/test provides spirv-val").success());
     }
 }
