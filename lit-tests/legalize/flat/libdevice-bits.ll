@@ -5,7 +5,7 @@
 ; CHECK: bits.0: 2287276322 4283765026 1145324613 1072693248 15872 3 0
 ; ERROR: libdevice's __nv_unheard_of has no translation
 ; ERROR-NEXT: in function: bits
-; ERROR: help: define it in the module
+; ERROR: help: link libdevice in
 target triple = "nvptx64-nvidia-cuda"
 
 declare i32 @__nv_byte_perm(i32, i32, i32)
