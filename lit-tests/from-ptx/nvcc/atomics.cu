@@ -11,8 +11,8 @@
 #ifndef __CUDACC__
 #include <mutex>
 
+std::mutex lock;
 template <class T, class Compute> T update(T *place, Compute compute) {
-  static std::mutex lock;
   std::lock_guard guard(lock);
   T old = *place;
   *place = compute(old);
