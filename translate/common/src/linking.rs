@@ -18,7 +18,7 @@ use crate::Error;
 /// options.linking.add("library.ll", library.to_vec());
 /// options.linking.keep = Keep::Kernels;
 /// let assembly = String::from_utf8(to_spirv(kernel, Encoding::Text, &options)?).unwrap();
-/// assert!(!assembly.contains("spare") && !assembly.contains("Import"));
+/// assert!(!assembly.contains("spare") && !assembly.contains("LinkageAttributes"));
 /// # Ok::<(), llvm_spirv_rs::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
