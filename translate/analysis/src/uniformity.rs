@@ -1,6 +1,6 @@
 //! The blocks that all threads of a work-group are proved to run together.
 
-use llvm::{Block, CallingConvention, Function, Module, Opcode, Ordering, Place, Spir, Value, ValueKind};
+use llvm::{Block, Function, Module, Opcode, Ordering, Place, Spir, Value, ValueKind};
 use rustc_hash::FxHashSet;
 
 use crate::{control_dependents, is_closed, origins};
@@ -34,7 +34,7 @@ impl<'r, 'c> Uniformity<'r, 'c> {
         let (varying, pending, stale, divergent) = Default::default();
         let mut this = Self { rule, varying, pending, stale, divergent };
         for function in module.definitions() {
-            let is_kernel = function.is_kernel() || function.calling_convention() == CallingConvention::PTX_KERNEL;
+            let is_kernel = function.is_spir_or_ptx_kernel();
             if !is_kernel && !is_closed(function) {
                 function.parameters().for_each(|parameter| this.mark(parameter));
             }

@@ -105,6 +105,11 @@ impl<'c> Function<'c> {
         self.calling_convention() == CallingConvention::SPIR_KERNEL
     }
 
+    /// Also in PTX's convention, which kernels have before the passes for NVPTX sources and after those for PTX.
+    pub fn is_spir_or_ptx_kernel(self) -> bool {
+        matches!(self.calling_convention(), CallingConvention::SPIR_KERNEL | CallingConvention::PTX_KERNEL)
+    }
+
     /// The name without its overloaded types, such as `llvm.ctpop`, if this is an intrinsic that LLVM knows.
     pub fn intrinsic_name(self) -> Option<&'static str> {
         let id = Some(ffi!(LLVMGetIntrinsicID(self.raw()))).filter(|id| *id != 0)?;

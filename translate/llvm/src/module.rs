@@ -8,7 +8,7 @@ use std::{
 };
 
 use crate::{
-    AddressSpace, Context, Function, Global, Layout, Type, Value,
+    AddressSpace, Context, Function, Global, Layout, Linkage, Type, Value,
     context::tears_down,
     shim::{LLVMModuleRef, UNNAMED, append, array, contents, copied, message, terminated, walk},
 };
@@ -190,6 +190,16 @@ impl<'c> Module<'c> {
     #[track_caller]
     pub fn intrinsic(&self, name: &str, overloads: &[Type<'c>]) -> Function<'c> {
         intrinsic(self.raw(), name, overloads)
+    }
+
+    /// Adds a private constant that holds `text` and a NUL.
+    pub fn add_string(&self, name: &str, text: &[u8], address_space: AddressSpace) -> Global<'c> {
+        let bytes = self.context().const_bytes(&[text, &[0]].concat());
+        let variable = self.add_global(name, bytes.ty(), address_space);
+        variable.set_initializer(bytes);
+        variable.set_linkage(Linkage::Private);
+        variable.set_read_only(true);
+        variable
     }
 
     /// Adds an external variable without an initialiser. A name that is taken gets a suffix.

@@ -1,16 +1,14 @@
 //! Drops what no kernel or export can reach or read, so that it need not be made legal.
 
-use llvm::{CallingConvention, Linkage, Module, Opcode, Value, ValueKind};
+use llvm::{Function, Linkage, Module, Opcode, Value, ValueKind};
 use rustc_hash::FxHashSet;
 
 use crate::edit::{called_intrinsic, has_parts};
 
 fn is_root(symbol: Value<'_>) -> bool {
-    use CallingConvention as Convention;
-    let convention = symbol.as_function().map(|function| function.calling_convention());
     match symbol.linkage() {
         _ if symbol.is_declaration() => !symbol.has_uses(),
-        _ if matches!(convention, Some(Convention::SPIR_KERNEL | Convention::PTX_KERNEL)) => true,
+        _ if symbol.as_function().is_some_and(Function::is_spir_or_ptx_kernel) => true,
         Linkage::Internal | Linkage::Private | Linkage::AvailableExternally => false,
         Linkage::LinkOnceAny | Linkage::LinkOnceOdr => false,
         _ => true,

@@ -13,12 +13,14 @@ const MOST_LISTED: usize = 20;
 
 /// In either convention, since no pass has run yet.
 fn is_kernel(symbol: Value<'_>) -> bool {
-    let convention = symbol.as_function().map(|function| function.calling_convention());
-    matches!(convention, Some(CallingConvention::SPIR_KERNEL | CallingConvention::PTX_KERNEL))
+    symbol.as_function().is_some_and(Function::is_spir_or_ptx_kernel)
 }
 
-fn is_the_hosts(symbol: Value<'_>) -> bool {
-    symbol.as_global().is_some_and(|variable| variable.is_externally_initialized()) && !symbol.linkage().is_local()
+/// Whether it is a variable that the host may read or write. clang exports a `static` one if the host names it.
+pub fn is_the_hosts(symbol: Value<'_>) -> bool {
+    symbol.as_global().is_some_and(|variable| {
+        variable.is_externally_initialized() && !variable.is_declaration() && !variable.linkage().is_local()
+    })
 }
 
 pub fn keep_only(module: &Module<'_>, keep: &Keep) -> Result<()> {

@@ -1,7 +1,7 @@
 //! The imports that a kernel needs, and that no driver will supply.
 
 use common::{Error, Warnings};
-use llvm::{CallingConvention, Function, Module, Value};
+use llvm::{Function, Module, Value};
 use rustc_hash::FxHashSet;
 
 use crate::Source;
@@ -20,7 +20,7 @@ pub fn warn_of_imports<'c>(module: &Module<'c>, source: Source, is_supplied: fn(
     if imports.is_empty() {
         return;
     }
-    let is_kernel = |it: &Function<'c>| it.is_kernel() || it.calling_convention() == CallingConvention::PTX_KERNEL;
+    let is_kernel = |it: &Function<'c>| it.is_spir_or_ptx_kernel();
     let callees = |caller: Function<'c>| caller.instructions().filter_map(Value::called_function);
     let reached: FxHashSet<_> = analysis::closure(module.definitions().filter(is_kernel).collect(), callees);
     for import in imports {

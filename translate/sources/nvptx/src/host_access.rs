@@ -2,7 +2,7 @@
 
 use common::Result;
 use llvm::{Builder, CallingConvention, Global, IntPredicate, Module, Nvptx, Opcode, Value};
-use passes::Route;
+use passes::{Route, interface::is_the_hosts};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Direction {
@@ -16,12 +16,7 @@ pub fn add_copying_kernels(module: &Module<'_>, route: &Route) -> Result<()> {
     if !route.source.is_nvptx {
         return Ok(());
     }
-    // clang exports a `static` variable if the host names it.
-    let is_the_hosts = |variable: &Global<'_>| {
-        let is_exported = !variable.is_declaration() && !variable.linkage().is_local();
-        variable.is_externally_initialized() && is_exported && variable.address_space() != Nvptx::SHARED
-    };
-    for variable in module.globals().filter(is_the_hosts) {
+    for variable in module.globals().filter(|it| is_the_hosts(**it) && it.address_space() != Nvptx::SHARED) {
         // A store to a constant would be undefined.
         variable.set_read_only(false);
         for (direction, prefix) in PREFIXES {

@@ -2,7 +2,7 @@
 
 use common::{Error, Result};
 use intrinsics::{friendly::symbol, mangle};
-use llvm::{AddressSpace, IntPredicate, Linkage, Opcode, Spir, Type, Value};
+use llvm::{AddressSpace, IntPredicate, Opcode, Spir, Type, Value};
 use passes::operations::Emitter;
 use spirv::OpenclStd100Op as Std;
 
@@ -183,10 +183,5 @@ fn call_printf<'c>(e: &Emitter<'_, 'c>, format: &[u8], values: &[Value<'c>]) -> 
 }
 
 fn constant_string<'c>(e: &Emitter<'_, 'c>, text: &[u8]) -> Value<'c> {
-    let bytes = e.context().const_bytes(&[text, &[0]].concat());
-    let variable = e.module().add_global("printf.text", bytes.ty(), Spir::CONSTANT);
-    variable.set_initializer(bytes);
-    variable.set_linkage(Linkage::Private);
-    variable.set_read_only(true);
-    *variable
+    *e.module().add_string("printf.text", text, Spir::CONSTANT)
 }

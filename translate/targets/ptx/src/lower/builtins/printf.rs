@@ -1,7 +1,7 @@
 //! `printf`, through CUDA's `vprintf`. That takes at most 32 arguments, in a struct, and knows no vectors, `%hh` or `%F`.
 
 use intrinsics::friendly::Name;
-use llvm::{CallingConvention, FloatPredicate, Linkage, Nvptx, Opcode, Value};
+use llvm::{CallingConvention, FloatPredicate, Nvptx, Opcode, Value};
 use passes::{
     builtins::{Site, library},
     edit::at_start,
@@ -142,12 +142,7 @@ fn field<'c>(e: &Emitter<'_, 'c>, value: Value<'c>, is_signed: bool) -> Option<V
 }
 
 fn string<'c>(e: &Emitter<'_, 'c>, text: &[u8]) -> Value<'c> {
-    let bytes = e.context().const_bytes(&[text, &[0]].concat());
-    let variable = e.module().add_global("format", bytes.ty(), Nvptx::GLOBAL);
-    variable.set_initializer(bytes);
-    variable.set_linkage(Linkage::Private);
-    variable.set_read_only(true);
-    *variable
+    *e.module().add_string("format", text, Nvptx::GLOBAL)
 }
 
 fn vprintf<'c>(e: &Emitter<'_, 'c>, format: Value<'c>, fields: &[Value<'c>]) -> Value<'c> {
