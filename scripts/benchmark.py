@@ -15,6 +15,8 @@ from pathlib import Path
 import workloads
 
 KHRONOS = Path(os.environ["LLVM_SPIRV_TOOLS"], "pocl/bin/llvm-spirv-19")
+KHRONOS_LIBRARY = KHRONOS.parents[1] / "lib/libLLVMSPIRVLib.so.19.1"
+ROOT = Path(__file__).resolve().parents[1]
 LIBCLC = Path("/usr/lib/clc/spirv64-mesa3d-.spv")
 FLOOR = ["opt", "-passes=verify"]
 INSTRUCTIONS = {"tiny kernel": 20, "100,000 instructions": 100_000, "1,000,000 instructions": 1_000_000}
@@ -79,6 +81,45 @@ def race(ours: Path, seconds: float) -> None:
             print(f"| {name} | {direction} | {us} | {khronos} | {floor} | {khronos.seconds / us.seconds:.1f} |")
 
 
+def million(ours: Path, seconds: float) -> None:
+    print("| Direction | Verifier | Ours | Khronos | Khronos over ours | Our share of its memory |")
+    print("|---|---|---|---|---|---|")
+    assemble(workloads.kernels(1_000_000), "work", ours)
+    run(KHRONOS, "-r", "work.spv", "-o", "work.bc")
+    for direction, arguments in ("to SPIR-V", ["work.bc"]), ("to IR", ["-r", "work.spv"]):
+        commands: list[Command] = [[KHRONOS, *arguments], [ours, *arguments], [ours, "--no-verify", *arguments]]
+        khronos, *our_costs = least_costs(commands, seconds)
+        for verifier, us in zip(["on", "off"], our_costs, strict=True):
+            ratios = f"{khronos.seconds / us.seconds:.1f} | {us.mebibytes / khronos.mebibytes:.0%}"
+            print(f"| {direction} | {verifier} | {us} | {khronos} | {ratios} |")
+
+
+def llvm_config(*flags: str) -> list[str]:
+    return subprocess.run(["llvm-config", *flags], check=True, stdout=subprocess.PIPE, text=True).stdout.split()
+
+
+def calls(ours: Path, seconds: float) -> None:
+    """The C library and the helper are taken from the folder of `ours`."""
+    llvm = llvm_config("--link-static", "--ldflags", "--libs", "--system-libs", "analysis", "bitreader", "bitwriter")
+    headers = [f"-I{ROOT}/bindings/c/include", "-isystem", *llvm_config("--includedir")]
+    run("c++", "-std=c++17", "-O2", "-Wall", "-Werror", *headers, ROOT / "benchmarks/calls.cpp", *llvm, "-o", "calls")
+    run(ours, ROOT / "examples/saxpy.ll", "-o", "work.spv")
+    run(KHRONOS, "-r", "work.spv", "-o", "work.bc")
+    programs: Command = [ours.with_name("libllvm_spirv_rs_c.so"), ours.with_name("llvm-ptx-rs"), KHRONOS_LIBRARY]
+    # The Khronos library needs the later C++ runtime that comes with it.
+    environment = {**os.environ, "LD_PRELOAD": str(KHRONOS_LIBRARY.with_name("libstdc++.so.6"))}
+    command: Command = ["./calls", *programs, "work.bc", "work.spv", str(seconds)]
+    lines = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, env=environment).stdout.splitlines()
+    times = {(direction, who): float(time) for direction, who, time in map(str.split, lines)}
+    print("| Direction | Containment | Ours | Khronos | Floor | Khronos over ours | Ours over the floor |")
+    print("|---|---|---|---|---|---|---|")
+    for direction, title in ("to-spirv", "to SPIR-V"), ("to-llvm", "to IR"):
+        for containment in "none", "in-process", "helper":
+            us, khronos, floor = (times[direction, who] for who in (containment, "khronos", "floor"))
+            costs = " | ".join(f"{microseconds:,.0f} µs" for microseconds in (us, khronos, floor))
+            print(f"| {title} | {containment} | {costs} | {khronos / us:.1f} | {us / floor:.1f} |")
+
+
 def growth(shape: Callable[[int], str], ours: Path, seconds: float) -> Iterator[float]:
     """For each direction and the floor: the time for the larger size over that for the smaller, without start-up."""
     sizes = 4, *SHAPE_SIZES
@@ -111,7 +152,7 @@ def vulkan(ours: Path, seconds: float) -> None:
 
 
 def main() -> None:
-    tables = {"race": race, "shapes": shapes, "vulkan": vulkan}
+    tables = {"calls": calls, "million": million, "race": race, "shapes": shapes, "vulkan": vulkan}
     parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
     parser.add_argument("--translator", type=Path, required=True, help="time this program instead")
     parser.add_argument("--only", choices=tables, help="print one table")

@@ -121,8 +121,8 @@ def write(components: list[Component], own_terms: str | None, folder: Path) -> N
     lines = [
         f"llvm-spirv-rs is under {own_terms}." if own_terms else "llvm-spirv-rs itself states no licence.",
         "",
-        "Its programs contain the following. The copyright notices and licences of each",
-        "are in share/doc/llvm-spirv-rs/licences. Debian also has the Apache licence in",
+        "Its programs and libraries contain the following. The folder licences, beside",
+        "this file, has their notices and terms. Debian also has the Apache licence in",
         f"{COMMON_LICENCES}/Apache-2.0.",
         "",
     ]

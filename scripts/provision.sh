@@ -80,12 +80,12 @@ need_conda_packages() {
   rm "$prefix.partial"
 }
 
-# need_cargo_program NAME VERSION: from crates.io, unless some version is on the path.
+# need_cargo_program NAME VERSION [FLAG...]: from crates.io, unless some version is on the path.
 need_cargo_program() {
   export PATH=$PATH:$LLVM_SPIRV_TOOLS/cargo/bin
   ! command -v "$1" >/dev/null || return 0
   say "installing from crates.io into $LLVM_SPIRV_TOOLS/cargo: $1 $2"
-  cargo install --locked --root "$LLVM_SPIRV_TOOLS/cargo" "$1@$2" >&2
+  cargo install --locked --root "$LLVM_SPIRV_TOOLS/cargo" "$1@$2" "${@:3}" >&2
 }
 
 # Sets LLVM_MAJOR, unless the caller has, and the flags that make cargo build for it. `cargo kernels` reads rustc's

@@ -57,8 +57,8 @@ fn is_ptx(text: &[u8]) -> bool {
     matches!(text.trim_ascii_start(), [b'/' | b'.', ..]) && ptx_text::is_ptx(&String::from_utf8_lossy(text))
 }
 
-/// Reads and verifies LLVM IR, or makes it from PTX.
-pub fn read_llvm<'c>(context: &'c Context, input: &[u8], keep: &Keep) -> Result<Module<'c>> {
+/// Reads LLVM IR, or makes it from PTX.
+pub fn read_llvm<'c>(context: &'c Context, input: &[u8], keep: &Keep, verify: bool) -> Result<Module<'c>> {
     let bytes = match recognise(input)? {
         Input::Bitcode => input.into(),
         Input::LlvmText(text) => text,
@@ -70,7 +70,7 @@ pub fn read_llvm<'c>(context: &'c Context, input: &[u8], keep: &Keep) -> Result<
         }
     };
     contained(
-        || parse_and_verify(context, &bytes),
+        || parse(context, &bytes, verify),
         |cause| {
             Error::invalid(format!("cannot read the LLVM IR, which must be damaged: LLVM's reader failed: {cause}"))
                 .with_help("write the file again")
@@ -99,7 +99,7 @@ fn clang_version(text: &[u8]) -> Option<u32> {
     String::from_utf8_lossy(text).rsplit_once("clang version ")?.1.split('.').next()?.parse().ok()
 }
 
-fn parse_and_verify<'c>(context: &'c Context, bytes: &[u8]) -> Result<Module<'c>> {
+fn parse<'c>(context: &'c Context, bytes: &[u8], verify: bool) -> Result<Module<'c>> {
     let respelt = |problem: ParseError| match problem.later_writer() {
         Some(_) => Module::parse(context, respell_later_text(&String::from_utf8_lossy(bytes)).as_bytes()),
         None => Err(problem),
@@ -123,7 +123,10 @@ fn parse_and_verify<'c>(context: &'c Context, bytes: &[u8]) -> Result<Module<'c>
         }
         error.with_help("compile source with clang -emit-llvm; assemble an older LLVM's text with its own llvm-as")
     })?;
-    module.verify().map_err(|problem| Error::invalid(format!("the LLVM IR is not valid: {problem}")))?;
+    // The writers trust debug info, which compilers often get wrong, and only the verifier can tell.
+    if verify || module.has_named_metadata("llvm.dbg.cu") {
+        module.verify().map_err(|problem| Error::invalid(format!("the LLVM IR is not valid: {problem}")))?;
+    }
     Ok(module)
 }
 

@@ -20,6 +20,7 @@
 //! | [`to_spirv()`] | LLVM IR | SPIR-V |
 //! | [`to_llvm`] | SPIR-V | LLVM IR |
 //! | [`to_ptx`](to_ptx()) | either | PTX, a cubin or NVVM IR |
+//! | [`optimize`] | LLVM IR | LLVM IR, optimised for a GPU |
 //! | [`recode_spirv`] | SPIR-V | SPIR-V in another [`Encoding`] |
 //! | [`report()`] | SPIR-V | JSON that describes its kernels |
 //! | [`regularize`], [`legal_ir`] | LLVM IR | the LLVM IR that the SPIR-V writer is given |
@@ -29,22 +30,32 @@
 //!
 //! No LLVM object crosses this interface, and each call has an LLVM context of its own. So calls may run on several
 //! threads at once, and the IR may come from any LLVM up to the one that is linked in: 22, unless the
-//! feature `llvm21` or `llvm23` is on.
+//! feature `llvm21` or `llvm23` is on. [`Containment`] says what a call may do to its process, to survive a crash in LLVM.
+//!
+//! Options and errors implement serde's traits for the sake of the helper process. That form may change in any release.
 
 #![deny(missing_docs)]
 
+#[doc(hidden)]
+pub mod flags;
+mod helper;
 mod input;
+mod optimizer;
 mod program;
 mod report;
+#[allow(missing_docs, reason = "it is public only by way of `flags`")]
+mod task;
 
 pub use common::{
-    BuiltinFormat, CarryForm, DebugSet, Device, DeviceFeature, Error, ErrorKind, Extensions, FpContract, Keep, Linking,
-    Location, Options, Result, SpecConstant, Target, TargetEnv, Version, Warnings,
+    BuiltinFormat, CarryForm, Containment, DebugSet, Device, DeviceFeature, Error, ErrorKind, Extensions, FpContract,
+    Keep, Linking, Location, Options, Result, SpecConstant, Target, TargetEnv, Version, Warnings,
 };
-use isolate::guarded;
+pub use optimizer::{OptLevel, optimize};
+use serde::{Deserialize, Serialize};
+use task::Task;
 
 /// The form of a translation's result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Encoding {
     /// A little-endian SPIR-V module, or LLVM bitcode.
@@ -82,23 +93,7 @@ pub enum Encoding {
 /// # Ok::<(), llvm_spirv_rs::Error>(())
 /// ```
 pub fn to_spirv(input: &[u8], encoding: Encoding, options: &Options) -> Result<Vec<u8>> {
-    guarded(|context| {
-        let module = read_source(context, input, options)?;
-        let spirv = match options.target {
-            Target::Vulkan => to_vulkan::translate(&to_vulkan::legalize(module, options)?, options)?,
-            _ => to_opencl::translate(&to_opencl::legalize(module, options)?, options)?,
-        };
-        encode_spirv(&spirv, encoding)
-    })
-}
-
-/// Only a target that is not OpenCL's own has anything to make of SPIR-V.
-fn read_source<'c>(context: &'c llvm::Context, input: &[u8], options: &Options) -> Result<llvm::Module<'c>> {
-    options.device.check(options.target)?;
-    program::assemble(input, &options.linking, |input, keep| match options.target {
-        Target::OpenCl => input::read_llvm(context, input, keep),
-        _ => read_either(context, input, keep, options),
-    })
+    Task::ToSpirv(encoding).run(input, options)
 }
 
 /// Writes a SPIR-V module, given in any encoding, in another.
@@ -120,7 +115,7 @@ fn read_source<'c>(context: &'c llvm::Context, input: &[u8], options: &Options) 
 /// # Ok::<(), llvm_spirv_rs::Error>(())
 /// ```
 pub fn recode_spirv(input: &[u8], encoding: Encoding) -> Result<Vec<u8>> {
-    guarded(|_| encode_spirv(&input::read_spirv(input)?, encoding))
+    Task::RecodeSpirv(encoding).run(input, &Options::default())
 }
 
 /// Describes a SPIR-V module's kernels, their arguments and what it needs of a device, as JSON.
@@ -140,27 +135,11 @@ pub fn recode_spirv(input: &[u8], encoding: Encoding) -> Result<Vec<u8>> {
 /// # Ok::<(), llvm_spirv_rs::Error>(())
 /// ```
 pub fn report(spirv: &[u8]) -> Result<String> {
-    guarded(|context| {
-        let module = input::read_spirv(spirv)?;
-        let kernels = match report::kernels_of_vulkan(&module) {
-            Some(kernels) => kernels,
-            None => report::kernels_of_opencl(&read_either(context, spirv, &Keep::All, &Options::default())?),
-        };
-        let json = serde_json::to_string_pretty(&report::Report::new(&module, kernels)?);
-        Ok(json.expect("a report has only numbers and strings") + "\n")
-    })
+    Task::Report.run(spirv, &Options::default()).map(into_text)
 }
 
-fn encode_spirv(module: &spv::Module, encoding: Encoding) -> Result<Vec<u8>> {
-    Ok(match encoding {
-        Encoding::Binary => module.to_bytes(),
-        Encoding::Text => module.disassemble()?.into_bytes(),
-        Encoding::Spt => module.to_spt()?.into_bytes(),
-    })
-}
-
-fn encode_llvm(module: &llvm::Module<'_>, encoding: Encoding) -> Vec<u8> {
-    if encoding == Encoding::Binary { module.to_bitcode() } else { module.to_string().into_bytes() }
+fn into_text(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes).expect("the task gives text")
 }
 
 /// Rewrites LLVM IR until SPIR-V can express all of it, which is the first half of [`to_spirv()`].
@@ -189,13 +168,7 @@ fn encode_llvm(module: &llvm::Module<'_>, encoding: Encoding) -> Vec<u8> {
 /// # Ok::<(), llvm_spirv_rs::Error>(())
 /// ```
 pub fn regularize(input: &[u8], encoding: Encoding, options: &Options) -> Result<Vec<u8>> {
-    guarded(|context| {
-        let module = read_source(context, input, options)?;
-        Ok(match options.target {
-            Target::Vulkan => encode_llvm(to_vulkan::legalize(module, options)?.module(), encoding),
-            _ => encode_llvm(to_opencl::legalize(module, options)?.module(), encoding),
-        })
-    })
+    Task::Regularize(encoding).run(input, options)
 }
 
 /// Translates a SPIR-V binary or assembly to LLVM IR, which has passed LLVM's verifier.
@@ -229,17 +202,7 @@ pub fn regularize(input: &[u8], encoding: Encoding, options: &Options) -> Result
 /// # Ok::<(), llvm_spirv_rs::Error>(())
 /// ```
 pub fn to_llvm(input: &[u8], encoding: Encoding, options: &Options) -> Result<Vec<u8>> {
-    guarded(|context| Ok(encode_llvm(&from_spirv(context, input, options)?, encoding)))
-}
-
-fn from_spirv<'c>(context: &'c llvm::Context, input: &[u8], options: &Options) -> Result<llvm::Module<'c>> {
-    let module = from_spirv::translate(&input::read_spirv(input)?, context, options)?;
-    opencl::to_opencl_form(&module, options.target_env)?;
-    module.verify().map_err(|problem| {
-        Error::invalid(format!("the module does not give valid LLVM IR: {problem}"))
-            .with_help("check it with spirv-val; if that accepts it, please report this as a bug")
-    })?;
-    Ok(module)
+    Task::ToLlvm(encoding).run(input, options)
 }
 
 /// The options of [`to_ptx`](to_ptx()), and a report on what is installed for it.
@@ -249,7 +212,7 @@ pub mod ptx {
 
 /// Compiles LLVM IR for `nvptx64` or `spir64`, or SPIR-V, for NVIDIA's GPUs.
 ///
-/// The code generator runs in a forked child process, so that its crash is an error here.
+/// By default the code generator runs in a forked child process, so that its crash is an error here.
 ///
 /// # Errors
 ///
@@ -275,26 +238,20 @@ pub mod ptx {
 // Inlining keeps LLVM's optimiser and code generator out of the programs that never call this.
 #[inline]
 pub fn to_ptx(input: &[u8], options: &ptx::Options) -> Result<Vec<u8>> {
-    // The reader of SPIR-V applies the specialisation constants, and leaves none.
+    if let Containment::Helper(program) = &options.containment {
+        return helper::call(program.as_deref(), helper::Job::Compile(options.clone()), input);
+    }
     let (mut reading, mut compiling) = (Options::default(), options.clone());
+    reading.verify = options.verify;
+    reading.linking = std::mem::take(&mut compiling.linking);
+    // The reader of SPIR-V applies the specialisation constants, and leaves none.
     if input::is_spirv(input) {
         reading.spec_constants = std::mem::take(&mut compiling.spec_constants);
     }
-    guarded(|context| {
-        let read =
-            || program::assemble(input, &options.linking, |input, keep| read_either(context, input, keep, &reading));
-        to_ptx::compile(read, &compiling)
+    task::contain(&options.containment, |context| {
+        let read = |input: &[u8], keep: &Keep| task::read_either(context, input, keep, &reading);
+        to_ptx::compile(|| program::assemble(input, &reading, read), &compiling)
     })
-}
-
-fn read_either<'c>(context: &'c llvm::Context, input: &[u8], keep: &Keep, given: &Options) -> Result<llvm::Module<'c>> {
-    if !input::is_spirv(input) {
-        return input::read_llvm(context, input, keep);
-    }
-    let mut options = Options::default();
-    options.target_env = TargetEnv::SpirvIr;
-    options.spec_constants.clone_from(&given.spec_constants);
-    from_spirv(context, input, &options)
 }
 
 /// LLVM's text for `input` as the SPIR-V writer would see it, or as it stands after the pass named `stop_after`.
@@ -319,12 +276,5 @@ fn read_either<'c>(context: &'c llvm::Context, input: &[u8], keep: &Keep, given:
 /// # Ok::<(), llvm_spirv_rs::Error>(())
 /// ```
 pub fn legal_ir(input: &[u8], stop_after: Option<&str>, options: &Options) -> Result<String> {
-    guarded(|context| {
-        let module = read_source(context, input, options)?;
-        match options.target {
-            Target::Vulkan => to_vulkan::run_verified(&module, options, stop_after)?,
-            _ => to_opencl::run_verified(&module, options, stop_after)?,
-        }
-        Ok(module.to_string())
-    })
+    Task::LegalIr { stop_after: stop_after.map(str::to_owned) }.run(input, options).map(into_text)
 }

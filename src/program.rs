@@ -1,22 +1,23 @@
 //! Makes one module of the inputs, with only what is wanted of them.
 
-use common::{Error, Keep, Linking, Result};
+use common::{Error, Keep, Options, Result};
 use llvm::Module;
 use passes::{Source, interface::keep_only};
 
 /// `read` gives an input's verified module. It may leave out what [`Keep`] does not ask for.
 pub fn assemble<'c>(
     input: &[u8],
-    linking: &Linking,
+    options: &Options,
     read: impl Fn(&[u8], &Keep) -> Result<Module<'c>>,
 ) -> Result<Module<'c>> {
+    let linking = &options.linking;
     // One module may need what another does not keep for itself.
     let module = read(input, if linking.modules().is_empty() { &linking.keep } else { &Keep::All })?;
     for linked in linking.modules() {
         let linked_in = read(&linked.bytes, &Keep::All).and_then(|other| link(&module, other));
         linked_in.map_err(|error| error.in_input(&linked.name))?;
     }
-    if !linking.modules().is_empty() {
+    if options.verify && !linking.modules().is_empty() {
         module.verify().map_err(|problem| Error::invalid(format!("the linked modules are not valid: {problem}")))?;
     }
     keep_only(&module, &linking.keep)?;

@@ -43,12 +43,31 @@ fn main() -> Result<(), Box<dyn Error>> {
     for flag in ask("--cxxflags")?.split_whitespace() {
         build.flag(flag);
     }
-    let files = ["recovery", "fields", "accessors", "properties", "debug", "reshape", "utilities", "versions", "jit"];
+    let files = [
+        "recovery",
+        "fields",
+        "accessors",
+        "properties",
+        "debug",
+        "reshape",
+        "utilities",
+        "versions",
+        "jit",
+        "optimizer",
+    ];
     build
         .cpp(true)
         .warnings(false)
         .define("NDEBUG", None)
         .flags(["-fno-rtti", "-fno-access-control", "-fexceptions"])
         .files(files.map(|name| format!("shim/{name}.cpp")));
-    Ok(build.try_compile("llvm_spirv_shim")?)
+    build.try_compile("llvm_spirv_shim")?;
+
+    // LLVM's zstd is the one library of ours that a system may lack, so it is taken in where that is possible.
+    let archive = build.get_compiler().to_command().arg("-print-file-name=libzstd.a").output()?.stdout;
+    if let Some((folder, _)) = String::from_utf8(archive)?.rsplit_once('/') {
+        println!("cargo::rustc-link-search=native={folder}");
+        println!("cargo::rustc-link-lib=static=zstd");
+    }
+    Ok(())
 }

@@ -4,7 +4,6 @@ mod arguments;
 mod reports;
 #[path = "../shared/mod.rs"]
 mod shared;
-mod spelling;
 
 use std::{
     env, fs,
@@ -13,16 +12,18 @@ use std::{
     process::ExitCode,
 };
 
-use anyhow::{Context, Result, ensure};
-use arguments::{Arguments, Emit};
+use anyhow::{Context, Result};
+use arguments::Arguments;
 use clap::CommandFactory;
-use llvm_spirv_rs::{Encoding, Extensions, Warnings, legal_ir, recode_spirv, regularize, to_llvm, to_spirv};
+use llvm_spirv_rs::{
+    Encoding, Extensions, Warnings,
+    flags::{Task, spelling},
+    recode_spirv,
+};
 use shared::files;
 
 fn main() -> ExitCode {
-    shared::main(|| {
-        run(&Arguments::from_words(env::args_os(), &read_response_file).unwrap_or_else(|error| error.exit()))
-    })
+    shared::main(|| run(&spelling::parse(env::args_os(), &read_response_file).unwrap_or_else(|error| error.exit())))
 }
 
 /// Without a byte-order mark, the bytes stand as they are.
@@ -39,17 +40,17 @@ fn print(text: &str) -> Result<()> {
 }
 
 /// The output's encoding, and the extension of its default name.
-fn output_form(arguments: &Arguments) -> (Encoding, &'static str) {
-    match arguments {
-        Arguments { emit: Some(Emit::LegalIr), .. } => (Encoding::Text, "legal.ll"),
-        Arguments { reverse: true, text: true, .. } => (Encoding::Text, "ll"),
-        Arguments { reverse: true, .. } => (Encoding::Binary, "bc"),
-        Arguments { regularize: true, text: true, .. } => (Encoding::Text, "regularized.ll"),
-        Arguments { regularize: true, .. } => (Encoding::Binary, "regularized.bc"),
-        Arguments { to_binary: true, .. } => (Encoding::Binary, "spv"),
-        Arguments { text: true, .. } | Arguments { spirv_tools_dis: true, .. } => (Encoding::Text, "spvasm"),
-        Arguments { to_text: true, .. } | Arguments { spirv_text: true, .. } => (Encoding::Spt, "spt"),
-        _ => (Encoding::Binary, "spv"),
+fn output_form(task: &Task) -> (Encoding, &'static str) {
+    match *task {
+        Task::ToLlvm(Encoding::Binary) => (Encoding::Binary, "bc"),
+        Task::ToLlvm(text) => (text, "ll"),
+        Task::Regularize(Encoding::Binary) => (Encoding::Binary, "regularized.bc"),
+        Task::Regularize(text) => (text, "regularized.ll"),
+        Task::ToSpirv(Encoding::Text) | Task::RecodeSpirv(Encoding::Text) => (Encoding::Text, "spvasm"),
+        Task::ToSpirv(Encoding::Spt) | Task::RecodeSpirv(Encoding::Spt) => (Encoding::Spt, "spt"),
+        Task::ToSpirv(binary) | Task::RecodeSpirv(binary) => (binary, "spv"),
+        Task::LegalIr { .. } => (Encoding::Text, "legal.ll"),
+        Task::Report => (Encoding::Text, "json"),
     }
 }
 
@@ -74,36 +75,23 @@ fn run(arguments: &Arguments) -> Result<()> {
     if arguments.list_extensions {
         return print(&Extensions::table());
     }
-    let mut options = arguments.options()?;
-    let (encoding, extension) = output_form(arguments);
+    let mut plan = arguments.flags.plan()?;
+    let (encoding, extension) = output_form(&plan.task);
     let input = files::read(&arguments.input)?;
     let name = || files::describe(&arguments.input);
-    let recodes = arguments.to_text || arguments.to_binary;
-    options.linking = arguments.program.linking()?;
-    let is_whole = arguments.program.more.is_empty() && options.linking.keep == Default::default();
-    ensure!(is_whole || !recodes, "--to-text and --to-binary take one module, whole");
+    let is_reverse = matches!(plan.task, Task::ToLlvm(_));
     if arguments.spec_const_info || arguments.spirv_print_report {
         report(arguments, &input).with_context(name)?;
-        if !arguments.reverse && !recodes {
+        if !is_reverse && !matches!(plan.task, Task::RecodeSpirv(_)) {
             return Ok(());
         }
     }
-    if arguments.spirv_verify_regularize_passes && !arguments.reverse && !recodes {
-        legal_ir(&input, None, &options).with_context(name)?;
-        options.print_after.clear();
-    }
-    let warnings = options.warnings.insert(Warnings::default()).clone();
-    let result = match arguments.emit {
-        Some(Emit::LegalIr) => legal_ir(&input, None, &options).map(String::into_bytes),
-        None if recodes => recode_spirv(&input, encoding),
-        None if arguments.reverse => to_llvm(&input, encoding, &options),
-        None if arguments.regularize => regularize(&input, encoding, &options),
-        None => to_spirv(&input, encoding, &options),
-    }
-    .with_context(name)?;
+    files::read_further_inputs(&arguments.more, &mut plan.options.linking)?;
+    let warnings = plan.options.warnings.insert(Warnings::default()).clone();
+    let result = plan.run_with_optimizer_in_helper(&input).with_context(name)?;
     shared::print_warnings(&warnings, &name());
     if let Some(path) = &arguments.report {
-        let json = llvm_spirv_rs::report(if arguments.reverse { &input } else { &result }).with_context(name)?;
+        let json = llvm_spirv_rs::report(if is_reverse { &input } else { &result }).with_context(name)?;
         files::write(path, json.as_bytes(), Encoding::Text)?;
     }
     let output = match &arguments.output {

@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use llvm_spirv_rs::Encoding;
+use llvm_spirv_rs::{Encoding, Linking};
 use nix::sys::signal::SigSet;
 
 fn is_stream(path: &Path) -> bool {
@@ -27,6 +27,13 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let outcome = if is_stream(path) { io::stdin().read_to_end(&mut bytes).map(|_| bytes) } else { fs::read(path) };
     outcome.with_context(|| format!("cannot read {}", describe(path)))
+}
+
+pub fn read_further_inputs(paths: &[PathBuf], linking: &mut Linking) -> Result<()> {
+    for path in paths {
+        linking.add(describe(path), read(path)?);
+    }
+    Ok(())
 }
 
 /// Standard output for standard input, and otherwise the input's name with another extension.

@@ -3,16 +3,13 @@
 #[cfg(feature = "mimalloc")]
 mod allocator;
 pub mod files;
-pub mod program;
-pub mod spec_constants;
 
 use std::{
     io::{self, Write},
     process::ExitCode,
 };
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use llvm_spirv_rs::{FpContract, Warnings};
+use llvm_spirv_rs::Warnings;
 
 /// Runs a command, and reports its error.
 pub fn main(run: impl FnOnce() -> anyhow::Result<()>) -> ExitCode {
@@ -47,15 +44,6 @@ pub fn print_warnings(warnings: &Warnings, input: &str) {
 fn printable(message: &str) -> String {
     let is_plain = |c: char| matches!(c, ' ' | '\t' | '\n') || !(c.is_control() || c.is_whitespace());
     message.chars().map(|c| if is_plain(c) { c.to_string() } else { c.escape_default().to_string() }).collect()
-}
-
-pub const FP_CONTRACT: &[(&str, FpContract)] =
-    &[("on", FpContract::On), ("off", FpContract::Off), ("fast", FpContract::Fast)];
-
-/// Parses a flag's value as one of these names.
-pub fn one_of<T: Copy + Send + Sync + 'static>(table: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(table.iter().map(|row| row.0))
-        .try_map(|name| table.iter().find(|row| row.0 == name).map(|row| row.1).ok_or("no such value"))
 }
 
 /// Ours, and on a second line that of the LLVM that is linked in.

@@ -1,5 +1,7 @@
 //! The kind of driver that SPIR-V is written for, and what its device has.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Error, ErrorKind, Result};
 
 /// The kind of driver that will run the SPIR-V.
@@ -17,7 +19,7 @@ use crate::{Error, ErrorKind, Result};
 /// assert!(String::from_utf8_lossy(&assembly).contains("OpEntryPoint GLCompute"));
 /// # Ok::<(), llvm_spirv_rs::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Target {
     /// OpenCL, with generic pointers and program-scope variables where the module needs them.
@@ -100,7 +102,7 @@ const ROWS: &[Row] = &[
 /// assert!(options.device.has(DeviceFeature::Warps) && !options.device.has(DeviceFeature::Float64));
 /// # Ok::<(), llvm_spirv_rs::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Device {
     /// A bit for each feature that has been set, and among those, for each that the device has.
     stated: u32,

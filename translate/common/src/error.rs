@@ -2,11 +2,13 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// A value, or the [`Error`] that prevented it.
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// The broad cause of an [`Error`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// The input is not well-formed LLVM IR or SPIR-V.
@@ -28,7 +30,7 @@ pub enum ErrorKind {
 }
 
 /// Where in the input an [`Error`] arose. Each part is present if it applies.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Location {
     /// The name of the linked input at fault, if it is not the first.
@@ -86,11 +88,11 @@ impl<T: Culprit + ?Sized> Culprit for &T {
 /// assert_eq!(error.location().function.as_deref(), Some("neighbour"));
 /// assert!(error.help().is_some_and(|help| help.contains("+SPV_INTEL_subgroups")));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 #[error("{0}")]
 pub struct Error(Box<Details>);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Details {
     kind: ErrorKind,
     cause: String,

@@ -1,8 +1,9 @@
-//! What makes up the program that is translated, and what is said about it.
+//! What makes up the program that is translated.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use crate::Error;
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 
 /// The modules to link with the input, and what to keep of them all.
 ///
@@ -21,7 +22,7 @@ use crate::Error;
 /// assert!(!assembly.contains("spare") && !assembly.contains("LinkageAttributes"));
 /// # Ok::<(), llvm_spirv_rs::Error>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Linking {
     /// The entry points and exports that stay. What they do not reach is dropped, and need have no translation.
@@ -31,16 +32,16 @@ pub struct Linking {
 
 /// A further input.
 #[doc(hidden)]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Linked {
     pub name: String,
-    pub bytes: Arc<[u8]>,
+    pub bytes: Arc<ByteBuf>,
 }
 
 impl Linking {
     /// Adds a module, in any form that the input may have. Errors call it by `name`.
     pub fn add(&mut self, name: impl Into<String>, bytes: Vec<u8>) {
-        self.modules.push(Linked { name: name.into(), bytes: bytes.into() });
+        self.modules.push(Linked { name: name.into(), bytes: Arc::new(bytes.into()) });
     }
 
     #[doc(hidden)]
@@ -50,7 +51,7 @@ impl Linking {
 }
 
 /// Which of a program's kernels and exports are wanted.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Keep {
     /// Every one.
@@ -60,34 +61,4 @@ pub enum Keep {
     Kernels,
     /// The kernels, functions and variables with these symbols, and the host's variables that those use.
     Named(Vec<String>),
-}
-
-/// Collects what a translation has to say although it succeeds. A clone is a handle to the same list.
-///
-/// # Examples
-///
-/// ```
-/// use llvm_spirv_rs::{Encoding, Options, Warnings, to_spirv};
-///
-/// let ir = br#"target triple = "spir64"  declare void @absent()
-///     define spir_kernel void @start() { call void @absent()  ret void }"#;
-/// let (mut options, warnings) = (Options::default(), Warnings::default());
-/// options.warnings = Some(warnings.clone());
-/// to_spirv(ir, Encoding::Binary, &options)?;
-/// assert!(warnings.take()[0].cause().starts_with("absent has no definition"));
-/// # Ok::<(), llvm_spirv_rs::Error>(())
-/// ```
-#[derive(Clone, Debug, Default)]
-pub struct Warnings(Arc<Mutex<Vec<Error>>>);
-
-impl Warnings {
-    /// Those so far, in order. Each has a cause, a place and help, as an error has. The list is then empty.
-    pub fn take(&self) -> Vec<Error> {
-        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
-    }
-
-    #[doc(hidden)]
-    pub fn add(&self, warning: Error) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(warning);
-    }
 }

@@ -1,6 +1,8 @@
 //! What a caller can choose about a translation.
 
-use crate::{Device, Extensions, Linking, Target, Version, Warnings};
+use serde::{Deserialize, Serialize};
+
+use crate::{Containment, Device, Extensions, Linking, Target, Version, Warnings};
 
 pub(crate) const DEFAULT_STACK_SIZE: u32 = 32 << 10;
 
@@ -23,7 +25,8 @@ pub(crate) const DEFAULT_STACK_SIZE: u32 = 32 << 10;
 /// assert!(assembly.contains("Version: 1.2") && assembly.contains("ContractionOff"));
 /// # Ok::<(), llvm_spirv_rs::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Options {
     /// The kind of driver that will run the SPIR-V.
@@ -73,7 +76,13 @@ pub struct Options {
     /// Further inputs, and which kernels to keep, on the way to SPIR-V.
     pub linking: Linking,
     /// Where warnings go, if they are wanted.
+    #[serde(skip)]
     pub warnings: Option<Warnings>,
+    /// Whether LLVM's verifier checks the IR that is read or written. Turn it off only for IR that is known to be valid:
+    /// other IR can then crash the translator, or give a wrong result.
+    pub verify: bool,
+    /// How a crash is kept from the caller.
+    pub containment: Containment,
 }
 
 impl Options {
@@ -111,12 +120,14 @@ impl Default for Options {
             print_after: Vec::new(),
             linking: Linking::default(),
             warnings: None,
+            verify: true,
+            containment: Containment::default(),
         }
     }
 }
 
 /// Whether a consumer may fuse floating-point operations.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum FpContract {
     /// Only in kernels whose IR allows it.
@@ -129,7 +140,7 @@ pub enum FpContract {
 }
 
 /// An extended instruction set for debug info.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum DebugSet {
     /// `SPIRV.debug`, which old releases of llvm-spirv read and SPIRV-Tools does not.
@@ -144,7 +155,7 @@ pub enum DebugSet {
 }
 
 /// A spelling of builtins in LLVM IR.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum TargetEnv {
     /// OpenCL C 1.2 names.
@@ -157,7 +168,7 @@ pub enum TargetEnv {
 }
 
 /// A spelling of SPIR-V's builtin variables in LLVM IR.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum BuiltinFormat {
     /// Calls of `__spirv_BuiltIn*` functions.
@@ -168,7 +179,7 @@ pub enum BuiltinFormat {
 }
 
 /// A spelling of carries and borrows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum CarryForm {
     /// `llvm.uadd.with.overflow` and `llvm.usub.with.overflow`.
@@ -202,7 +213,7 @@ pub enum CarryForm {
 /// assert!(String::from_utf8_lossy(&specialised).contains("ret float 2.5"));
 /// # Ok::<(), llvm_spirv_rs::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SpecConstant {
     /// The constant's `SpecId`.

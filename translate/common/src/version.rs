@@ -2,6 +2,8 @@
 
 use std::{fmt, str::FromStr};
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Error, ErrorKind};
 
 /// A version of SPIR-V.
@@ -16,7 +18,7 @@ use crate::{Error, ErrorKind};
 /// assert_eq!(version.to_string(), "1.4");
 /// # Ok::<(), llvm_spirv_rs::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Version {
     /// SPIR-V 1.0.

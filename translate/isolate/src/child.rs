@@ -1,8 +1,8 @@
 //! Runs foreign code in a process of its own.
 //!
 //! LLVM's code generator ends the process on input that it cannot handle, and libNVVM can crash. Neither may take a
-//! caller of the library with it. The child is forked and runs no other program, since a library has no executable
-//! of its own to run. Only the forking thread lives on in the child, so it could wait for ever on a lock that another
+//! caller of the library with it. The child is forked and runs no other program, so that nothing need be
+//! installed. Only the forking thread lives on in the child, so it could wait for ever on a lock that another
 //! held; the C library's own locks are safe from that, and the time limit covers the rest.
 
 #![allow(unsafe_code)]
@@ -41,16 +41,19 @@ enum Fate {
 pub fn run(who: &str, limit: Duration, work: impl FnOnce() -> std::result::Result<Vec<u8>, String>) -> Result<Vec<u8>> {
     let (status, answer, log) = fork(limit, work)
         .map_err(|error| Error::new(ErrorKind::Limit, format!("cannot start a process for {who}: {error}")))?;
-    let (kind, what, message) = match (answer.split_first(), status) {
+    let (kind, what) = match (answer.split_first(), status) {
         (Some((&SUCCEEDED, result)), _) => return Ok(result.to_vec()),
-        (Some((&FAILED, message)), _) => (ErrorKind::Toolkit, "failed".to_owned(), message),
-        (_, Fate::TimedOut) => {
-            (ErrorKind::Limit, format!("ran past the time limit of {} s", limit.as_secs_f64()), &[][..])
-        }
-        (_, Fate::Ended(status)) => (ErrorKind::Toolkit, format!("crashed ({status})"), &[][..]),
-        (_, Fate::Unknown) => (ErrorKind::Toolkit, "crashed".to_owned(), &[][..]),
+        (Some((&FAILED, message)), _) => return Err(failure(who, &[message, b"\n", &log].concat())),
+        (_, Fate::TimedOut) => (ErrorKind::Limit, format!("ran past the time limit of {} s", limit.as_secs_f64())),
+        (_, Fate::Ended(status)) => (ErrorKind::Toolkit, format!("crashed ({status})")),
+        (_, Fate::Unknown) => (ErrorKind::Toolkit, "crashed".to_owned()),
     };
-    Err(Error::new(kind, format!("{who} {what}{}", indented(&[message, b"\n", &log].concat()))))
+    Err(Error::new(kind, format!("{who} {what}{}", indented(&log))))
+}
+
+/// The error for work that reported its own failure.
+pub fn failure(who: &str, log: &[u8]) -> Error {
+    Error::new(ErrorKind::Toolkit, format!("{who} failed{}", indented(log)))
 }
 
 /// A log as lines to follow an error's first.
@@ -135,7 +138,7 @@ pub fn bound_to_us(command: &mut Command) -> &mut Command {
     }
 }
 
-fn end_with(parent: u32) {
+pub(crate) fn end_with(parent: u32) {
     // SAFETY: this changes the state of this process alone.
     unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong) };
     // The parent may have ended before that.

@@ -1,9 +1,14 @@
 //! Keeps a translation from harming its caller.
 
-use std::{sync::Mutex, thread};
+use std::{
+    any::Any,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Mutex,
+    thread,
+};
 
 use common::{Error, ErrorKind, Result};
-use llvm::{Context, Fault, recover};
+use llvm::{Context, Fault, is_recovering, recover};
 
 /// LLVM recurses over nested types and constants. The pages are touched only as they are needed, so the smaller sizes
 /// are for a process whose address space is capped.
@@ -15,7 +20,7 @@ pub fn guarded<T: Send>(work: impl FnOnce(&Context) -> Result<T> + Send) -> Resu
     let work = Mutex::new(Some(work));
     let recovering = || {
         let work = work.lock().ok().and_then(|mut work| work.take()).expect("only one thread starts");
-        contained(|| work(&Context::create()), |cause| internal(&format!("LLVM failed: {cause}")))
+        recovered(|| work(&Context::create()), |cause| internal(&format!("LLVM failed: {cause}")))
     };
     thread::scope(|scope| {
         let start = |bytes| {
@@ -26,15 +31,21 @@ pub fn guarded<T: Send>(work: impl FnOnce(&Context) -> Result<T> + Send) -> Resu
             Error::new(ErrorKind::Limit, format!("cannot start a thread: {error}"))
                 .with_help("raise the limit on threads or on address space")
         })?;
-        worker.join().unwrap_or_else(|panic| {
-            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Err(internal(message.unwrap_or("no message")))
-        })
+        worker.join().unwrap_or_else(|panic| Err(from_panic(&*panic)))
     })
 }
 
-/// Runs `work`, and gives the cause of any crash to `blame`.
+/// Runs `work` with a context of its own, as an ordinary call. Only a panic becomes an error.
+pub fn unguarded<T>(work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(|| work(&Context::create()))).unwrap_or_else(|panic| Err(from_panic(&*panic)))
+}
+
+/// Runs `work`. Within [`guarded`], the cause of any crash goes to `blame`.
 pub fn contained<T>(work: impl FnOnce() -> Result<T>, blame: impl FnOnce(&str) -> Error) -> Result<T> {
+    if is_recovering() { recovered(work, blame) } else { work() }
+}
+
+fn recovered<T>(work: impl FnOnce() -> Result<T>, blame: impl FnOnce(&str) -> Error) -> Result<T> {
     recover(work).unwrap_or_else(|fault| {
         Err(match fault {
             Fault::Crash(cause) => blame(&cause),
@@ -45,6 +56,11 @@ pub fn contained<T>(work: impl FnOnce() -> Result<T>, blame: impl FnOnce(&str) -
             }
         })
     })
+}
+
+fn from_panic(panic: &(dyn Any + Send)) -> Error {
+    let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    internal(message.unwrap_or("no message"))
 }
 
 fn internal(message: &str) -> Error {

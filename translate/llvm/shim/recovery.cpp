@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <mutex>
 #include <new>
+#include <optional>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -30,8 +31,14 @@ struct Landing {
   bool SurvivesAbort;
 };
 
-// This model needs no allocation when a signal handler reads it.
-[[gnu::tls_model("initial-exec")]] thread_local Landing *Innermost;
+// In a library that was opened late, reading a `thread_local` can allocate, which a signal handler must not.
+const pthread_key_t InnermostKey = [] {
+  pthread_key_t Key;
+  pthread_key_create(&Key, nullptr);
+  return Key;
+}();
+
+Landing *innermost() { return static_cast<Landing *>(pthread_getspecific(InnermostKey)); }
 
 std::mutex Installation;
 unsigned Guarded;
@@ -40,6 +47,7 @@ std::new_handler FormerNewHandler;
 
 // Returns only if this thread is not guarded.
 void land(Fault Kind, const char *Cause) {
+  Landing *Innermost = innermost();
   if (!Innermost || Innermost->Process != getpid())
     return;
   strncpy(Innermost->Cause, Cause, CauseBytes - 1);
@@ -67,6 +75,7 @@ void passOn(int Signal, siginfo_t *Info, void *Context) {
 
 void onSignal(int Signal, siginfo_t *Info, void *Context) {
   bool IsOwn = Info->si_code > 0 || (Info->si_code == SI_TKILL && Info->si_pid == getpid());
+  Landing *Innermost = innermost();
   if (Innermost && IsOwn && (Signal != SIGABRT || Innermost->SurvivesAbort)) {
     bool IsStack = Signal == SIGSEGV && std::abs(static_cast<char *>(Info->si_addr) - Innermost->StackEnd) < 1 << 20;
     land(IsStack ? OutOfStack : Crash, Signal == SIGABRT ? "it aborted" : "it made an invalid access or operation");
@@ -163,24 +172,36 @@ char *stackEnd() {
   return static_cast<char *>(Lowest);
 }
 
+int runWithLanding(void (*Work)(void *), void *Data, Landing &Here) {
+  Landing *const Outer = innermost();
+  int Kind = sigsetjmp(Here.Target, true);
+  if (Kind == None) {
+    pthread_setspecific(InnermostKey, &Here);
+    Work(Data);
+  }
+  pthread_setspecific(InnermostKey, Outer);
+  return Kind;
+}
+
 } // namespace
 
 // `Cause` is CauseBytes zeros.
 extern "C" int ShimRecover(void (*Work)(void *), void *Data, bool SurvivesAbort, char *Cause) {
-  Handlers Installed;
-  SignalStack Stack;
+  Landing *const Outer = innermost();
+  Landing Here = {{}, Cause, Outer ? Outer->StackEnd : stackEnd(), getpid(), SurvivesAbort};
   // Freed before the return, so that a caller who ran out of memory has enough to say so.
   void *volatile Reserve = malloc(1 << 20);
-  Landing *const Outer = Innermost;
-  Landing Here = {{}, Cause, stackEnd(), getpid(), SurvivesAbort};
-  int Kind = sigsetjmp(Here.Target, true);
-  if (Kind == None) {
-    Innermost = &Here;
-    Work(Data);
+  std::optional<Handlers> Installed;
+  std::optional<SignalStack> Stack;
+  if (!Outer) {
+    Installed.emplace();
+    Stack.emplace();
   }
-  Innermost = Outer;
+  int Kind = runWithLanding(Work, Data, Here);
   free(Reserve);
   return Kind;
 }
+
+extern "C" bool ShimIsRecovering() { return innermost(); }
 
 extern "C" void ShimOutOfMemory() { land(OutOfMemory, ""); }

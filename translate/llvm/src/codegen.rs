@@ -3,10 +3,10 @@
 //! Everything here is `#[inline]`, so that this crate's own object files name none of them. Their static constructors
 //! would otherwise be linked into every program, and run at its start.
 
-use std::{ffi::c_void, mem, ptr};
+use std::{ffi::c_void, mem, ptr, sync::Once};
 
 use crate::{
-    Module,
+    AddressSpace, Module,
     llvm_sys::LLVMDiagnosticSeverity::LLVMDSError,
     shim::{
         LLVMCodeGenFileType::LLVMAssemblyFile, LLVMCodeGenOptLevel::LLVMCodeGenLevelAggressive,
@@ -21,10 +21,14 @@ struct Machine(LLVMTargetMachineRef);
 impl Machine {
     #[inline]
     fn new(triple: &str, processor: &str, features: &str) -> Result<Self, String> {
-        ffi!(LLVMInitializeNVPTXTargetInfo());
-        ffi!(LLVMInitializeNVPTXTarget());
-        ffi!(LLVMInitializeNVPTXTargetMC());
-        ffi!(LLVMInitializeNVPTXAsmPrinter());
+        // LLVM's registry of targets has no lock.
+        static REGISTRATION: Once = Once::new();
+        REGISTRATION.call_once(|| {
+            ffi!(LLVMInitializeNVPTXTargetInfo());
+            ffi!(LLVMInitializeNVPTXTarget());
+            ffi!(LLVMInitializeNVPTXTargetMC());
+            ffi!(LLVMInitializeNVPTXAsmPrinter());
+        });
         let [triple, name, features] = [triple, processor, features].map(terminated);
         let (mut target, mut problem) = (ptr::null_mut(), ptr::null_mut());
         if ffi!(LLVMGetTargetFromTriple(triple.as_ptr(), &mut target, &mut problem)) != 0 {
@@ -96,6 +100,12 @@ impl<'c> Module<'c> {
     #[inline]
     pub fn optimize_for_any(&self, passes: &str) -> Result<(), String> {
         self.diagnosed(|| run_passes(self, passes, ptr::null_mut()))
+    }
+
+    /// Runs LLVM's pipeline of this level, from 1 to 3, as for any GPU. Pointers leave `generic` where they can.
+    #[inline]
+    pub fn optimize_for_gpu(&self, level: u32, generic: Option<AddressSpace>) {
+        ffi!(ShimOptimizeForGpu(self.raw(), level.clamp(1, 3), generic.map_or(-1, |space| space.number() as i32)));
     }
 
     /// Runs `passes`, then `mend`, and generates PTX.

@@ -68,7 +68,7 @@ use llvm_sys_23 as llvm_sys;
 pub use metadata::{Metadata, SourceLocation};
 pub use module::{Module, POINTEES, ParseError, producer_version};
 pub use properties::Assembly;
-pub use recovery::{Fault, out_of_memory, recover};
+pub use recovery::{Fault, is_recovering, out_of_memory, recover};
 pub use types::Type;
 pub use value::{Use, Value};
 pub use versions::{HAS_BYTE_TYPES, LATEST, NVPTX_PASSES_NARROW_LANES, VERSION, install_command, rebuild_advice};

@@ -43,6 +43,11 @@ pub fn recover<T>(work: impl FnOnce() -> T) -> Result<T, Fault> {
     Err(fault)
 }
 
+/// Whether this thread is within [`recover`].
+pub fn is_recovering() -> bool {
+    ffi!(ShimIsRecovering())
+}
+
 /// For an allocator that has failed. Within `recover` this is a fault; elsewhere it returns.
 pub fn out_of_memory() {
     ffi!(ShimOutOfMemory());

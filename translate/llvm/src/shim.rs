@@ -111,7 +111,9 @@ unsafe extern "C" {
         survives_abort: bool,
         cause: *mut c_char,
     ) -> c_int;
+    pub fn ShimIsRecovering() -> bool;
     pub fn ShimOutOfMemory();
+    pub fn ShimOptimizeForGpu(module: LLVMModuleRef, level: c_uint, generic: c_int);
     pub fn ShimParse(
         context: LLVMContextRef,
         bytes: *const c_char,

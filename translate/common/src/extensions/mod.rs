@@ -4,6 +4,8 @@ mod table;
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Error, ErrorKind, Result};
 
 /// The extensions that the output may use. The default allows none.
@@ -19,7 +21,7 @@ use crate::{Error, ErrorKind, Result};
 /// assert!(!options.extensions.allows("SPV_KHR_untyped_pointers"));
 /// # Ok::<(), llvm_spirv_rs::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Extensions {
     all: bool,
     /// The names whose state is the opposite of `all`.

@@ -1,7 +1,7 @@
 //! Compiles a module for NVIDIA's GPUs. docs/ptx.md is the manual.
 //!
 //! The passes of `lower` come first. Then either `print` writes text for libNVVM, or LLVM's own NVPTX target
-//! takes the module as it is. Code generators run in a child process; `isolate::child` says why.
+//! takes the module as it is. By default, code generators run in a child process; `isolate::child` says why.
 
 #![deny(missing_docs)]
 
@@ -12,7 +12,7 @@ mod options;
 mod print;
 mod toolkit;
 
-use common::{Error, ErrorKind, Result};
+use common::{Error, ErrorKind, Result, Warnings};
 pub use doctor::{Diagnosis, doctor};
 use generate::{built_in, libnvvm, ptxas, version};
 use llvm::Module;
@@ -55,28 +55,31 @@ pub fn compile<'c>(read: impl Fn() -> Result<Module<'c>>, options: &Options) -> 
 fn compile_with(backend: Backend, module: Module<'_>, toolkit: &Toolkit, options: &Options) -> Result<Vec<u8>> {
     let source = Source::of(&module)?;
     let legalize = |reader| Legal::new(module, &Ptx::new(source, reader, options), &options.print_after);
-    let (ptx, legal) = if options.emit == Emit::NvvmIr {
+    if options.emit == Emit::NvvmIr {
         // The text does not depend on what is installed, unless it is asked to.
         let syntax = match options.backend {
             Some(Backend::LibNvvm) => libnvvm::syntax(toolkit, options)?,
             _ => Syntax::of(options.dialect.unwrap_or(options.architecture.dialect())),
         };
         return Ok(print::print(&legalize(syntax.reader())?, syntax)?.into_bytes());
-    } else if backend == Backend::LibNvvm {
-        let syntax = libnvvm::syntax(toolkit, options)?;
-        let legal = legalize(syntax.reader())?;
-        (libnvvm::generate(&legal, &print::print(&legal, syntax)?, toolkit, options)?, legal)
-    } else if options.dialect.is_some() {
+    }
+    if backend != Backend::LibNvvm && options.dialect.is_some() {
         return Err(Error::new(ErrorKind::InvalidOption, "LLVM's NVPTX target reads no dialect of NVVM IR")
             .with_help("leave out --dialect, or pass --backend libnvvm"));
-    } else {
-        let legal = legalize(Reader::BuiltIn)?;
-        (built_in::generate(&legal, toolkit, options)?, legal)
+    }
+    let syntax = (backend == Backend::LibNvvm).then(|| libnvvm::syntax(toolkit, options)).transpose()?;
+    let legal = legalize(syntax.map_or(Reader::BuiltIn, Syntax::reader))?;
+    // The generator may change the module, so it is looked at first.
+    let (stage, imports) = (version::stage_for(&legal), Warnings::default());
+    passes::interface::warn_of_imports(legal.module(), source, intrinsics::nvvm::is_of_runtime, &imports);
+    let ptx = match syntax {
+        Some(syntax) => libnvvm::generate(&legal, &print::print(&legal, syntax)?, toolkit, options)?,
+        None => built_in::generate(&legal, toolkit, options)?,
     };
-    let ptx = version::lower(ptx, version::stage_for(&legal), toolkit, options)?;
+    let ptx = version::lower(ptx, stage, toolkit, options)?;
     // An import stops a cubin anyway.
     if let Some(warnings) = options.warnings.as_ref().filter(|_| options.emit == Emit::Ptx) {
-        passes::interface::warn_of_imports(legal.module(), source, intrinsics::nvvm::is_of_runtime, warnings);
+        imports.take().into_iter().for_each(|warning| warnings.add(warning));
     }
     if options.emit == Emit::Cubin { ptxas::assemble(&ptx, toolkit, options) } else { Ok(ptx.into_bytes()) }
 }

@@ -2,8 +2,9 @@
 
 use std::{fmt, path::PathBuf, str::FromStr, time::Duration};
 
-use common::{Error, ErrorKind, FpContract, Linking, SpecConstant, Warnings};
+use common::{Containment, Error, ErrorKind, FpContract, Linking, SpecConstant, Warnings};
 use ptx_text::Version;
+use serde::{Deserialize, Serialize};
 
 /// The options of a compilation to PTX. Start from [`Options::new`] and set fields.
 ///
@@ -19,10 +20,12 @@ use ptx_text::Version;
 /// assert!(String::from_utf8_lossy(&to_ptx(ir, &options)?).contains("!nvvm.annotations"));
 /// # Ok::<(), llvm_spirv_rs::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Options {
     /// The GPUs to compile for.
+    #[serde(with = "by_name")]
     pub architecture: Architecture,
     /// What to give back.
     pub emit: Emit,
@@ -39,7 +42,7 @@ pub struct Options {
     pub flush_subnormals: bool,
     /// The folder of a CUDA toolkit. The default is `CUDA_HOME`, `CUDA_PATH`, or one of the usual places.
     pub toolkit: Option<PathBuf>,
-    /// How long a code generator or `ptxas` may run. Zero is no limit.
+    /// How long a code generator or `ptxas` may run. Zero is no limit. A generator has none without containment.
     pub time_limit: Duration,
     /// Print the IR to standard error after the passes of these names, which may change in any release.
     pub print_after: Vec<String>,
@@ -48,7 +51,13 @@ pub struct Options {
     /// Further inputs, and which kernels to keep.
     pub linking: Linking,
     /// Where warnings go, if they are wanted. One says so if LLVM's generator has stood in for libNVVM.
+    #[serde(skip)]
     pub warnings: Option<Warnings>,
+    /// Whether LLVM's verifier checks the input. Turn it off only for IR that is known to be valid:
+    /// other IR can then crash the translator, or give a wrong result.
+    pub verify: bool,
+    /// How a crash is kept from the caller.
+    pub containment: Containment,
 }
 
 impl Options {
@@ -68,12 +77,14 @@ impl Options {
             spec_constants: Vec::new(),
             linking: Linking::default(),
             warnings: None,
+            verify: true,
+            containment: Containment::default(),
         }
     }
 }
 
 /// The result of a compilation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Emit {
     /// The text that libNVVM reads. It needs no toolkit.
@@ -85,7 +96,7 @@ pub enum Emit {
 }
 
 /// A code generator.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Backend {
     /// NVIDIA's, from a toolkit.
@@ -95,7 +106,7 @@ pub enum Backend {
 }
 
 /// A form of NVVM IR.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Dialect {
     /// LLVM 7's, with typed pointers.
@@ -179,5 +190,19 @@ impl FromStr for Architecture {
 impl fmt::Display for Architecture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "sm_{}", self.name)
+    }
+}
+
+mod by_name {
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    use super::Architecture;
+
+    pub fn serialize<S: Serializer>(architecture: &Architecture, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(architecture)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Architecture, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
     }
 }

@@ -1,7 +1,6 @@
 //! LLVM's own NVPTX target.
 
 use common::Result;
-use isolate::child;
 use llvm::{Linkage, Module, Opcode, Value};
 
 use crate::{
@@ -13,11 +12,12 @@ use crate::{
 const WHO: &str = "LLVM's NVPTX target";
 const HELP: &str = "try --backend libnvvm, and please report this, with the input";
 
+/// Without containment, this leaves the module optimised and lowered.
 #[inline]
 pub fn generate(legal: &Legal<'_>, toolkit: &Toolkit, options: &Options) -> Result<String> {
     let (module, architecture) = (legal.module(), options.architecture);
     let libdevice = toolkit.libdevice_for(module)?;
-    let ptx = child::run(WHO, options.time_limit, || {
+    let ptx = super::run(WHO, options, || {
         let flushes = flushes_subnormals(module);
         libdevice.iter().try_for_each(|bitcode| link(module, bitcode))?;
         reflect(module, flushes, options);

@@ -1,4 +1,4 @@
-//! NVIDIA's code generator. It is loaded only in child processes.
+//! NVIDIA's code generator.
 
 #![allow(unsafe_code)]
 
@@ -10,7 +10,6 @@ use std::{
 };
 
 use common::{Error, ErrorKind, Result};
-use isolate::child;
 use llvm::{Function, Module, Place};
 
 use crate::{
@@ -29,7 +28,7 @@ type Program = *mut c_void;
 /// The syntax to write for this library and architecture, if it serves them.
 pub fn syntax(toolkit: &Toolkit, options: &Options) -> Result<Syntax> {
     let (path, architecture) = (toolkit.libnvvm()?, options.architecture);
-    let answer = child::run(WHO, options.time_limit, || {
+    let answer = super::run(WHO, options, || {
         let library = Library::open(&path)?;
         let [major, minor] = library.ir_version()?;
         Ok(vec![major, minor, library.llvm_version(architecture).unwrap_or(0)])
@@ -67,7 +66,7 @@ pub fn generate(legal: &Legal<'_>, text: &str, toolkit: &Toolkit, options: &Opti
         ("prec-sqrt", !options.approximate),
     ];
     let flags = switches.map(|(name, is_on)| format!("-{name}={}", u8::from(is_on)));
-    let ptx = child::run(WHO, options.time_limit, || {
+    let ptx = super::run(WHO, options, || {
         Library::open(&path)?.compile(text, libdevice.as_deref(), options.architecture, &flags)
     });
     super::finish(ptx, module, WHO, HELP, options.architecture)
@@ -89,7 +88,7 @@ fn check_byval(module: &Module<'_>, options: &Options) -> Result<()> {
     }
 }
 
-/// Nothing is freed or unloaded, since the process is about to end.
+/// It is never unloaded: a child process is about to end, and any other will want it again.
 pub struct Library(ManuallyDrop<libloading::Library>);
 
 /// Calls a function of nvvm.h, which has these parameters and returns a status.
@@ -105,7 +104,7 @@ macro_rules! call {
 
 impl Library {
     pub fn open(path: &Path) -> Outcome<Self> {
-        // SAFETY: whatever loading it does, it does to a child process.
+        // SAFETY: this is the toolkit's library, which is made to be loaded, or else one that the caller has named.
         unsafe { libloading::Library::new(path) }
             .map(|it| Self(ManuallyDrop::new(it)))
             .map_err(|error| error.to_string())
@@ -172,6 +171,7 @@ impl Library {
             true => call!(self, nvvmGetCompiledResult(program => Program, bytes.as_mut_ptr() => *mut u8))?,
             false => call!(self, nvvmGetProgramLog(program => Program, bytes.as_mut_ptr() => *mut u8))?,
         };
+        call!(self, nvvmDestroyProgram(&mut program => *mut Program))?;
         bytes.retain(|byte| *byte != 0);
         if succeeded { Ok(bytes) } else { Err(String::from_utf8_lossy(&bytes).into_owned()) }
     }

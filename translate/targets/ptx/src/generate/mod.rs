@@ -5,10 +5,19 @@ pub mod libnvvm;
 pub mod ptxas;
 pub mod version;
 
-use common::{Error, Result};
+use common::{Containment, Error, Result};
+use isolate::child;
 use llvm::Module;
 
-use crate::Architecture;
+use crate::{Architecture, Options};
+
+/// Runs a generator: in a child process, unless the caller wants no containment.
+fn run(who: &str, options: &Options, work: impl FnOnce() -> std::result::Result<Vec<u8>, String>) -> Result<Vec<u8>> {
+    match options.containment {
+        Containment::None => work().map_err(|message| child::failure(who, message.as_bytes())),
+        _ => child::run(who, options.time_limit, work),
+    }
+}
 
 /// A generator declares what it does not know as a function to be linked, and reports success.
 fn check_complete(ptx: &str, who: &str) -> Result<()> {

@@ -6,7 +6,7 @@ use std::{
     process::Command,
 };
 
-use common::{Error, ErrorKind, Result};
+use common::{Containment, Error, ErrorKind, Result};
 use isolate::child::{self, contents, indented, poll};
 
 use crate::{Options, toolkit::Toolkit};
@@ -58,7 +58,11 @@ pub fn run(
             .stdin(input)
             .stdout(output.try_clone()?)
             .stderr(log.try_clone()?);
-        let mut child = child::bound_to_us(&mut command).spawn()?;
+        // This takes a fork. Without it, `ptxas` finishes its work if we are killed.
+        if options.containment != Containment::None {
+            child::bound_to_us(&mut command);
+        }
+        let mut child = command.spawn()?;
         let status = poll(options.time_limit, || child.try_wait().transpose()).transpose()?;
         if status.is_none() {
             child.kill()?;

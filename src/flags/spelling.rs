@@ -1,4 +1,4 @@
-//! Turns LLVM's spellings of flags into clap's: one dash or two, `--flag=false`, and `@FILE`.
+//! Turns LLVM's spellings of flags into clap's: one dash or two, `--flag=false`, `-O2`, and `@FILE`.
 
 use std::{
     collections::VecDeque,
@@ -9,7 +9,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::{Arg, Command};
+use clap::{Arg, Command, Parser, error::ErrorKind};
 
 /// Response files may name one another, in a cycle too.
 const MOST_RESPONSE_FILES: usize = 1000;
@@ -61,7 +61,13 @@ fn find<'c>(command: &'c Command, name: &str) -> Option<(&'c Arg, String)> {
 }
 
 /// `words` start with the program's name.
-pub fn normalise(command: &Command, words: impl Iterator<Item = OsString>, read: ReadFile) -> Result<Vec<OsString>> {
+pub fn parse<Flags: Parser>(words: impl Iterator<Item = OsString>, read: ReadFile) -> Result<Flags, clap::Error> {
+    let mut command = Flags::command();
+    let words = normalise(&command, words, read).map_err(|error| command.error(ErrorKind::InvalidValue, error))?;
+    Flags::from_arg_matches(&command.try_get_matches_from(words)?)
+}
+
+fn normalise(command: &Command, words: impl Iterator<Item = OsString>, read: ReadFile) -> Result<Vec<OsString>> {
     let (mut words, mut result) = (expand_response_files(words, read)?.into_iter(), Vec::<OsString>::new());
     while let Some(word) = words.next() {
         let Some(flag) = word.to_str().and_then(|word| word.strip_prefix('-')).filter(|flag| !flag.is_empty()) else {
@@ -71,6 +77,12 @@ pub fn normalise(command: &Command, words: impl Iterator<Item = OsString>, read:
         if flag == "-" {
             result.extend([word].into_iter().chain(words.by_ref()));
             break;
+        }
+        if let Some(level) =
+            flag.strip_prefix('O').filter(|level| level.starts_with(|first: char| first.is_ascii_digit()))
+        {
+            result.push(format!("--optimize={level}").into());
+            continue;
         }
         let bare = flag.strip_prefix('-').unwrap_or(flag);
         let (name, value) = bare.split_once('=').map_or((bare, None), |(name, value)| (name, Some(value)));

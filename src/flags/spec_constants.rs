@@ -1,7 +1,8 @@
 //! The value of `--spec-const`.
 
 use anyhow::{Context, Result, bail, ensure};
-use llvm_spirv_rs::SpecConstant;
+
+use crate::SpecConstant;
 
 /// Reads `id:type:value` items that are separated by spaces.
 pub fn parse(list: &str) -> Result<Vec<SpecConstant>> {

@@ -1,0 +1,106 @@
+//! Parsed flags, and the translation that they ask for.
+
+use std::{
+    ffi::{CStr, OsStr, OsString},
+    io, iter,
+    os::unix::ffi::OsStrExt,
+};
+
+use clap::Parser;
+use llvm_spirv_rs::{
+    Error, ErrorKind, Linking, Result, Warnings,
+    flags::{Plan, PtxFlags, SpirvFlags, Task, spelling},
+    ptx, to_ptx,
+};
+
+/// LLVM IR or PTX to SPIR-V, with the flags of `llvm-spirv-rs`.
+pub const LLVM_SPIRV_RS_TO_SPIRV: u32 = 1;
+/// SPIR-V to LLVM IR, with the flags of `llvm-spirv-rs -r`.
+pub const LLVM_SPIRV_RS_TO_LLVM: u32 = 2;
+/// LLVM IR or SPIR-V to PTX or a cubin, with the flags of `llvm-ptx-rs`.
+pub const LLVM_SPIRV_RS_TO_PTX: u32 = 3;
+/// SPIR-V to the JSON that `llvm-spirv-rs --report` writes, with the flags of `llvm-spirv-rs -r`.
+pub const LLVM_SPIRV_RS_TO_REPORT: u32 = 4;
+
+/// Flags that have been parsed. It never changes.
+pub struct Translator(Result<Work>);
+
+enum Work {
+    Spirv(Plan),
+    Ptx(ptx::Options),
+}
+
+pub(crate) struct Module<'a> {
+    pub bytes: &'a [u8],
+    pub name: Option<String>,
+}
+
+impl Translator {
+    pub(crate) fn new(direction: u32, words: Result<Vec<&CStr>>) -> Self {
+        Self(crate::without_panic(|| Work::new(direction, &words?)))
+    }
+
+    pub(crate) fn translate(&self, modules: &[Module<'_>], warnings: &Warnings) -> Result<Vec<u8>> {
+        let work = self.0.as_ref().map_err(Error::clone)?;
+        let (first, further) = modules.split_first().ok_or_else(|| invalid("there is no input"))?;
+        match work {
+            Work::Spirv(plan) => {
+                let mut plan = plan.clone();
+                add(further, &mut plan.options.linking);
+                plan.options.warnings = Some(warnings.clone());
+                plan.run(first.bytes)
+            }
+            Work::Ptx(options) => {
+                let mut options = options.clone();
+                add(further, &mut options.linking);
+                options.warnings = Some(warnings.clone());
+                to_ptx(first.bytes, &options)
+            }
+        }
+    }
+}
+
+fn add(further: &[Module<'_>], linking: &mut Linking) {
+    for (module, number) in further.iter().zip(2..) {
+        linking.add(module.name.clone().unwrap_or_else(|| format!("input {number}")), module.bytes.to_vec());
+    }
+}
+
+impl Work {
+    fn new(direction: u32, words: &[&CStr]) -> Result<Self> {
+        let plan = |first: &[&CStr]| parse::<SpirvFlags>(&[first, words].concat())?.plan().map_err(bad_value);
+        Ok(match direction {
+            LLVM_SPIRV_RS_TO_SPIRV => Self::Spirv(plan(&[])?),
+            LLVM_SPIRV_RS_TO_LLVM => Self::Spirv(plan(&[c"-r"])?),
+            LLVM_SPIRV_RS_TO_PTX => Self::Ptx(parse::<PtxFlags>(words)?.options().map_err(bad_value)?),
+            LLVM_SPIRV_RS_TO_REPORT => {
+                let mut plan = plan(&[c"-r"])?;
+                plan.task = Task::Report;
+                Self::Spirv(plan)
+            }
+            _ => return Err(invalid(format!("there is no direction {direction}"))),
+        })
+    }
+}
+
+/// The library opens no response file: its host may have taken the words from anyone.
+fn parse<Flags: Parser>(words: &[&CStr]) -> Result<Flags> {
+    let words = words.iter().map(|word| OsStr::from_bytes(word.to_bytes()).to_owned());
+    let words = iter::once(OsString::from("llvm_spirv_rs")).chain(words);
+    spelling::parse(words, &|_| Err(io::ErrorKind::NotFound.into())).map_err(|error| {
+        let text = error.to_string();
+        // What follows the first paragraph is about a command line.
+        let cause = text.strip_prefix("error: ").and_then(|text| text.split("\n\n").next());
+        let cause = cause.unwrap_or("the library prints no help").split_whitespace().collect::<Vec<_>>().join(" ");
+        invalid(cause)
+            .with_help("the command's --help lists the flags; leave out those that name a file or print a list")
+    })
+}
+
+fn bad_value(error: anyhow::Error) -> Error {
+    error.downcast().unwrap_or_else(|error| invalid(format!("{error:#}")))
+}
+
+fn invalid(cause: impl Into<String>) -> Error {
+    Error::new(ErrorKind::InvalidOption, cause)
+}

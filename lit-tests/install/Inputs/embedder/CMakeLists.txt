@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.16)
+project(embedder C)
+find_package(llvm-spirv-rs 0.1 REQUIRED)
+foreach(kind shared static)
+  add_executable(${kind} interface.c)
+  target_link_libraries(${kind} llvm-spirv-rs::${kind})
+endforeach()
