@@ -9,7 +9,7 @@ use common::{Containment, Error, ErrorKind, Options, Result, Warnings};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use crate::{Encoding, OptLevel, optimize, ptx, task::Task, to_ptx};
+use crate::{Encoding, OptLevel, optimize, output::Output, ptx, task::Task, to_ptx};
 
 /// A call of the library, but for its input.
 #[derive(Serialize, Deserialize)]
@@ -59,7 +59,7 @@ pub fn serve(parent: u32) -> io::Result<()> {
     isolate::helper::attach(parent);
     let warnings = Warnings::default();
     let outcome = read_request().and_then(|Request { job, input }| match job {
-        Job::Translate(task, options) => task.run(&input, &here(options, &warnings)),
+        Job::Translate(task, options) => task.run(&input, &here(options, &warnings)).map(Output::into_bytes),
         Job::Optimize(level, encoding, options) => optimize(&input, level, encoding, &here(options, &warnings)),
         Job::Compile(mut options) => {
             (options.containment, options.warnings) = (Containment::InProcess, Some(warnings.clone()));

@@ -41,7 +41,10 @@ pub mod flags;
 mod helper;
 mod input;
 mod optimizer;
+#[allow(missing_docs, reason = "it is public only by way of `flags`")]
+mod output;
 mod program;
+#[allow(missing_docs, reason = "it is public only by way of `flags`")]
 mod report;
 #[allow(missing_docs, reason = "it is public only by way of `flags`")]
 mod task;
@@ -51,6 +54,7 @@ pub use common::{
     Keep, Linking, Location, Options, Result, SpecConstant, Target, TargetEnv, Version, Warnings,
 };
 pub use optimizer::{OptLevel, optimize};
+use output::Output;
 use serde::{Deserialize, Serialize};
 use task::Task;
 
@@ -93,7 +97,7 @@ pub enum Encoding {
 /// # Ok::<(), llvm_spirv_rs::Error>(())
 /// ```
 pub fn to_spirv(input: &[u8], encoding: Encoding, options: &Options) -> Result<Vec<u8>> {
-    Task::ToSpirv(encoding).run(input, options)
+    Task::ToSpirv(encoding).run(input, options).map(Output::into_bytes)
 }
 
 /// Writes a SPIR-V module, given in any encoding, in another.
@@ -115,7 +119,7 @@ pub fn to_spirv(input: &[u8], encoding: Encoding, options: &Options) -> Result<V
 /// # Ok::<(), llvm_spirv_rs::Error>(())
 /// ```
 pub fn recode_spirv(input: &[u8], encoding: Encoding) -> Result<Vec<u8>> {
-    Task::RecodeSpirv(encoding).run(input, &Options::default())
+    Task::RecodeSpirv(encoding).run(input, &Options::default()).map(Output::into_bytes)
 }
 
 /// Describes a SPIR-V module's kernels, their arguments and what it needs of a device, as JSON.
@@ -138,8 +142,8 @@ pub fn report(spirv: &[u8]) -> Result<String> {
     Task::Report.run(spirv, &Options::default()).map(into_text)
 }
 
-fn into_text(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes).expect("the task gives text")
+fn into_text(output: Output) -> String {
+    String::from_utf8(output.into_bytes()).expect("the task gives text")
 }
 
 /// Rewrites LLVM IR until SPIR-V can express all of it, which is the first half of [`to_spirv()`].
@@ -168,7 +172,7 @@ fn into_text(bytes: Vec<u8>) -> String {
 /// # Ok::<(), llvm_spirv_rs::Error>(())
 /// ```
 pub fn regularize(input: &[u8], encoding: Encoding, options: &Options) -> Result<Vec<u8>> {
-    Task::Regularize(encoding).run(input, options)
+    Task::Regularize(encoding).run(input, options).map(Output::into_bytes)
 }
 
 /// Translates a SPIR-V binary or assembly to LLVM IR, which has passed LLVM's verifier.
@@ -202,7 +206,7 @@ pub fn regularize(input: &[u8], encoding: Encoding, options: &Options) -> Result
 /// # Ok::<(), llvm_spirv_rs::Error>(())
 /// ```
 pub fn to_llvm(input: &[u8], encoding: Encoding, options: &Options) -> Result<Vec<u8>> {
-    Task::ToLlvm(encoding).run(input, options)
+    Task::ToLlvm(encoding).run(input, options).map(Output::into_bytes)
 }
 
 /// The options of [`to_ptx`](to_ptx()), and a report on what is installed for it.

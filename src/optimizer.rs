@@ -58,7 +58,7 @@ pub fn optimize(input: &[u8], level: OptLevel, encoding: Encoding, options: &Opt
     contain(&options.containment, |context| {
         let module = read_source(context, input, options)?;
         run_passes(&module, level)?;
-        Ok(encode_llvm(&module, encoding))
+        Ok(encode_llvm(&module, encoding).into_bytes())
     })
 }
 

@@ -15,6 +15,16 @@ pub struct Report {
     extensions: Vec<String>,
     imports: Vec<String>,
     kernels: Vec<Kernel>,
+    spec_constants: Vec<DeclaredSpecConstant>,
+}
+
+#[derive(Serialize)]
+pub struct DeclaredSpecConstant {
+    pub id: u32,
+    /// As `--spec-const` spells it.
+    #[serde(rename = "type")]
+    pub ty: String,
+    pub bytes: u32,
 }
 
 #[derive(Serialize)]
@@ -66,8 +76,34 @@ impl Report {
             extensions: all(module, Op::Extension).map(text).collect::<Result<_>>()?,
             imports,
             kernels,
+            spec_constants: declared_spec_constants(module),
         })
     }
+}
+
+pub fn declared_spec_constants(module: &spv::Module) -> Vec<DeclaredSpecConstant> {
+    let (mut ids, mut types, mut constants) = (HashMap::new(), HashMap::new(), Vec::new());
+    for instruction in module.instructions() {
+        match (instruction.op(), instruction.operands) {
+            (Some(Op::Decorate), &[target, kind, id]) if kind == Decoration::SpecId as u32 => {
+                _ = ids.insert(target, id)
+            }
+            (Some(Op::TypeBool), &[id]) => _ = types.insert(id, ('i', 1)),
+            (Some(Op::TypeInt), &[id, width, ..]) => _ = types.insert(id, ('i', width)),
+            (Some(Op::TypeFloat), &[id, width, ..]) => _ = types.insert(id, ('f', width)),
+            (Some(Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse), [ty, id, ..]) => {
+                if let Some((&id, (class, width))) = ids.get(id).zip(types.get(ty)) {
+                    constants.push(DeclaredSpecConstant {
+                        id,
+                        ty: format!("{class}{width}"),
+                        bytes: width.div_ceil(8),
+                    });
+                }
+            }
+            _ => {}
+        }
+    }
+    constants
 }
 
 /// From the IR of a module for OpenCL, which has the sizes of its types.

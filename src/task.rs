@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Encoding,
     helper::{self, Job},
-    input, program, report,
+    input,
+    output::Output,
+    program, report,
 };
 
 /// One for each of the library's functions of that name.
@@ -22,26 +24,27 @@ pub enum Task {
 }
 
 impl Task {
-    pub fn run(&self, input: &[u8], options: &Options) -> Result<Vec<u8>> {
+    pub fn run(&self, input: &[u8], options: &Options) -> Result<Output> {
         match &options.containment {
             Containment::Helper(program) => {
                 helper::call(program.as_deref(), Job::Translate(self.clone(), options.clone()), input)
+                    .map(Output::Bytes)
             }
             containment => contain(containment, |context| self.perform(context, input, options)),
         }
     }
 
-    fn perform(&self, context: &Context, input: &[u8], options: &Options) -> Result<Vec<u8>> {
+    fn perform(&self, context: &Context, input: &[u8], options: &Options) -> Result<Output> {
         let (source, is_vulkan) = (|| read_source(context, input, options), options.target == Target::Vulkan);
         match *self {
             Self::ToSpirv(encoding) if is_vulkan => {
-                encode_spirv(&to_vulkan::translate(&to_vulkan::legalize(source()?, options)?, options)?, encoding)
+                encode_spirv(to_vulkan::translate(&to_vulkan::legalize(source()?, options)?, options)?, encoding)
             }
             Self::ToSpirv(encoding) => {
-                encode_spirv(&to_opencl::translate(&to_opencl::legalize(source()?, options)?, options)?, encoding)
+                encode_spirv(to_opencl::translate(&to_opencl::legalize(source()?, options)?, options)?, encoding)
             }
             Self::ToLlvm(encoding) => Ok(encode_llvm(&from_spirv(context, input, options)?, encoding)),
-            Self::RecodeSpirv(encoding) => encode_spirv(&input::read_spirv(input)?, encoding),
+            Self::RecodeSpirv(encoding) => encode_spirv(input::read_spirv(input)?, encoding),
             Self::Regularize(encoding) if is_vulkan => {
                 Ok(encode_llvm(to_vulkan::legalize(source()?, options)?.module(), encoding))
             }
@@ -59,14 +62,14 @@ impl Task {
                     None => report::kernels_of_opencl(&from_spirv::translate(&module, context, &friendly(options))?),
                 };
                 let json = serde_json::to_string_pretty(&report::Report::new(&module, kernels)?);
-                Ok((json.expect("a report has only numbers and strings") + "\n").into_bytes())
+                Ok((json.expect("a report has only numbers and strings") + "\n").into())
             }
         }
     }
 }
 
 /// Runs `work` in this process, with a context of its own.
-pub fn contain<T: Send>(containment: &Containment, work: impl FnOnce(&Context) -> Result<T> + Send) -> Result<T> {
+pub fn contain<T>(containment: &Containment, work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
     if *containment == Containment::None { isolate::unguarded(work) } else { isolate::guarded(work) }
 }
 
@@ -109,14 +112,14 @@ fn from_spirv<'c>(context: &'c Context, input: &[u8], options: &Options) -> Resu
     Ok(module)
 }
 
-fn encode_spirv(module: &spv::Module, encoding: Encoding) -> Result<Vec<u8>> {
+fn encode_spirv(module: spv::Module, encoding: Encoding) -> Result<Output> {
     Ok(match encoding {
-        Encoding::Binary => module.to_bytes(),
-        Encoding::Text => module.disassemble()?.into_bytes(),
-        Encoding::Spt => module.to_spt()?.into_bytes(),
+        Encoding::Binary => Output::of_spirv(module),
+        Encoding::Text => module.disassemble()?.into(),
+        Encoding::Spt => module.to_spt()?.into(),
     })
 }
 
-pub fn encode_llvm(module: &Module<'_>, encoding: Encoding) -> Vec<u8> {
-    if encoding == Encoding::Binary { module.to_bitcode() } else { module.to_string().into_bytes() }
+pub fn encode_llvm(module: &Module<'_>, encoding: Encoding) -> Output {
+    if encoding == Encoding::Binary { Output::Bytes(module.to_bitcode()) } else { module.to_string().into() }
 }

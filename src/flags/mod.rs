@@ -15,4 +15,4 @@ pub use plan::Plan;
 pub use ptx::PtxFlags;
 pub use spirv::SpirvFlags;
 
-pub use crate::{helper::serve, task::Task};
+pub use crate::{helper::serve, output::Output, report::declared_spec_constants, task::Task};

@@ -8,6 +8,7 @@ use crate::{
     Encoding, OptLevel,
     helper::{self, Job},
     optimize,
+    output::Output,
     task::Task,
 };
 
@@ -23,19 +24,19 @@ pub struct Plan {
 impl Plan {
     /// For a program that may have LLVM's optimiser in it. Inlining keeps that out of the others.
     #[inline]
-    pub fn run(self, input: &[u8]) -> Result<Vec<u8>> {
+    pub fn run(self, input: &[u8]) -> Result<Output> {
         let optimized = self.level.map(|level| optimize(input, level, Encoding::Binary, &self.options));
         self.translate(input, optimized.transpose()?)
     }
 
     /// For a program that must start quickly. Only a run that optimises then pays for loading LLVM's passes.
-    pub fn run_with_optimizer_in_helper(self, input: &[u8]) -> Result<Vec<u8>> {
+    pub fn run_with_optimizer_in_helper(self, input: &[u8]) -> Result<Output> {
         let job = self.level.map(|level| Job::Optimize(level, Encoding::Binary, self.options.clone()));
         let optimized = job.map(|job| helper::call(self.helper.as_deref(), job, input));
         self.translate(input, optimized.transpose()?)
     }
 
-    fn translate(mut self, input: &[u8], optimized: Option<Vec<u8>>) -> Result<Vec<u8>> {
+    fn translate(mut self, input: &[u8], optimized: Option<Vec<u8>>) -> Result<Output> {
         let reads_program = matches!(self.task, Task::ToSpirv(_) | Task::Regularize(_) | Task::LegalIr { .. });
         if !reads_program && !self.options.linking.modules().is_empty() {
             return Err(Error::new(

@@ -36,7 +36,7 @@ pub struct SharedFlags {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum How {
-    /// It does not: no thread, signal handler or fork is used
+    /// It does not: no signal handler or fork is used
     None,
     /// By signal handlers, and by a fork for code generators
     InProcess,

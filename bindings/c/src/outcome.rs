@@ -5,7 +5,7 @@ use std::{
     ptr,
 };
 
-use llvm_spirv_rs::{Error, ErrorKind, Result};
+use llvm_spirv_rs::{Error, ErrorKind, Result, flags::Output};
 
 /// The input is not well-formed LLVM IR, SPIR-V or PTX.
 pub const LLVM_SPIRV_RS_INVALID_INPUT: u32 = 1;
@@ -74,19 +74,17 @@ struct Owner {
 }
 
 impl Outcome {
-    pub(crate) fn publish(output: Result<Vec<u8>>, warnings: &[Error], first_input: Option<&str>) -> *mut Self {
+    pub(crate) fn publish(output: Result<Output>, warnings: &[Error], first_input: Option<&str>) -> *mut Self {
         let mut strings = Vec::new();
         let errors = warnings.iter().chain(output.as_ref().err());
         let diagnostics: Vec<_> = errors.map(|error| describe(error, first_input, &mut strings)).collect();
         let pointers: Vec<_> = diagnostics.iter().map(ptr::from_ref).collect();
-        let bytes = output.as_deref().unwrap_or_default();
-        let (whole, rest) = bytes.as_chunks();
-        let last = std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0));
-        let words: Vec<_> = whole.iter().copied().chain([last]).map(u32::from_ne_bytes).collect();
+        let size = output.as_deref().map_or(0, <[u8]>::len);
+        let words = output.map(terminated_words).unwrap_or_default();
         let public = Self {
             error: pointers.get(warnings.len()).copied().unwrap_or(ptr::null()),
-            bytes: if output.is_ok() { words.as_ptr().cast() } else { ptr::null() },
-            size: bytes.len(),
+            bytes: words.first().map_or(ptr::null(), |_| words.as_ptr().cast()),
+            size,
             warnings: pointers.as_ptr(),
             warning_count: warnings.len(),
         };
@@ -99,6 +97,22 @@ impl Outcome {
     pub(crate) unsafe fn free(outcome: *mut Self) {
         // SAFETY: it is the first field of the box that `publish` gave away.
         drop(unsafe { Box::from_raw(outcome.cast::<Owner>()) });
+    }
+}
+
+/// The same bytes, and at least one NUL.
+fn terminated_words(output: Output) -> Vec<u32> {
+    match output {
+        Output::Words(mut words) => {
+            words.reserve_exact(1);
+            words.push(0);
+            words
+        }
+        Output::Bytes(bytes) => {
+            let (whole, rest) = bytes.as_chunks();
+            let last = std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0));
+            whole.iter().copied().chain([last]).map(u32::from_ne_bytes).collect()
+        }
     }
 }
 

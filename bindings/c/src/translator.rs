@@ -9,7 +9,7 @@ use std::{
 use clap::Parser;
 use llvm_spirv_rs::{
     Error, ErrorKind, Linking, Result, Warnings,
-    flags::{Plan, PtxFlags, SpirvFlags, Task, spelling},
+    flags::{Output, Plan, PtxFlags, SpirvFlags, Task, spelling},
     ptx, to_ptx,
 };
 
@@ -40,7 +40,7 @@ impl Translator {
         Self(crate::without_panic(|| Work::new(direction, &words?)))
     }
 
-    pub(crate) fn translate(&self, modules: &[Module<'_>], warnings: &Warnings) -> Result<Vec<u8>> {
+    pub(crate) fn translate(&self, modules: &[Module<'_>], warnings: &Warnings) -> Result<Output> {
         let work = self.0.as_ref().map_err(Error::clone)?;
         let (first, further) = modules.split_first().ok_or_else(|| invalid("there is no input"))?;
         match work {
@@ -54,7 +54,7 @@ impl Translator {
                 let mut options = options.clone();
                 add(further, &mut options.linking);
                 options.warnings = Some(warnings.clone());
-                to_ptx(first.bytes, &options)
+                to_ptx(first.bytes, &options).map(Output::Bytes)
             }
         }
     }

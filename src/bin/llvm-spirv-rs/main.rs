@@ -57,7 +57,7 @@ fn output_form(task: &Task) -> (Encoding, &'static str) {
 fn report(arguments: &Arguments, input: &[u8]) -> Result<()> {
     let module = spv::Module::from_bytes(&recode_spirv(input, Encoding::Binary)?)?;
     if arguments.spec_const_info {
-        print(&reports::spec_constants(&module))?;
+        print(&reports::spec_constants(&module)?)?;
     }
     if arguments.spirv_print_report { print(&reports::module(&module)?) } else { Ok(()) }
 }

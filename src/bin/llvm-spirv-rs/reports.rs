@@ -1,9 +1,10 @@
 //! `--spirv-print-report` and `--spec-const-info`, in the words of `llvm-spirv`, since clients parse them.
 
-use std::{collections::HashMap, fmt::Write};
+use std::fmt::Write;
 
 use anyhow::Result;
-use spirv::{Decoration, Op};
+use llvm_spirv_rs::flags::declared_spec_constants;
+use spirv::Op;
 use spv::{
     Module,
     grammar::{self, OperandKind},
@@ -40,23 +41,11 @@ pub fn module(module: &Module) -> Result<String> {
     Ok(text)
 }
 
-pub fn spec_constants(module: &Module) -> String {
-    let (mut ids, mut types, mut lines) = (HashMap::new(), HashMap::new(), Vec::new());
-    for instruction in module.instructions() {
-        match (instruction.op(), instruction.operands) {
-            (Some(Op::Decorate), &[target, kind, id]) if kind == Decoration::SpecId as u32 => {
-                _ = ids.insert(target, id)
-            }
-            (Some(Op::TypeBool), &[id]) => _ = types.insert(id, ('i', 1)),
-            (Some(Op::TypeInt), &[id, width, ..]) => _ = types.insert(id, ('i', width)),
-            (Some(Op::TypeFloat), &[id, width, ..]) => _ = types.insert(id, ('f', width)),
-            (Some(Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse), [ty, id, ..]) => {
-                lines.extend(ids.get(id).zip(types.get(ty)).map(|(id, (class, width))| {
-                    format!("Spec const id = {id}, size in bytes = {}, type = {class}{width}\n", width.div_ceil(8))
-                }));
-            }
-            _ => {}
-        }
+pub fn spec_constants(module: &Module) -> Result<String> {
+    let constants = declared_spec_constants(module);
+    let mut text = format!("Number of scalar specialization constants in the module = {}\n", constants.len());
+    for constant in constants {
+        writeln!(text, "Spec const id = {}, size in bytes = {}, type = {}", constant.id, constant.bytes, constant.ty)?;
     }
-    format!("Number of scalar specialization constants in the module = {}\n{}", lines.len(), lines.concat())
+    Ok(text)
 }

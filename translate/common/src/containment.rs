@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Containment {
-    /// An ordinary call on the caller's stack, with no thread, handler or fork. A crash is the program's own.
+    /// An ordinary call on the caller's stack, with no signal handler and no fork. A crash is the program's own.
     None,
     /// A large stack of its own, and signal handlers while it runs. Code generators run in a forked child.
     #[default]

@@ -5,6 +5,6 @@
 
 pub mod child;
 pub mod helper;
-mod thread;
+mod in_process;
 
-pub use thread::{contained, guarded, unguarded};
+pub use in_process::{contained, guarded, unguarded};

@@ -8,6 +8,7 @@
 #include "llvm/IR/Metadata.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/IR/ValueSymbolTable.h"
 
 using namespace llvm;
 
@@ -43,6 +44,12 @@ Instruction *ShimNextInstruction(Instruction *I) {
   __builtin_prefetch(reinterpret_cast<char *>(I) + 1024);
   __builtin_prefetch(reinterpret_cast<char *>(I) + 1024 - 64);
   return I->getNextNode();
+}
+
+void ShimLocalNames(Function *F, void (*Each)(void *, Value *, const char *, size_t), void *Out) {
+  if (ValueSymbolTable *Table = F->getValueSymbolTable())
+    for (const ValueName &Entry : *Table)
+      Each(Out, Entry.getValue(), Entry.getKeyData(), Entry.getKeyLength());
 }
 
 bool ShimMayHaveSideEffects(Instruction *I) { return I->mayHaveSideEffects(); }

@@ -138,7 +138,7 @@ struct Handlers {
   }
 };
 
-// A handler cannot run on a stack that has overflowed. A new thread may also have inherited blocked signals.
+// A handler cannot run on a stack that has overflowed. The host may also have blocked these signals.
 struct SignalStack {
   static constexpr size_t Bytes = 64 << 10;
   char Room[Bytes];
@@ -161,17 +161,6 @@ struct SignalStack {
   }
 };
 
-char *stackEnd() {
-  pthread_attr_t Attributes;
-  void *Lowest = nullptr;
-  size_t Size;
-  if (pthread_getattr_np(pthread_self(), &Attributes) == 0) {
-    pthread_attr_getstack(&Attributes, &Lowest, &Size);
-    pthread_attr_destroy(&Attributes);
-  }
-  return static_cast<char *>(Lowest);
-}
-
 int runWithLanding(void (*Work)(void *), void *Data, Landing &Here) {
   Landing *const Outer = innermost();
   int Kind = sigsetjmp(Here.Target, true);
@@ -186,9 +175,9 @@ int runWithLanding(void (*Work)(void *), void *Data, Landing &Here) {
 } // namespace
 
 // `Cause` is CauseBytes zeros.
-extern "C" int ShimRecover(void (*Work)(void *), void *Data, bool SurvivesAbort, char *Cause) {
+extern "C" int ShimRecover(void (*Work)(void *), void *Data, char *StackEnd, bool SurvivesAbort, char *Cause) {
   Landing *const Outer = innermost();
-  Landing Here = {{}, Cause, Outer ? Outer->StackEnd : stackEnd(), getpid(), SurvivesAbort};
+  Landing Here = {{}, Cause, Outer ? Outer->StackEnd : StackEnd, getpid(), SurvivesAbort};
   // Freed before the return, so that a caller who ran out of memory has enough to say so.
   void *volatile Reserve = malloc(1 << 20);
   std::optional<Handlers> Installed;

@@ -54,7 +54,7 @@ static void keepPointees(Value *V, unsigned TypeID, GetTypeByIDTy TypeOf, GetCon
 
 extern "C" {
 
-// `Bytes[Length]` is NUL. On failure the message goes to `Write`, and `Line` is set for text.
+// For text, `Bytes[Length]` is NUL. On failure the message goes to `Write`, and `Line` is set for text.
 Module *ShimParse(LLVMContext *C, const char *Bytes, size_t Length, int *Line, Sink Write, void *Out) try {
   // The upgrade of debug info runs the verifier and aborts on a broken module. ShimVerify does that job instead.
   [[maybe_unused]] static bool Disabled =

@@ -1,11 +1,15 @@
 //! Functions and global variables. Both dereference to [`Value`].
 
-use std::ops::Deref;
+use std::{
+    ffi::{c_char, c_void},
+    ops::Deref,
+    ptr,
+};
 
 use crate::{
     AddressSpace, Block, CallingConvention, Linkage, Type, Value, ValueKind,
     llvm_sys::LLVMUnnamedAddr,
-    shim::{UNNAMED, borrowed, copied, terminated, walk},
+    shim::{LLVMValueRef, UNNAMED, borrowed, bytes_at, copied, terminated, walk},
 };
 
 /// A function, with or without a body.
@@ -144,6 +148,18 @@ impl<'c> Function<'c> {
         let mut calls: Vec<_> = calls.map(|at| at.user).filter(|user| user.called_function() == Some(self)).collect();
         calls.reverse();
         calls
+    }
+
+    /// Its parameters, blocks and instructions that have names, in no fixed order. Asking each value for its name would
+    /// search one table of the whole context, which is slow once that has outgrown the processor's caches.
+    pub fn local_names(self) -> Vec<(Value<'c>, &'c [u8])> {
+        extern "C" fn add(names: *mut c_void, value: LLVMValueRef, start: *const c_char, length: usize) {
+            // SAFETY: this is the vector below, which outlives the call.
+            unsafe { (*names.cast::<Vec<(Value<'_>, &[u8])>>()).push((Value::new(value), bytes_at(start, length))) }
+        }
+        let mut names = Vec::new();
+        ffi!(ShimLocalNames(self.raw(), add, ptr::from_mut(&mut names).cast()));
+        names
     }
 
     pub fn append_block(self) -> Block<'c> {

@@ -40,6 +40,7 @@ mod properties;
 mod recovery;
 mod reshape;
 mod shim;
+mod stack;
 mod types;
 mod value;
 mod versions;

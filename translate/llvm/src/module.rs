@@ -1,6 +1,7 @@
 //! Modules: reading, verifying, writing, and their lists of globals.
 
 use std::{
+    borrow::Cow,
     fmt,
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     marker::PhantomData,
@@ -57,7 +58,8 @@ impl<'c> Module<'c> {
 
     /// Reads bitcode or text. The result must pass [`Self::verify`] before anything else looks at it.
     pub fn parse(context: &'c Context, input: &[u8]) -> Result<Self, ParseError> {
-        let bytes = [input, &[0]].concat();
+        // LLVM needs a NUL after text.
+        let bytes = if input.starts_with(b"BC\xc0\xde") { Cow::Borrowed(input) } else { [input, &[0]].concat().into() };
         let (mut line, mut problem) = (0, Vec::<u8>::new());
         let out = ptr::from_mut(&mut problem).cast();
         let raw = ffi!(ShimParse(context.raw(), bytes.as_ptr().cast(), input.len(), &mut line, append, out));
@@ -173,7 +175,7 @@ impl<'c> Module<'c> {
         // Trying every earlier overload would be quadratic, so later ones start from a number that their type gives.
         let scattered =
             std::iter::once_with(|| BuildHasherDefault::<DefaultHasher>::new().hash_one(signature.to_string()) >> 34);
-        let mut candidate = std::borrow::Cow::from(name);
+        let mut candidate = Cow::from(name);
         for suffix in (1..=NUMBERED_IN_TURN).chain(scattered.flat_map(|start| start..)) {
             match self.function(&*candidate) {
                 Some(function) if function.signature() == signature && serves(function) => return function,

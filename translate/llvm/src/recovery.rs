@@ -4,8 +4,10 @@ use std::{
     cell::Cell,
     ffi::{CStr, c_void},
     panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
-    ptr,
+    ptr, thread,
 };
+
+use crate::stack::on_large_stack;
 
 /// Why [`recover`] has no result.
 #[derive(Debug, PartialEq, Eq)]
@@ -20,10 +22,23 @@ thread_local! {
     pub(crate) static HAS_FAULTED: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Runs `work`, and abandons it at a fault. What it owned then is never freed, nor are this thread's contexts.
+/// Runs `work` on a large stack, and abandons it at a fault. What it owned then is never freed, nor is any module or
+/// context until the outermost call has returned.
 ///
 /// So `work` may hold no lock, and lend nothing to another thread, while it calls LLVM.
 pub fn recover<T>(work: impl FnOnce() -> T) -> Result<T, Fault> {
+    let outcome = if is_recovering() {
+        attempt(work, 0)
+    } else {
+        let outcome = on_large_stack(|stack_end| attempt(work, stack_end));
+        HAS_FAULTED.set(false);
+        outcome.unwrap_or(Err(Fault::OutOfMemory))
+    };
+    outcome.map(|finished| finished.unwrap_or_else(|panic| resume_unwind(panic)))
+}
+
+/// Only the outermost attempt needs `stack_end`.
+fn attempt<T>(work: impl FnOnce() -> T, stack_end: usize) -> Result<thread::Result<T>, Fault> {
     extern "C" fn call(work: *mut c_void) {
         // SAFETY: this is the reference that is passed below, which outlives the call.
         unsafe { (*work.cast::<&mut dyn FnMut()>())() }
@@ -32,13 +47,13 @@ pub fn recover<T>(work: impl FnOnce() -> T) -> Result<T, Fault> {
     let mut once: &mut dyn FnMut() = &mut || outcome = work.take().map(|work| catch_unwind(AssertUnwindSafe(work)));
     // glibc aborts with its heap locked, so only a process that is about to end can carry on.
     let survives_abort = crate::context::ends_soon();
-    let fault =
-        match ffi!(ShimRecover(call, ptr::from_mut(&mut once).cast(), survives_abort, cause.as_mut_ptr().cast())) {
-            0 => return Ok(outcome.expect("the work ran").unwrap_or_else(|panic| resume_unwind(panic))),
-            1 => Fault::Crash(CStr::from_bytes_until_nul(&cause).unwrap_or_default().to_string_lossy().into_owned()),
-            2 => Fault::OutOfMemory,
-            _ => Fault::OutOfStack,
-        };
+    let data = ptr::from_mut(&mut once).cast();
+    let fault = match ffi!(ShimRecover(call, data, stack_end, survives_abort, cause.as_mut_ptr().cast())) {
+        0 => return Ok(outcome.expect("the work ran")),
+        1 => Fault::Crash(CStr::from_bytes_until_nul(&cause).unwrap_or_default().to_string_lossy().into_owned()),
+        2 => Fault::OutOfMemory,
+        _ => Fault::OutOfStack,
+    };
     HAS_FAULTED.set(true);
     Err(fault)
 }
@@ -68,7 +83,7 @@ mod tests {
 
     #[test]
     fn survives_endless_nesting() {
-        let text = format!("@g = global {}", "{".repeat(1 << 20));
+        let text = format!("@g = global {}", "{".repeat(1 << 22));
         assert_eq!(recover(|| Module::parse(&Context::create(), text.as_bytes()).is_ok()), Err(Fault::OutOfStack));
     }
 }

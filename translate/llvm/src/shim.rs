@@ -108,9 +108,15 @@ unsafe extern "C" {
     pub fn ShimRecover(
         work: extern "C" fn(*mut c_void),
         data: *mut c_void,
+        stack_end: usize,
         survives_abort: bool,
         cause: *mut c_char,
     ) -> c_int;
+    pub fn ShimLocalNames(
+        function: LLVMValueRef,
+        each: extern "C" fn(*mut c_void, LLVMValueRef, *const c_char, usize),
+        out: *mut c_void,
+    );
     pub fn ShimIsRecovering() -> bool;
     pub fn ShimOutOfMemory();
     pub fn ShimOptimizeForGpu(module: LLVMModuleRef, level: c_uint, generic: c_int);

@@ -94,6 +94,15 @@ impl<'a> Builder<'a> {
         &mut self.sections[section as usize]
     }
 
+    /// Makes room for a module of this many instructions, so that no outgrown buffer or second copy of it takes memory.
+    /// Room that stays unused is only address space.
+    pub fn reserve(&mut self, instructions: usize) {
+        const USUAL_WORDS_OF_NAME: usize = 6;
+        const USUAL_WORDS_IN_ALL: usize = 12;
+        self.section(Section::Names).reserve(instructions * USUAL_WORDS_OF_NAME);
+        self.section(Section::Definitions).reserve(instructions * USUAL_WORDS_IN_ALL);
+    }
+
     /// The words of the module, header included.
     pub fn assemble(mut self) -> Result<Vec<u32>> {
         if self.section(Section::EntryPoints).words().is_empty() {
@@ -110,8 +119,9 @@ impl<'a> Builder<'a> {
         // No generator number is registered for this translator, and 0 stands for that.
         let header = [spirv::MAGIC_NUMBER, self.features.version().word(), 0, self.bound, 0];
         let features = self.features.instructions();
-        let sections = self.sections.each_ref().map(Instructions::words);
-        Ok([&[&header[..], features.words()], &sections[..]].concat().concat())
+        let [earlier @ .., definitions] = self.sections;
+        let earlier = earlier.each_ref().map(Instructions::words);
+        Ok(definitions.after(&[&[&header[..], features.words()], &earlier[..]].concat()))
     }
 }
 

@@ -96,13 +96,26 @@ impl Instructions {
         self.words[position] = word;
     }
 
-    pub fn append(&mut self, mut later: Self) {
+    pub fn append(&mut self, later: Self) {
         self.overlong = later.overlong.or(self.overlong);
-        // A module is often one large function, which is not worth a copy.
-        if self.words.is_empty() {
-            self.words = later.words;
-        } else {
-            self.words.append(&mut later.words);
+        self.words.extend_from_slice(&later.words);
+    }
+
+    pub(crate) fn reserve(&mut self, words: usize) {
+        self.words.reserve(words);
+    }
+
+    /// These parts and then our words, in our own buffer.
+    pub(crate) fn after(mut self, parts: &[&[u32]]) -> Vec<u32> {
+        let (own, ahead) = (self.words.len(), parts.iter().map(|part| part.len()).sum());
+        self.words.reserve_exact(ahead);
+        self.words.resize(ahead + own, 0);
+        self.words.copy_within(..own, ahead);
+        let mut start = 0;
+        for part in parts {
+            self.words[start..][..part.len()].copy_from_slice(part);
+            start += part.len();
         }
+        self.words
     }
 }

@@ -64,6 +64,10 @@ impl Module {
         &self.words
     }
 
+    pub fn into_words(self) -> Vec<u32> {
+        self.words
+    }
+
     /// The little-endian binary.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened()

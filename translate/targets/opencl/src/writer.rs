@@ -2,7 +2,7 @@
 
 use analysis::Pointees;
 use common::{Error, Options, Result};
-use llvm::{Layout, Module};
+use llvm::{Function, Layout, Module};
 use spirv_builder::{Builder, Id};
 
 use crate::{
@@ -37,6 +37,7 @@ pub struct Writer<'m, 'c> {
 impl<'m, 'c> Writer<'m, 'c> {
     pub fn new(module: &'m Module<'c>, options: &'m Options) -> Result<Self> {
         let mut spirv = flavour::begin(module, options)?;
+        spirv.reserve(module.definitions().flat_map(Function::instructions).count());
         Ok(Self {
             module,
             options,

@@ -37,6 +37,7 @@ pub struct FunctionWriter<'w, 'm, 'c> {
     /// Whether there is a multiplication or an addition that must not be fused with another.
     pub forbids_contraction: bool,
     labels: Labels<'c>,
+    names: FxHashMap<Value<'c>, &'c [u8]>,
     phis: phis::Phis<'c>,
     loops: loops::Loops<'c>,
     pairs: composites::Pairs<'c>,
@@ -54,6 +55,7 @@ pub fn define<'c>(writer: &mut Writer<'_, 'c>, debug: &mut DebugInfo<'c>, functi
         values: Values::new(),
         forbids_contraction: false,
         labels: Labels::default(),
+        names: function.local_names().into_iter().collect(),
         phis: phis::Phis::of(function),
         loops: loops::Loops::default(),
         pairs: composites::Pairs::default(),
@@ -87,11 +89,17 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
         result
     }
 
+    fn name(&mut self, id: Id, value: Value<'c>) {
+        if let Some(name) = self.names.get(&value) {
+            self.writer.spirv.name(id, name);
+        }
+    }
+
     fn blocks(&mut self, debug: &mut DebugInfo<'c>, function: Function<'c>) -> Result<()> {
         for block in function.blocks() {
             let label = self.writer.spirv.fresh();
             self.labels.insert(block, label);
-            self.writer.spirv.name(label, block.as_value().name_bytes());
+            self.name(label, block.as_value());
         }
         self.loops.plan(function, &self.labels, &mut self.writer.spirv.features);
         for block in function.blocks() {
@@ -149,7 +157,7 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
         self.values.insert(instruction, result);
         // An older id stands for another value too. A marked one has the marker as its name.
         if result.id >= first_new && !self.writer.marks.is_latest(result.id) {
-            self.writer.spirv.name(result.id, instruction.name_bytes());
+            self.name(result.id, instruction);
         }
         self.writer.stated_decorations_of(instruction, result.id)
     }
