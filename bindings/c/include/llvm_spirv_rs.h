@@ -41,7 +41,7 @@
 // SPIR-V to LLVM IR, with the flags of `llvm-spirv-rs -r`.
 #define LLVM_SPIRV_RS_TO_LLVM 2
 
-// LLVM IR or SPIR-V to PTX or a cubin, with the flags of `llvm-ptx-rs`.
+// LLVM IR or SPIR-V to PTX or a cubin, with the flags of `llvm-ptx-rs`. Its default is `--containment=helper`.
 #define LLVM_SPIRV_RS_TO_PTX 3
 
 // SPIR-V to the JSON that `llvm-spirv-rs --report` writes, with the flags of `llvm-spirv-rs -r`.

@@ -17,7 +17,7 @@ use llvm_spirv_rs::{
 pub const LLVM_SPIRV_RS_TO_SPIRV: u32 = 1;
 /// SPIR-V to LLVM IR, with the flags of `llvm-spirv-rs -r`.
 pub const LLVM_SPIRV_RS_TO_LLVM: u32 = 2;
-/// LLVM IR or SPIR-V to PTX or a cubin, with the flags of `llvm-ptx-rs`.
+/// LLVM IR or SPIR-V to PTX or a cubin, with the flags of `llvm-ptx-rs`. Its default is `--containment=helper`.
 pub const LLVM_SPIRV_RS_TO_PTX: u32 = 3;
 /// SPIR-V to the JSON that `llvm-spirv-rs --report` writes, with the flags of `llvm-spirv-rs -r`.
 pub const LLVM_SPIRV_RS_TO_REPORT: u32 = 4;
@@ -72,7 +72,11 @@ impl Work {
         Ok(match direction {
             LLVM_SPIRV_RS_TO_SPIRV => Self::Spirv(plan(&[])?),
             LLVM_SPIRV_RS_TO_LLVM => Self::Spirv(plan(&[c"-r"])?),
-            LLVM_SPIRV_RS_TO_PTX => Self::Ptx(parse::<PtxFlags>(words)?.options().map_err(bad_value)?),
+            LLVM_SPIRV_RS_TO_PTX => {
+                // The command's default forks, and a forked child can wait for a lock that another thread held.
+                let flags = parse::<PtxFlags>(&[&[c"--containment=helper"], words].concat())?;
+                Self::Ptx(flags.options().map_err(bad_value)?)
+            }
             LLVM_SPIRV_RS_TO_REPORT => {
                 let mut plan = plan(&[c"-r"])?;
                 plan.task = Task::Report;

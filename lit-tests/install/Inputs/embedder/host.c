@@ -1,4 +1,4 @@
-// A host with an LLVM, signal handlers and threads of its own: host CONTAINMENT CALLS
+// A host with an LLVM, signal handlers and threads of its own: host CALLS CONTAINMENT [CONTAINMENT-FOR-PTX]
 // It prints what it saw the library do to its process.
 
 #include "common.h"
@@ -52,6 +52,12 @@ static llvm_spirv_rs_result *call(const llvm_spirv_rs_translator *translator, ll
   return llvm_spirv_rs_translate(translator, &input, 1);
 }
 
+static void compile(llvm_spirv_rs_input spirv) {
+  llvm_spirv_rs_result *ptx = call(to_ptx, spirv);
+  CHECK(strstr(output_of(ptx).bytes, ".entry answer"));
+  llvm_spirv_rs_result_free(ptx);
+}
+
 static void *work(void *expected) {
   for (int round = 0; round < rounds; round++) {
     llvm_spirv_rs_result *spirv = call(to_spirv, text(KERNEL));
@@ -66,9 +72,9 @@ static void *work(void *expected) {
     llvm_spirv_rs_result *cut_short = call(to_llvm, (llvm_spirv_rs_input){words.bytes, words.size - 8, NULL});
     CHECK(bad_ir->error->kind == LLVM_SPIRV_RS_INVALID_INPUT && cut_short->error->kind == LLVM_SPIRV_RS_INVALID_INPUT);
 
-    llvm_spirv_rs_result *ptx = round % ROUNDS_FOR_EACH_PTX ? NULL : call(to_ptx, words);
-    CHECK(!ptx || strstr(output_of(ptx).bytes, ".entry answer"));
-    llvm_spirv_rs_result *results[] = {spirv, bitcode, again, bad_ir, cut_short, ptx};
+    if (round % ROUNDS_FOR_EACH_PTX == 0)
+      compile(words);
+    llvm_spirv_rs_result *results[] = {spirv, bitcode, again, bad_ir, cut_short};
     for (size_t index = 0; index < COUNT(results); index++)
       llvm_spirv_rs_result_free(results[index]);
   }
@@ -77,19 +83,19 @@ static void *work(void *expected) {
 }
 
 int main(int count, char **arguments) {
-  CHECK(count == 3);
-  rounds = atoi(arguments[2]) / THREADS / CALLS_IN_ROUND;
+  CHECK(count == 3 || count == 4);
+  rounds = atoi(arguments[1]) / THREADS / CALLS_IN_ROUND;
   for (size_t index = 0; index < COUNT(SIGNALS); index++)
     sigaction(SIGNALS[index], &(struct sigaction){.sa_handler = on_signal}, NULL);
   pthread_atfork(on_fork, NULL, NULL);
   LLVMInstallFatalErrorHandler(on_fatal_error);
 
-  const char *flags[] = {"--containment", arguments[1], "-O2"};
-  const char *ptx_flags[] = {"--containment", arguments[1], "--arch=sm_80", "--backend=llvm"};
+  const char *flags[] = {"--containment", arguments[2], "-O2"};
+  const char *ptx_flags[] = {"--arch=sm_80", "--backend=llvm", "--containment", arguments[3]};
   to_spirv = llvm_spirv_rs_translator_new(LLVM_SPIRV_RS_TO_SPIRV, flags, 2);
   optimized = llvm_spirv_rs_translator_new(LLVM_SPIRV_RS_TO_SPIRV, flags, 3);
   to_llvm = llvm_spirv_rs_translator_new(LLVM_SPIRV_RS_TO_LLVM, flags, 2);
-  to_ptx = llvm_spirv_rs_translator_new(LLVM_SPIRV_RS_TO_PTX, ptx_flags, COUNT(ptx_flags));
+  to_ptx = llvm_spirv_rs_translator_new(LLVM_SPIRV_RS_TO_PTX, ptx_flags, count == 4 ? 4 : 2);
   llvm_spirv_rs_result *expected = call(to_spirv, text(KERNEL));
 
   pthread_t threads[THREADS];
@@ -101,6 +107,7 @@ int main(int count, char **arguments) {
   for (int index = 0; index < THREADS; index++)
     pthread_join(threads[index], NULL);
   CHECK(has_own_handlers());
+  compile(output_of(expected));
   printf("handlers %s, %s\n", saw_other_handlers ? "borrowed" : "untouched", has_forked ? "forked" : "no fork");
 
   llvm_spirv_rs_result_free(expected);
