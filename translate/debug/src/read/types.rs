@@ -49,7 +49,7 @@ impl<'m, 'c> Reader<'m, 'c> {
         use DebugKind::*;
         let node = self.node_of(id, &[Basic, String, Derived, Composite, Signature], values)?;
         self.used.insert(node);
-        Some(node).filter(|node| !matches!(node.debug_fields().tag, tag::MEMBER | tag::INHERITANCE))
+        Some(node).filter(|node| !matches!(node.debug_fields().tag, tag::MEMBER | tag::VARIABLE | tag::INHERITANCE))
     }
 
     pub(super) fn ty(
@@ -98,6 +98,10 @@ impl<'m, 'c> Reader<'m, 'c> {
                     Some(underlying(fields.ty)).filter(|ty| ty.kind == DebugKind::Basic || ty.tag == tag::ENUMERATION);
                 let storage = whole.map(|ty| ty.size).filter(|size| (1..*size).contains(&fields.size));
                 (fields.tag, fields.extra) = match (inst.code, storage) {
+                    (Code::TypeMember, _) if fields.flags & flag::STATIC_MEMBER != 0 => {
+                        let tag = if self.dwarf_version >= 5 { tag::VARIABLE } else { tag::MEMBER };
+                        (tag, rest.first().and_then(|id| constant(*id, values)))
+                    }
                     // No set marks a bit field, but only one can be narrower than its type.
                     (Code::TypeMember, Some(size)) => {
                         fields.flags |= flag::BIT_FIELD;
@@ -178,7 +182,8 @@ impl<'m, 'c> Reader<'m, 'c> {
             let count = Some(self.signed(fields.index));
             fields.elements = Some(self.context.md_node(&[self.subrange([None, None, count, None])]));
             fields.flags = flag::VECTOR;
-            vec![Some(if fields.index == 3 { 4 } else { fields.index })]
+            // A vector takes the room of the next power of two.
+            vec![fields.index.checked_next_power_of_two()]
         } else if inst.set == DebugSet::Shader200 {
             rest.iter().map(|id| integer(*self.instructions.get(id)?.operands.get(2)?, values)).collect()
         } else {

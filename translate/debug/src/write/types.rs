@@ -113,7 +113,9 @@ impl<'c> Emitter<'_, 'c> {
             members_of(fields.elements).filter(|range| range.debug_fields().kind == DebugKind::Subrange).collect();
         if let (&[range], true) = (&ranges[..], fields.flags & flag::VECTOR != 0) {
             let (lane, lanes) = (underlying(fields.ty), count(range).unwrap_or_default());
-            if fields_of(lane).kind == DebugKind::Basic && lanes > 0 && (lanes <= 4 || !self.is_strict()) {
+            // SPIRV-Tools allows four lanes. It would refuse the array of `.200` too, so nothing is gained there.
+            let fits = lanes <= 4 || matches!(self.state.set, DebugSet::Legacy | DebugSet::Shader200);
+            if fields_of(lane).kind == DebugKind::Basic && lanes > 0 && fits {
                 (fields.ty, fields.index) = (lane, lanes);
                 return self.emit(Code::TypeVector, fields, None, &[]);
             }
