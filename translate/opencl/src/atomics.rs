@@ -40,22 +40,26 @@ fn result_of(op: Op, object: &CType) -> CType {
 pub(crate) fn forward<'c>(name: &str, callee: &Declaration<'_, 'c>) -> Option<Rewrite<'c>> {
     let (pointer, rest) = callee.parameters.split_first()?;
     let all_are = |types: &[CType], object| types.iter().all(|ty| signless(ty) == signless(object));
-    // Some producers mangle the object without `_Atomic`, or as an integer although the value is a float.
+    // Some producers mangle the object as an integer although the value is a float.
     if let ("atomic_init", [value], Some(_)) = (name, rest, pointer.addressed()) {
         (is_number(value) && callee.result == CType::Void).then_some(())?;
         return rewrite(|call| {
             Some(call.store(call.arguments[1], call.arguments[0], alignment(call, call.arguments[1].ty())))
         });
     }
-    let CType::Atomic(object) = pointer.addressed()? else {
-        let (atomic, object) = (Atomic::old(name)?, pointer.addressed()?);
+    // Producers differ over which functions' objects are mangled with `_Atomic`.
+    let object = match pointer.addressed()? {
+        CType::Atomic(object) => object,
+        object => object,
+    };
+    if let Some(atomic) = Atomic::old(name) {
         let op = atomic.op(object)?;
         (rest.len() == atomic.values && all_are(rest, object) && callee.result == signless(object)).then_some(())?;
         return rewrite(move |call| {
             let values: Vec<_> = call.arguments[1..].iter().rev().copied().collect();
             Some(instruction(call, op, call.ty(), call.literal(Scope::Device as u32), [call.literal(0); 2], &values))
         });
-    };
+    }
     let (atomic, is_explicit) = Atomic::c11(name)?;
     let op = atomic.op(object)?;
     let (values, orders_and_scope) = rest.split_at_checked(atomic.values)?;

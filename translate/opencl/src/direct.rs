@@ -29,7 +29,7 @@ pub(crate) fn forward<'c>(name: &str, callee: &Declaration<'_, 'c>) -> Option<Re
 fn operand<'c>(call: &Call<'_, 'c>, row: &Row, source: Source) -> Option<Value<'c>> {
     Some(match source {
         Source::Literal(value) => call.literal(value),
-        Source::OneLike(index) => call.arguments[index].ty().const_int(1),
+        Source::OneLike(index) => operand(call, row, Source::Argument(index))?.ty().const_int(1),
         Source::Lanes { first, count: 1 } => call.arguments[first],
         Source::Lanes { first, count } => {
             let ty = call.arguments[first].ty();
@@ -40,6 +40,7 @@ fn operand<'c>(call: &Call<'_, 'c>, row: &Row, source: Source) -> Option<Value<'
             let argument = call.arguments[index];
             match (&row.parameters[index], call.ty().lanes()) {
                 (Slot::Truth, _) => call.is_set(argument),
+                (Slot::Size, _) => call.resize(argument, call.callee.size_type(), false),
                 (Slot::GenericOrElement | Slot::IntsOrInt, Some(lanes)) if !argument.ty().is_vector() => {
                     call.splat(argument, lanes)
                 }
