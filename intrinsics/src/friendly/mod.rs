@@ -23,6 +23,7 @@ mod tests {
             "__spirv_ocl_vstore_half_r",
             "__spirv_BuildNDRange_1D",
             "__spirv_GenericCastToPtrExplicit_ToGlobal",
+            "__spirv_CreatePipeFromPipeStorage_write",
             "__spirv_BuiltInGlobalSize",
             "__spirv_BuiltInSubgroupEqMaskKHR",
             "__spirv_SDotKHR_Rint",

@@ -75,15 +75,19 @@ pub enum Variant {
     Dimensions(u32),
     /// The address space that `OpGenericCastToPtr` and `OpGenericCastToPtrExplicit` cast to.
     AddressSpace(u32),
+    /// The access qualifier of the pipe that `OpCreatePipeFromPipeStorage` makes.
+    Access(u32),
 }
 
-const VARIANTS: [(Variant, &str); 6] = [
+const VARIANTS: [(Variant, &str); 8] = [
     (Variant::Dimensions(1), "_1D"),
     (Variant::Dimensions(2), "_2D"),
     (Variant::Dimensions(3), "_3D"),
     (Variant::AddressSpace(0), "_ToPrivate"),
     (Variant::AddressSpace(1), "_ToGlobal"),
     (Variant::AddressSpace(3), "_ToLocal"),
+    (Variant::Access(0), "_read"),
+    (Variant::Access(1), "_write"),
 ];
 
 fn strip<T: Copy>(name: &mut &str, table: &[(T, &str)]) -> Option<T> {

@@ -3,7 +3,10 @@
 use spirv::{ImageOperands, Op, OpenclStd100Op as Std};
 
 use super::{Instruction, Modifiers, Name, Variant};
-use crate::mangle::{Type, mangle};
+use crate::{
+    mangle::{Type, mangle},
+    opaque::Opaque,
+};
 
 /// An argument of a friendly call.
 #[derive(Clone, Debug)]
@@ -63,6 +66,10 @@ fn spell(
             _ => rule.result = Suffix::Unsigned,
         }
     }
+    // Its last operand is unsigned: the size of a cluster, or without one the distance.
+    if instruction == Op::GroupNonUniformRotateKHR.into() {
+        rule.unsigned = if operands.len() > 3 { &[3] } else { &[2] };
+    }
     if instruction == Std::nan.into() && *result.innermost() == Type::BFloat {
         rule.result = Suffix::Signed;
     }
@@ -73,6 +80,9 @@ fn spell(
         (Instruction::Core(Op::GenericCastToPtrExplicit), Type::Pointer(pointer), _) => {
             Some(Variant::AddressSpace(pointer.address_space))
         }
+        (Instruction::Core(Op::CreatePipeFromPipeStorage), pipe, _) => {
+            Opaque::of_parameter(pipe).map(|pipe| Variant::Access(pipe.access()))
+        }
         _ => None,
     };
     let result = (rule.result != Suffix::None).then(|| {
@@ -80,9 +90,12 @@ fn spell(
         ty.opencl_name().unwrap_or_else(|| ty.to_string())
     });
     let parameters = operands.iter().enumerate().map(|(index, operand)| {
-        let ty = match operand.ty.clone() {
-            Type::Array(_, element) => Type::pointer(*element, 0),
-            ty => ty,
+        let ty = match (instruction, index, operand.ty.clone()) {
+            // These have their types in OpenCL C, however they are passed.
+            (Instruction::Core(Op::EnqueueKernel), 2, _) => Type::Named("ndrange_t".into()),
+            (Instruction::Core(Op::EnqueueKernel), 6, _) => Type::Block(Type::Function(vec![Type::Void]).into()),
+            (.., Type::Array(_, element)) => Type::pointer(*element, 0),
+            (.., ty) => ty,
         };
         let ty = if rule.unsigned.contains(&index) { ty.with_unsigned(true) } else { ty };
         if rule.constant == Some(index) { ty.constant() } else { ty }
@@ -166,7 +179,7 @@ fn core_rule(op: Op) -> Rule {
         GroupBroadcast | GroupUMin | GroupUMax | GroupNonUniformBroadcast | GroupNonUniformBallotBitCount
         | GroupNonUniformShuffle | GroupNonUniformShuffleXor | GroupNonUniformShuffleUp | GroupNonUniformShuffleDown
         | SubgroupShuffleUpINTEL | SubgroupShuffleDownINTEL | SubgroupImageBlockWriteINTEL => unsigned(&[2]),
-        GroupNonUniformUMin | GroupNonUniformUMax | GroupNonUniformRotateKHR | BitFieldInsert => unsigned(&[2, 3]),
+        GroupNonUniformUMin | GroupNonUniformUMax | BitFieldInsert => unsigned(&[2, 3]),
         GroupNonUniformIAdd | GroupNonUniformFAdd | GroupNonUniformIMul | GroupNonUniformFMul | GroupNonUniformSMin
         | GroupNonUniformFMin | GroupNonUniformSMax | GroupNonUniformFMax | GroupNonUniformBitwiseAnd
         | GroupNonUniformBitwiseOr | GroupNonUniformBitwiseXor | GroupNonUniformLogicalAnd | GroupNonUniformLogicalOr

@@ -5,7 +5,7 @@ use spirv::{Op, OpenclStd100Op as Std};
 use super::{
     Row,
     Source::Argument,
-    signature::Class::{self, Float, Int, Number, Signed, Unsigned},
+    signature::Class::{self, Bits, Float, Int, Number, Signed, Unsigned},
 };
 
 /// OpenCL.std's instructions by signature. Their names in OpenCL C are the same, without `s_` or `u_`.
@@ -57,8 +57,8 @@ const STD: &[(Class, &str, &[Std])] = {
 
         (Number, "T(T, T, T)", &[bitselect]),
         (Number, "T(T, T, bits)", &[select]),
-        (Number, "T(Em, ubits)", &[shuffle]),
-        (Number, "T(Em, Em, ubits)", &[shuffle2]),
+        (Bits, "T(Em, ubits)", &[shuffle]),
+        (Bits, "T(Em, Em, ubits)", &[shuffle2]),
         (Number, "void(const T*, size_t)", &[prefetch]),
     ]
 };

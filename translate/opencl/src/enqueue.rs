@@ -182,17 +182,18 @@ pub(crate) fn reverse<'c>(name: &Name, callee: &Declaration<'_, 'c>) -> Option<R
             })
         }
         Op::EnqueueKernel if count >= BEFORE_BLOCK + BLOCK && is_int(&callee.result) => rewrite(enqueue_call),
-        _ => {
-            let &(name, _, ranges) =
-                QUERIES.iter().find(|row| row.1 == op && count == row.2 + BLOCK && is_int(&callee.result))?;
-            rewrite(move |call| {
-                let mut arguments: Vec<_> =
-                    call.arguments[..ranges].iter().map(|range| by_address(call, *range)).collect();
-                arguments.extend(generic(call, &call.arguments[ranges..][..2])?);
-                call.opencl_symbol(name, call.ty(), &arguments, &[])
-            })
-        }
+        _ => reverse_query(name, callee),
     }
+}
+
+pub(crate) fn reverse_query<'c>(name: &Name, callee: &Declaration<'_, 'c>) -> Option<Rewrite<'c>> {
+    let &(name, _, ranges) = QUERIES.iter().find(|row| name.instruction == row.1.into())?;
+    (callee.parameters.len() == ranges + BLOCK && is_int(&callee.result)).then_some(())?;
+    rewrite(move |call| {
+        let mut arguments: Vec<_> = call.arguments[..ranges].iter().map(|range| by_address(call, *range)).collect();
+        arguments.extend(generic(call, &call.arguments[ranges..][..2])?);
+        call.opencl_symbol(name, call.ty(), &arguments, &[])
+    })
 }
 
 fn by_address<'c>(call: &Call<'_, 'c>, value: Value<'c>) -> Value<'c> {

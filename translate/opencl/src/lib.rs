@@ -77,21 +77,24 @@ pub fn to_spirv_form(module: &Module<'_>, target: &Description) -> Result<()> {
     Ok(())
 }
 
-/// Rewrites `__spirv_*` calls as OpenCL C builtins, if the target environment is OpenCL's.
+/// Rewrites `__spirv_*` calls as OpenCL C builtins. The friendly form has only the queries about a block so spelt.
 ///
 /// A call stays if OpenCL C has no spelling for it, or if the module itself defines that spelling.
 pub fn to_opencl_form(module: &Module<'_>, environment: TargetEnv) -> Result<()> {
-    if environment == TargetEnv::SpirvIr {
-        return Ok(());
-    }
+    let is_friendly = environment == TargetEnv::SpirvIr;
     for function in module.functions().filter(|function| function.is_declaration()).collect::<Vec<_>>() {
         if let Some(name) = Name::parse(base_name(&function.name()))
             && let Some(declaration) = Declaration::new(module, Goal::OpenCl(environment), function)
-            && let Some(rewrite) = FAMILIES.iter().find_map(|(_, reverse)| reverse(&name, &declaration))
+            && let Some(rewrite) = match is_friendly {
+                true => enqueue::reverse_query(&name, &declaration),
+                false => FAMILIES.iter().find_map(|(_, reverse)| reverse(&name, &declaration)),
+            }
         {
             declaration.rewrite_calls(&rewrite);
         }
     }
-    images::erase_unused_pairs(module);
+    if !is_friendly {
+        images::erase_unused_pairs(module);
+    }
     Ok(())
 }

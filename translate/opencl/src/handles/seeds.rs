@@ -1,6 +1,7 @@
 //! The values that names and metadata declare to be handles, though their types do not.
 
 use intrinsics::{
+    friendly::{Name, Variant},
     mangle::{base_name, demangle},
     opaque::Opaque,
     opencl::{Slot, rows_named},
@@ -107,6 +108,10 @@ fn result(symbol: &str) -> Option<Opaque> {
             let image = Opaque::of_parameter(demangle(symbol)?.parameters.first()?)?;
             (image.op == Op::TypeImage).then_some(Opaque { op: Op::TypeSampledImage, ..image })
         }
+        name if name.starts_with("__spirv_CreatePipeFromPipeStorage") => match Name::parse(name)?.variant? {
+            Variant::Access(access) => Some(Opaque { literals: vec![access], ..Opaque::simple(Op::TypePipe) }),
+            _ => None,
+        },
         name if name != symbol || name.contains("_pipe") => of_slot(&rows_named(name).next()?.result),
         _ => None,
     }

@@ -149,7 +149,7 @@ impl<'m, 'c> Reader<'m, 'c> {
         let mut arguments: SmallVec<[Value; 8]> = slot.into_iter().collect();
         for (is_id, word) in operands {
             let (parameter, argument) = match is_id {
-                true => self.argument(builder, inst.op, word)?,
+                true => self.argument(builder, word)?,
                 false => (Parameter::Literal(word), self.context.const_i32(word)),
             };
             overload.parameters.push(parameter);
@@ -225,20 +225,32 @@ impl<'m, 'c> Reader<'m, 'c> {
                 Some(kind) => operands.push((grammar::is_id(kind), operand.words[0])),
             }
         }
-        // The weak form is deprecated, and is defined to do the same.
-        Ok((
-            if inst.op == Op::AtomicCompareExchangeWeak { Op::AtomicCompareExchange } else { inst.op }.into(),
-            operands,
-        ))
+        let instruction = match inst.op {
+            // The weak form is deprecated, and is defined to do the same.
+            Op::AtomicCompareExchangeWeak => Op::AtomicCompareExchange.into(),
+            // It is a prefetch of `char`s. OpenCL C has no place for the hints that may follow their number.
+            Op::UntypedPrefetchKHR if self.is_untyped(inst.take::<1>()?[0])? => {
+                if self.options.target_env != TargetEnv::SpirvIr {
+                    operands.truncate(2);
+                }
+                Std::prefetch.into()
+            }
+            op => op.into(),
+        };
+        Ok((instruction, operands))
     }
 
-    fn argument(&mut self, builder: &Builder<'c>, op: Op, id: Id) -> Result<(Parameter, Value<'c>)> {
+    fn is_untyped(&mut self, pointer: Id) -> Result<bool> {
+        let ty = self.typed(pointer)?.ty;
+        Ok(self.ty(ty)?.shape == Shape::UntypedPointer)
+    }
+
+    fn argument(&mut self, builder: &Builder<'c>, id: Id) -> Result<(Parameter, Value<'c>)> {
         match self.entity(id)? {
             Entity::Function(function) => {
-                let space = if op == Op::TaskSequenceCreateALTERA { Spir::PRIVATE } else { Spir::GENERIC };
                 return Ok((
                     Parameter::Function,
-                    builder.cast(Opcode::AddrSpaceCast, *function, self.context.pointer(space)),
+                    builder.cast(Opcode::AddrSpaceCast, *function, self.context.pointer(Spir::PRIVATE)),
                 ));
             }
             Entity::Type(_) => return Ok((Parameter::Typed(id), self.sized(id)?.poison())),
@@ -281,7 +293,7 @@ impl<'m, 'c> Reader<'m, 'c> {
                 Parameter::Function if overload.instruction == Op::TaskSequenceCreateALTERA.into() => {
                     mangle::Type::pointer(mangle::Type::int(32), 0).into()
                 }
-                Parameter::Function => mangle::Type::pointer(mangle::Type::Void, Spir::GENERIC.number()).into(),
+                Parameter::Function => mangle::Type::pointer(mangle::Type::Void, 0).into(),
                 Parameter::Typed(ty) => bytes(self.mangled(ty)?).into(),
                 Parameter::Untyped(ty, element) => {
                     untyped.push((operands.len(), element.map(|element| self.mangled(element)).transpose()?));
@@ -290,7 +302,8 @@ impl<'m, 'c> Reader<'m, 'c> {
             });
         }
         for (index, element) in untyped {
-            let pointee = pointees::of_untyped(overload.instruction, index, element, &result, &operands);
+            let size_bits = self.module.layout().pointer_width(Spir::PRIVATE);
+            let pointee = pointees::of_untyped(overload.instruction, index, element, &result, &operands, size_bits);
             if let (mangle::Type::Pointer(pointer), Some(pointee)) = (&mut operands[index].ty, pointee) {
                 pointer.pointee = pointee;
             }

@@ -24,6 +24,7 @@ pub(super) fn of_untyped(
     element: Option<Type>,
     result: &Type,
     operands: &[Operand],
+    size_bits: u32,
 ) -> Option<Type> {
     let operand = |index: usize| operands.get(index).map(|operand| &operand.ty);
     let handle = |op| Opaque::simple(op).friendly_type();
@@ -47,6 +48,7 @@ pub(super) fn of_untyped(
             (Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR, 0) => element?,
             (Op::GroupWaitEvents, _) => handle(Op::TypeEvent),
             (Op::EnqueueMarker, _) | (Op::EnqueueKernel, 4 | 5) => handle(Op::TypeDeviceEvent),
+            (Op::EnqueueKernel, 10..) => Type::int(size_bits),
             _ => return None,
         },
         Instruction::Variable(_) => return None,
