@@ -6,7 +6,7 @@ use spirv::Op;
 
 use super::{carry, conversions};
 use crate::{
-    entities::Typed,
+    entities::{Entity, Typed},
     globals::Shape,
     reader::{Reader, needs, require},
     source::{Id, Inst},
@@ -177,10 +177,13 @@ impl<'m, 'c> Reader<'m, 'c> {
         Ok(builder.resize(builder.sdiv(builder.sub(left, right), address.const_int(size)), ty, true))
     }
 
-    fn size_of(&mut self, inst: Inst) -> Result<Value<'c>> {
-        let (pointer, ty) = (self.address(inst.take::<1>()?[0])?, self.sized(inst.ty)?);
+    pub fn size_of(&mut self, inst: Inst) -> Result<Value<'c>> {
+        let ([operand], ty) = (inst.take()?, self.sized(inst.ty)?);
         require(ty.is_int(), "an integer result")?;
-        let pointee = self.pointee(pointer.ty)?;
+        // The specification asks for a pointer. SPIRV-Tools and llvm-spirv take its type in its place.
+        let pointer =
+            if matches!(self.entity(operand)?, Entity::Type(_)) { operand } else { self.address(operand)?.ty };
+        let pointee = self.pointee(pointer)?;
         Ok(ty.const_int(self.module.layout().alloc_size(self.sized(pointee)?)))
     }
 }

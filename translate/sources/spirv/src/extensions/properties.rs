@@ -114,7 +114,10 @@ impl<'m, 'c> Reader<'m, 'c> {
             decorations().map(|it| context.md_i32(it.word(Decoration::BufferLocationALTERA).unwrap_or(u32::MAX)));
         list(properties::BUFFER_LOCATIONS, locations.collect(), context.md_i32(u32::MAX));
         let flag = |holds| context.const_bool(holds).to_metadata();
-        let aligned = decorations().map(|it| flag(it.has_attribute(FunctionParameterAttribute::RuntimeAlignedALTERA)));
+        // llvm-spirv writes the attribute's number as a decoration.
+        let attribute = FunctionParameterAttribute::RuntimeAlignedALTERA;
+        let aligned = decorations()
+            .map(|it| flag(it.has_attribute(attribute) || it.0.iter().any(|one| one.kind == attribute as u32)));
         list(properties::RUNTIME_ALIGNED, aligned.collect(), flag(false));
     }
 }

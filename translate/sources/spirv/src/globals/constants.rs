@@ -85,6 +85,7 @@ impl<'m, 'c> Reader<'m, 'c> {
                 let inner = Inst { op: known(Op::from_u32, op)?, operands, ..inst };
                 return self.operator(builder, inner)?.ok_or_else(|| needs("an opcode that constants may use"));
             }
+            Op::SizeOf => self.size_of(inst)?,
             Op::ConstantFunctionPointerINTEL => {
                 require(ty.is_pointer(), "a pointer type")?;
                 builder.cast(llvm::Opcode::AddrSpaceCast, *self.function(inst.take::<1>()?[0])?, ty)

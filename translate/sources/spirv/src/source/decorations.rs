@@ -10,6 +10,9 @@ use crate::{
     limits,
 };
 
+/// The linkage type, unknown to SPIR-V, that llvm-spirv gives the helper functions which it adds.
+const INTERNAL_LINKAGE: u32 = 0x7fff_fffe;
+
 #[derive(Clone, Copy)]
 pub struct Decorated<'m> {
     pub kind: u32,
@@ -42,7 +45,10 @@ impl<'m> Decorations<'m> {
     pub fn linkage(self) -> Result<Option<(Vec<u8>, LinkageType)>> {
         let Some(operands) = self.all(Decoration::LinkageAttributes).next() else { return Ok(None) };
         let (name, rest) = spv::read_string(operands)?;
-        Ok(Some((name, known(LinkageType::from_u32, rest.first().copied().unwrap_or(u32::MAX))?)))
+        match rest.first().copied().unwrap_or(u32::MAX) {
+            INTERNAL_LINKAGE => Ok(None),
+            kind => Ok(Some((name, known(LinkageType::from_u32, kind)?))),
+        }
     }
 }
 
