@@ -163,3 +163,12 @@ pub const PARAMETER_ATTRIBUTES: Table<&str, FunctionParameterAttribute> = Table(
     ("readonly", FunctionParameterAttribute::NoWrite),
     ("readnone", FunctionParameterAttribute::NoReadWrite),
 ]);
+
+/// The decoration that has a literal where this one has the id of a constant.
+pub fn literal_form(decoration: spirv::Decoration) -> Option<spirv::Decoration> {
+    match decoration {
+        spirv::Decoration::AlignmentId => Some(spirv::Decoration::Alignment),
+        spirv::Decoration::MaxByteOffsetId => Some(spirv::Decoration::MaxByteOffset),
+        _ => None,
+    }
+}

@@ -9,6 +9,8 @@ pub enum Operand {
     Number,
     /// The hint has none, and the control has 0.
     Zero,
+    /// The hint is one of [`COUNTS`], and the control has them all.
+    Counts,
 }
 
 /// In the order of the bits. Where a bit has several rows, the first that fits counts.
@@ -27,5 +29,12 @@ pub const HINTS: &[(&str, Control, Operand)] = &[
     ("llvm.loop.max_interleaving.count", Control::MAX_INTERLEAVING_ALTERA, Operand::Number),
     ("llvm.loop.intel.speculated.iterations.count", Control::SPECULATED_ITERATIONS_ALTERA, Operand::Number),
     ("llvm.loop.fusion.disable", Control::NO_FUSION_ALTERA, Operand::None),
+    (COUNTS[0], Control::LOOP_COUNT_ALTERA, Operand::Counts),
+    (COUNTS[1], Control::LOOP_COUNT_ALTERA, Operand::Counts),
+    (COUNTS[2], Control::LOOP_COUNT_ALTERA, Operand::Counts),
     ("llvm.loop.intel.max_reinvocation_delay.count", Control::MAX_REINVOCATION_DELAY_ALTERA, Operand::Number),
 ];
+
+/// The hints that make the three 64-bit operands of `LoopCountALTERA`, in which -1 stands for one that is absent.
+pub const COUNTS: [&str; 3] =
+    ["llvm.loop.intel.loopcount_min", "llvm.loop.intel.loopcount_max", "llvm.loop.intel.loopcount_avg"];

@@ -1,6 +1,6 @@
 //! The version, capabilities and extensions that a module needs, within what its consumer allows.
 
-use std::{collections::BTreeSet, fmt::Display};
+use std::{borrow::Cow, collections::BTreeSet, fmt::Display};
 
 use common::{Error, ErrorKind, Extensions, Result, Version};
 use spirv::{Capability, Op};
@@ -51,7 +51,7 @@ pub struct Features<'a> {
     allowed: Allowed<'a>,
     version: Version,
     capabilities: BTreeSet<u32>,
-    extensions: BTreeSet<&'static str>,
+    extensions: BTreeSet<Cow<'static, str>>,
 }
 
 impl<'a> Features<'a> {
@@ -94,8 +94,9 @@ impl<'a> Features<'a> {
     }
 
     /// Declares an extension if it is allowed, and says whether it is.
-    pub fn try_extension(&mut self, name: &'static str) -> bool {
-        let allowed = self.allows(name);
+    pub fn try_extension(&mut self, name: impl Into<Cow<'static, str>>) -> bool {
+        let name = name.into();
+        let allowed = self.allows(&name);
         if allowed {
             self.extensions.insert(name);
         }
@@ -104,13 +105,13 @@ impl<'a> Features<'a> {
 
     /// Declares an extension that comes with an option or with another extension.
     pub fn imply_extension(&mut self, name: &'static str) {
-        self.extensions.insert(name);
+        self.extensions.insert(name.into());
     }
 
     /// To choose a non-semantic set is to allow its extension.
     pub fn need_non_semantic_sets(&mut self) {
         if self.version < Version::V1_6 {
-            self.extensions.insert("SPV_KHR_non_semantic_info");
+            self.imply_extension("SPV_KHR_non_semantic_info");
         }
     }
 
@@ -126,7 +127,7 @@ impl<'a> Features<'a> {
         let core = core_since(capability);
         if core.is_none_or(|version| version > self.version) {
             let extensions = extensions_for(capability);
-            if !extensions.iter().any(|name| self.try_extension(name)) {
+            if !extensions.iter().any(|name| self.try_extension(*name)) {
                 match (core, extensions.first()) {
                     (Some(version), _) => self.need_version(version, what)?,
                     (None, Some(extension)) => return Err(Error::needs_extension(what, extension)),

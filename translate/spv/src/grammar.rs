@@ -118,6 +118,17 @@ enumerations! {
         StoreCacheControl NamedMaximumNumberOfRegisters FPEncoding CooperativeVectorMatrixLayout ComponentType
 }
 
+/// The operands that follow an enumerant.
+pub fn parameters(enumerant: &Operand) -> Vec<LogicalOperand> {
+    let literal = LogicalOperand { kind: OperandKind::LiteralInteger, quantifier: OperandQuantifier::ZeroOrOne };
+    match enumerant {
+        // Their extensions give them more than the grammar does.
+        Operand::Decoration(spirv::Decoration::FuseLoopsInFunctionALTERA) => vec![literal; 2],
+        Operand::LoopControl(spirv::LoopControl::LOOP_COUNT_ALTERA) => vec![literal; 6],
+        _ => enumerant.additional_operands(),
+    }
+}
+
 /// The single bits of a mask, lowest first: the order of their parameters.
 pub fn bits(mut mask: u32) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {

@@ -78,13 +78,13 @@ impl Layout {
             _ if grammar::is_mask(kind) => {
                 let start = self.pending.len();
                 for bit in grammar::bits(value).filter_map(|bit| grammar::enumerant(kind, bit)) {
-                    self.pending.extend(bit.additional_operands());
+                    self.pending.extend(grammar::parameters(&bit));
                 }
                 self.pending[start..].reverse();
             }
             _ => {
                 if let Some(enumerant) = grammar::enumerant(kind, value) {
-                    self.expect(&enumerant.additional_operands());
+                    self.expect(&grammar::parameters(&enumerant));
                 }
             }
         }

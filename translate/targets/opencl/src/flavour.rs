@@ -1,7 +1,7 @@
 //! What makes a module one of the Kernel flavour, for OpenCL.
 
 use common::{Error, ErrorKind, Options, Result, Target, Version};
-use llvm::{AddressSpace, Module};
+use llvm::{AddressSpace, Metadata, Module};
 use spirv::{AddressingModel, Capability, MemoryModel};
 use spirv_builder::{Allowed, Builder, Features};
 
@@ -10,10 +10,33 @@ const LATEST_FOR_HINTS: Version = Version::V1_4;
 
 /// An empty module.
 pub fn begin<'o>(module: &Module, options: &'o Options) -> Result<Builder<'o>> {
-    let features = Features::new(allowed(options, &module.triple())?, &[Capability::Addresses, Capability::Kernel]);
+    let mut features = Features::new(allowed(options, &module.triple())?, &[Capability::Addresses, Capability::Kernel]);
+    declare_stated(module, &mut features);
     let is_narrow = module.layout().pointer_width(AddressSpace::DEFAULT) == 32;
     let addressing = if is_narrow { AddressingModel::Physical32 } else { AddressingModel::Physical64 };
-    Ok(Builder::new(features, addressing, MemoryModel::OpenCL))
+    Ok(Builder::new(features, addressing, memory_model(module)?))
+}
+
+/// The second operand of `!spirv.MemoryModel`. The first is passed over, since the data layout decides the addressing.
+fn memory_model(module: &Module) -> Result<MemoryModel> {
+    let stated = module.named_metadata("spirv.MemoryModel").first().and_then(|node| node.operand(1)?.as_u32());
+    let Some(number) = stated else { return Ok(MemoryModel::OpenCL) };
+    MemoryModel::from_u32(number).filter(|model| *model != MemoryModel::Vulkan).ok_or_else(|| {
+        Error::unsupported(format!("!spirv.MemoryModel states the memory model {number}, which kernels do not have"))
+            .with_help("state 2, for OpenCL, or remove the metadata")
+    })
+}
+
+/// Declares what `!spirv.Capability` and `!spirv.Extension` list, as far as the options allow.
+fn declare_stated(module: &Module, features: &mut Features) {
+    // LLVM's C API gives the constant itself for a node that holds nothing else.
+    let firsts = |name| module.named_metadata(name).into_iter().map(|node| node.operand(0).unwrap_or(node));
+    for capability in firsts("spirv.Capability").filter_map(|number| Capability::from_u32(number.as_u32()?)) {
+        features.try_capability(capability);
+    }
+    for name in firsts("spirv.Extension").filter_map(Metadata::text) {
+        features.try_extension(name.into_owned());
+    }
 }
 
 /// The words of the whole module.

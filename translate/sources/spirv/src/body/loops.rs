@@ -2,7 +2,7 @@
 
 use common::Result;
 use llvm::{Context, Metadata};
-use mapping::loops::{HINTS, Operand};
+use mapping::loops::{COUNTS, HINTS, Operand};
 use spirv::{LoopControl, Op};
 
 use super::blocks::Blocks;
@@ -44,11 +44,12 @@ impl<'m> Loops<'m> {
 }
 
 fn loop_hints<'c>(context: &'c Context, control: LoopControl, parameters: &[u32]) -> Vec<Metadata<'c>> {
-    let parameter = |wanted: LoopControl| {
+    let words = |wanted: LoopControl| {
         let earlier = spv::grammar::bits(control.bits() & (wanted.bits() - 1)).map(LoopControl::from_bits_retain);
         let index = earlier.fold(0, |index, bit| index + parameter_count(bit, parameters.get(index)));
-        parameters.get(index).copied().filter(|_| control.contains(wanted))
+        parameters.get(index..).filter(|_| control.contains(wanted)).unwrap_or_default()
     };
+    let parameter = |wanted| words(wanted).first().copied();
     let unroll = match (control.contains(LoopControl::UNROLL), parameter(LoopControl::PARTIAL_COUNT)) {
         _ if control.contains(LoopControl::DONT_UNROLL) => Some(("llvm.loop.unroll.disable", None)),
         // SPIR-V has no bit for full unrolling, and producers write this for it.
@@ -61,6 +62,7 @@ fn loop_hints<'c>(context: &'c Context, control: LoopControl, parameters: &[u32]
     let others = HINTS.iter().filter(|row| control.contains(row.1)).filter_map(|&(name, bit, operand)| {
         let value = match operand {
             _ if seen.contains(bit) => return None,
+            Operand::Counts => return None,
             Operand::None => None,
             Operand::Zero => parameter(bit).filter(|value| *value == 0).map(|_| None)?,
             Operand::Number => Some(parameter(bit)?),
@@ -72,7 +74,12 @@ fn loop_hints<'c>(context: &'c Context, control: LoopControl, parameters: &[u32]
         Some(value) => context.md_node(&[context.md_string(name), context.md_i32(value)]),
         None => context.md_node(&[context.md_string(name)]),
     };
-    unroll.into_iter().chain(others).map(node).collect()
+    let counts = words(LoopControl::LOOP_COUNT_ALTERA).as_chunks().0.iter().zip(COUNTS);
+    let counts = counts.filter_map(|(&[low, high], name)| {
+        let count = Some(u64::from(high) << 32 | u64::from(low)).filter(|count| *count != u64::MAX)?;
+        Some(context.md_node(&[context.md_string(name), context.int(64).const_int(count).to_metadata()]))
+    });
+    unroll.into_iter().chain(others).map(node).chain(counts).collect()
 }
 
 /// The number of words that a loop control takes, given the first of them.

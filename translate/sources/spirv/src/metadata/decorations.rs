@@ -44,12 +44,7 @@ impl<'c> Reader<'_, 'c> {
 
     /// The decoration's number, then its operands. `None` if it refers to ids, which LLVM IR does not keep.
     fn decoration(&mut self, Decorated { kind, mut operands }: Decorated) -> Result<Option<Metadata<'c>>> {
-        let literal_form = match Decoration::from_u32(kind) {
-            Some(Decoration::AlignmentId) => Some(Decoration::Alignment),
-            Some(Decoration::MaxByteOffsetId) => Some(Decoration::MaxByteOffset),
-            _ => None,
-        };
-        if let (Some(kind), &[id]) = (literal_form, operands) {
+        if let (Some(kind), &[id]) = (Decoration::from_u32(kind).and_then(mapping::literal_form), operands) {
             return Ok(u32::try_from(self.integer(id)?).ok().map(|value| self.numbers(&[kind as u32, value])));
         }
         let context = self.context;

@@ -2,13 +2,13 @@
 
 use common::Result;
 use llvm::{AddressSpace, Function, Metadata, Value};
-use spirv::{ExecutionMode, Op};
+use spirv::{ExecutionMode, NamedMaximumNumberOfRegisters, Op};
 
 use crate::{
     entities::Entity,
     globals::Kernel,
     reader::{Reader, needs, require},
-    source::Inst,
+    source::{Inst, known},
 };
 
 /// What the kernels' modes add up to.
@@ -68,6 +68,14 @@ impl<'c> Reader<'_, 'c> {
             Some(ExecutionMode::Initializer) => modes.constructors.push(list_row()),
             Some(ExecutionMode::Finalizer) => modes.destructors.push(list_row()),
             _ => {
+                match (mode, &mut operands[..]) {
+                    (Some(ExecutionMode::MaximumRegistersIdINTEL), [count]) => *count = context.md_node(&[*count]),
+                    (Some(ExecutionMode::NamedMaximumRegistersINTEL), [name]) => {
+                        let named = known(NamedMaximumNumberOfRegisters::from_u32, words[0])?;
+                        *name = context.md_string(format!("{named:?}"));
+                    }
+                    _ => {}
+                }
                 modes.forbids_contraction |= mode == Some(ExecutionMode::ContractionOff);
                 let is_by_id = mode == Some(ExecutionMode::SubgroupsPerWorkgroupId);
                 let number = if is_by_id { ExecutionMode::SubgroupsPerWorkgroup as u32 } else { number };

@@ -3,6 +3,7 @@
 mod constants;
 mod operands;
 mod pointers;
+mod prefetch;
 mod requirements;
 mod variables;
 
@@ -15,7 +16,7 @@ use intrinsics::{
 };
 use llvm::{Function, Place, Type, Value};
 use rustc_hash::FxHashMap;
-use spirv::{Decoration, MemoryAccess, Op};
+use spirv::{Decoration, MemoryAccess, Op, OpenclStd100Op as Std};
 use spirv_builder::{Operand, Words};
 use spv::grammar::{self, OperandKind};
 
@@ -67,7 +68,7 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
         let hidden = usize::from(sret.is_some());
         let result = sret.map_or(value.ty(), |ty| wrapped_number(ty).unwrap_or(ty));
         let arguments = value.arguments().skip(hidden).collect();
-        let call = Call { callee, instruction: name.instruction, arguments, hidden, result };
+        let mut call = Call { callee, instruction: name.instruction, arguments, hidden, result };
         let result = match name.instruction {
             Instruction::Variable(variable) => Some(self.read_builtin_variable(variable, &call)?),
             Instruction::Core(Op::SpecConstant) => Some(self.writer.spec_constant(&call)?),
@@ -76,6 +77,18 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
                 Some(self.literal_constant(op, value, &call)?)
             }
             Instruction::Core(op) => self.core_instruction(op, value, &call)?,
+            Instruction::Std(Std::prefetch) if self.writer.enabled.untyped_pointers => {
+                self.untyped_prefetch(&call).map(|()| None)?
+            }
+            Instruction::Std(Std::prefetch) => {
+                // Only the untyped instruction takes hints.
+                call.arguments.truncate(2);
+                Some(self.extended_instruction(Std::prefetch as u32, value, &call)?)
+            }
+            Instruction::Std(Std::fma) if self.writer.spirv.features.allows("SPV_KHR_fma") => {
+                let result = self.core_instruction(Op::FmaKHR, value, &call)?;
+                result.inspect(|result| self.fast_math(value, result.id, Version::V1_6))
+            }
             Instruction::Std(op) => Some(self.extended_instruction(op as u32, value, &call)?),
         };
         let Some(result) = result else { return Ok(None) };
@@ -83,7 +96,7 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
             self.writer.spirv.decorate_once(result.id, Decoration::SaturatedConversion, &[]);
         }
         if let Some(mode) = name.modifiers.rounding {
-            if [Op::FDiv.into(), spirv::OpenclStd100Op::sqrt.into()].contains(&name.instruction) {
+            if [Op::FDiv.into(), Std::sqrt.into()].contains(&name.instruction) {
                 const ROUNDED_DIVIDE_SQRT: u32 = 6265;
                 self.writer.spirv.features.need_unlisted(ROUNDED_DIVIDE_SQRT, "SPV_INTEL_rounded_divide_sqrt", name)?;
             }

@@ -75,6 +75,9 @@ fn image_operands(features: &mut Features, call: &Call, mask: u32, index: usize)
     if mask.intersects(signs) && !features.try_version(Version::V1_4) {
         mask -= signs;
     }
+    if mask.contains(ImageOperands::NONTEMPORAL) && !features.try_version(Version::V1_6) {
+        mask -= ImageOperands::NONTEMPORAL;
+    }
     let is_base_level = call.instruction == Op::ImageSampleExplicitLod.into()
         && call.arguments.get(index + 1).is_some_and(|level| level.is_zero());
     if mask.contains(ImageOperands::GRAD) || mask.contains(ImageOperands::LOD) && !is_base_level {

@@ -67,8 +67,12 @@ impl<'c> FunctionWriter<'_, '_, 'c> {
             let address = self.pointer_to(argument, ty)?;
             return Ok(self.emit(Op::Load, ty, &[address]).id);
         }
+        let takes_untyped = |op| match op {
+            Op::AtomicFlagClear | Op::AtomicFlagTestAndSet => false,
+            _ => is_atomic(op) || matches!(op, Op::UntypedPrefetchKHR | Op::UntypedGroupAsyncCopyKHR),
+        };
         match self.wanted_pointee(call, partner(call.instruction, index).unwrap_or(index))? {
-            Some(pointee) if matches!(call.instruction, Core(op) if is_atomic(op)) => {
+            Some(pointee) if matches!(call.instruction, Core(op) if takes_untyped(op)) => {
                 self.pointer_to(argument, pointee)
             }
             Some(pointee) => {

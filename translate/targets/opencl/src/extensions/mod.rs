@@ -8,6 +8,7 @@ mod matrices;
 mod max_error;
 mod pointer_vectors;
 mod properties;
+mod registers;
 mod small_numbers;
 
 use common::{Options, Result};

@@ -25,14 +25,14 @@ fn enumerant(meaning: Meaning) -> (OperandKind, u32) {
 
 fn operand_count(meaning: Meaning) -> usize {
     let (kind, number) = enumerant(meaning);
-    grammar::enumerant(kind, number).map_or(0, |enumerant| enumerant.additional_operands().len())
+    grammar::enumerant(kind, number).map_or(0, |enumerant| grammar::parameters(&enumerant).len())
 }
 
 fn first_number(symbol: Value<'_>, kind: &str) -> Option<u32> {
     symbol.metadata(kind)?.operand(0)?.as_u32()
 }
 
-/// Missing operands are 1, as in the sizes of a work-group.
+/// Missing sizes of a work-group are 1, and other missing operands 0.
 fn of_metadata(symbol: Value<'_>) -> Vec<Property> {
     if !symbol.has_metadata() {
         return Vec::new();
@@ -41,7 +41,7 @@ fn of_metadata(symbol: Value<'_>) -> Vec<Property> {
         let mut operands = symbol.metadata(kind)?.operands().map(Metadata::as_u32).collect::<Option<Vec<_>>>()?;
         let count = operand_count(meaning);
         let is_off = count == 0 && operands == [0];
-        operands.resize(count, 1);
+        operands.resize(count, (meaning == Meaning::Mode(ExecutionMode::MaxWorkgroupSizeINTEL)).into());
         (!is_off).then_some((meaning, operands))
     });
     let [mode, propagates] = properties::DSP_MODE.map(|kind| first_number(symbol, kind));

@@ -2,7 +2,7 @@
 
 use common::Version;
 use llvm::{Block, Function, Metadata, Opcode};
-use mapping::loops::{HINTS, Operand};
+use mapping::loops::{COUNTS, HINTS, Operand};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Capability, LoopControl, Op};
 use spirv_builder::{Features, Instructions, Words};
@@ -69,10 +69,15 @@ fn loop_control(features: &mut Features, hints: Metadata) -> Words {
     let (mut mask, mut numbers) = (LoopControl::NONE, Words::new());
     for &(name, bit, operand) in HINTS {
         let Some(hint) = find_hint(hints, name) else { continue };
-        let number = match operand {
-            Operand::None => None,
-            Operand::Zero => Some(0),
-            Operand::Number => hint.operand(1).and_then(Metadata::as_u32),
+        let words: Words = match operand {
+            Operand::None => Words::new(),
+            Operand::Zero => Words::from_slice(&[0]),
+            Operand::Number => hint.operand(1).and_then(Metadata::as_u32).into_iter().collect(),
+            Operand::Counts => {
+                let count = |name| find_hint(hints, name)?.operand(1)?.value()?.as_u64();
+                let counts = COUNTS.map(|name| count(name).unwrap_or(u64::MAX));
+                counts.into_iter().flat_map(|count| [count as u32, (count >> 32) as u32]).collect()
+            }
         };
         let conflicts = match bit {
             LoopControl::DONT_UNROLL => mask.contains(LoopControl::UNROLL),
@@ -82,9 +87,9 @@ fn loop_control(features: &mut Features, hints: Metadata) -> Words {
         };
         // `ivdep` may be limited to some arrays, which it then lists; the control would speak of all.
         let is_limited = hint.operands().any(Metadata::is_node);
-        if !conflicts && !is_limited && number.is_some() == (operand != Operand::None) && try_control(features, bit) {
+        if !conflicts && !is_limited && words.is_empty() == (operand == Operand::None) && try_control(features, bit) {
             mask |= bit;
-            numbers.extend(number);
+            numbers.extend(words);
         }
     }
     [mask.bits()].into_iter().chain(numbers).collect()

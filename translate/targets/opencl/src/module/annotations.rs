@@ -1,7 +1,7 @@
 //! Source annotations, which become `UserSemantic` unless they spell decorations as `{number:operand,...}`.
 
 use common::{Result, Version};
-use llvm::{Function, Opcode, Value};
+use llvm::{Opcode, Value};
 use mapping::properties::MEMORY_ATTRIBUTES;
 use spirv::Decoration;
 use spirv_builder::{Id, is_text};
@@ -62,7 +62,7 @@ fn spelt_decorations<'c>(text: &str) -> Option<Vec<Spelt<'c>>> {
             Some(row) => (row.0 as u32, operands.replace(':', ",")),
             None => (name.parse().ok()?, operands.to_owned()),
         };
-        let slots = grammar::enumerant(OperandKind::Decoration, number)?.additional_operands();
+        let slots = grammar::parameters(&grammar::enumerant(OperandKind::Decoration, number)?);
         let words = operands.split(',').map(|word| word.trim().trim_matches('"')).filter(|word| !word.is_empty());
         let operands = words.enumerate().map(|(index, word)| match slots.get(index).or(slots.last())?.kind {
             OperandKind::LiteralString => Some(Stated::Text(word.as_bytes().to_vec().into())),
@@ -99,7 +99,7 @@ impl<'c> Writer<'_, 'c> {
         }
     }
 
-    fn user_semantic(&mut self, target: Id, text: &str) {
+    pub fn user_semantic(&mut self, target: Id, text: &str) {
         if is_text(text.as_bytes()) && self.spirv.features.try_version(Version::V1_4) {
             let mut words = Vec::new();
             spv::push_string(&mut words, text.as_bytes());
@@ -118,14 +118,5 @@ impl<'c> Writer<'_, 'c> {
             id.into_iter().for_each(|id| self.annotate(id, name, entry.member(4)));
         }
         Ok(())
-    }
-
-    /// Intel's GPU compiler reads the choice of register file from an annotation.
-    pub fn register_allocation_hint(&mut self, function: Function<'c>, id: Id) {
-        const THREADS_BY_MODE: [u32; 3] = [0, 8, 4];
-        let mode = function.metadata("RegisterAllocMode").and_then(|node| node.operand(0)?.as_u32());
-        if let Some(threads) = mode.and_then(|mode| THREADS_BY_MODE.get(mode as usize)) {
-            self.user_semantic(id, &format!("num-thread-per-eu {threads}"));
-        }
     }
 }

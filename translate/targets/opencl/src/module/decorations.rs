@@ -22,7 +22,10 @@ impl<'c> Stated<'c> {
     pub fn list(operands: impl Iterator<Item = Metadata<'c>>) -> Result<Vec<Self>> {
         let read = |operand: Metadata<'c>| {
             let ty = || operand.value().filter(|value| value.is_undefined()).map(|value| Self::Type(value.ty()));
-            operand.as_u32().map(Self::Number).or(operand.bytes().map(|text| Self::Text(text.into()))).or_else(ty)
+            // The number that an id stands for may be wrapped in a node.
+            let wrapped = || operand.operand(0).filter(|_| operand.operand_count() == 1)?.as_u32();
+            let number = if operand.is_node() { wrapped() } else { operand.as_u32() };
+            number.map(Self::Number).or(operand.bytes().map(|text| Self::Text(text.into()))).or_else(ty)
         };
         let list = operands.map(read).collect::<Option<_>>();
         list.ok_or_else(|| {
@@ -44,9 +47,11 @@ impl<'c> Writer<'_, 'c> {
     }
 
     pub fn stated_decoration(&mut self, id: Id, number: u32, operands: &[Stated<'c>]) -> Result<()> {
+        // A constant would have to be declared before the target, and the literal says the same.
+        let number = Decoration::from_u32(number).and_then(mapping::literal_form).map_or(number, |it| it as u32);
         // Some producers give a decoration that has no operands a flag.
         let is_bare =
-            grammar::enumerant(OperandKind::Decoration, number).is_some_and(|it| it.additional_operands().is_empty());
+            grammar::enumerant(OperandKind::Decoration, number).is_some_and(|it| grammar::parameters(&it).is_empty());
         let operands = match operands {
             [Stated::Number(0)] if is_bare => return Ok(()),
             [Stated::Number(_)] if is_bare => &[],
@@ -79,7 +84,7 @@ impl<'c> Writer<'_, 'c> {
         let unknown = || Error::invalid(format!("{number} is not a value of SPIR-V's {kind:?}"));
         let enumerant = grammar::enumerant(kind, number).ok_or_else(unknown)?;
         let wrong = || Error::invalid(format!("the {kind:?} {enumerant} has the wrong operands"));
-        let slots = enumerant.additional_operands();
+        let slots = grammar::parameters(&enumerant);
         let repeated = slots.last().filter(|slot| slot.quantifier == OperandQuantifier::ZeroOrMore);
         if given.len() < slots.iter().filter(|slot| slot.quantifier == OperandQuantifier::One).count() {
             return Err(wrong());
@@ -92,7 +97,12 @@ impl<'c> Writer<'_, 'c> {
                     has_ids = true;
                     words.push(self.ty(*ty)?);
                 }
-                (OperandKind::LiteralString, _) | (_, Stated::Text(_) | Stated::Type(_)) => return Err(wrong()),
+                (OperandKind::LiteralString, _) | (_, Stated::Type(_)) => return Err(wrong()),
+                (kind, Stated::Text(name)) => {
+                    let value = grammar::enumerant_named(kind, &String::from_utf8_lossy(name)).ok_or_else(wrong)?;
+                    self.spirv.features.need_enumerant(kind, value)?;
+                    words.push(value);
+                }
                 (kind, Stated::Number(value)) if grammar::is_id(kind) => {
                     has_ids = true;
                     words.push(self.constant_u32(*value)?);

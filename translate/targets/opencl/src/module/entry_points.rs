@@ -64,6 +64,7 @@ impl<'c> Writer<'_, 'c> {
             modes.push(Mode { number: ExecutionMode::VecTypeHint as u32, operands: vec![Stated::Number(hint)] });
         }
         modes.extend(self.kernel_properties(kernel)?);
+        modes.extend(self.register_mode(kernel)?);
         // A default for fast-math flags speaks of contraction itself, and may not stand beside the older mode.
         let has_default = modes.iter().any(|mode| mode.number == ExecutionMode::FPFastMathDefault as u32);
         if self.forbids_contraction(used) && !has_default {

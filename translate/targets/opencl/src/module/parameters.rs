@@ -15,7 +15,7 @@ impl<'c> Writer<'_, 'c> {
             self.parameter_attribute(id, mapping::PARAMETER_ATTRIBUTES.spirv(name));
         }
         self.symbol_properties(*function, id)?;
-        self.register_allocation_hint(function, id);
+        self.register_annotation(function, id);
         self.stated_decorations_of(*function, id)
     }
 

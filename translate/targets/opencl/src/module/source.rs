@@ -27,9 +27,12 @@ impl Writer<'_, '_> {
         let lists = ["opencl.used.extensions", "opencl.used.optional.core.features"];
         let nodes = lists.into_iter().flat_map(|name| self.module.named_metadata(name));
         let mut extensions: Vec<_> = nodes.flat_map(Metadata::operands).filter_map(Metadata::bytes).collect();
+        extensions.retain(|name| name.starts_with(b"cl_khr"));
+        let listed = self.module.named_metadata("spirv.SourceExtension").into_iter().flat_map(Metadata::operands);
+        extensions.extend(listed.filter_map(Metadata::bytes));
         extensions.sort_unstable();
         extensions.dedup();
-        for name in extensions.into_iter().filter(|name| name.starts_with(b"cl_khr") && is_text(name)) {
+        for name in extensions.into_iter().filter(|name| is_text(name)) {
             self.spirv.section(Section::Strings).push_text(Op::SourceExtension, &[], name);
         }
         self.spirv
