@@ -27,6 +27,22 @@ const SIMPLE: &[(Op, &str, &str)] = &[
     (Op::TypeReserveId, "ocl_reserveid", "reserve_id_t"),
 ];
 
+/// The types of motion estimation, whose names in OpenCL C are `intel_sub_group_avc_<name>_t`.
+const MOTION: &[(Op, &str)] = &[
+    (Op::TypeAvcMcePayloadINTEL, "mce_payload"),
+    (Op::TypeAvcImePayloadINTEL, "ime_payload"),
+    (Op::TypeAvcRefPayloadINTEL, "ref_payload"),
+    (Op::TypeAvcSicPayloadINTEL, "sic_payload"),
+    (Op::TypeAvcMceResultINTEL, "mce_result"),
+    (Op::TypeAvcImeResultINTEL, "ime_result"),
+    (Op::TypeAvcRefResultINTEL, "ref_result"),
+    (Op::TypeAvcSicResultINTEL, "sic_result"),
+    (Op::TypeAvcImeResultSingleReferenceStreamoutINTEL, "ime_result_single_reference_streamout"),
+    (Op::TypeAvcImeResultDualReferenceStreamoutINTEL, "ime_result_dual_reference_streamout"),
+    (Op::TypeAvcImeSingleReferenceStreaminINTEL, "ime_single_reference_streamin"),
+    (Op::TypeAvcImeDualReferenceStreaminINTEL, "ime_dual_reference_streamin"),
+];
+
 /// OpenCL C's images: name, dimensionality, then depth, arrayed and multisampled.
 const IMAGES: &[(&str, Dim, [u32; 3])] = &[
     ("image1d", Dim::Dim1D, [0, 0, 0]),
@@ -71,6 +87,9 @@ impl Opaque {
         if let Some(row) = SIMPLE.iter().find(|row| row.1 == name || row.2 == name) {
             return Some(Self::simple(row.0));
         }
+        if let Some(name) = name.trim_start_matches("ocl_").strip_prefix("intel_sub_group_avc_") {
+            return MOTION.iter().find(|row| Some(row.1) == name.strip_suffix("_t")).map(|row| Self::simple(row.0));
+        }
         let name = name.strip_prefix("ocl_").or_else(|| name.strip_suffix("_t"))?;
         let access = ACCESS.iter().zip(0..).find_map(|(suffix, access)| Some((name.strip_suffix(suffix)?, access)));
         let (name, access) = access.unwrap_or((name, 0));
@@ -113,6 +132,7 @@ impl Opaque {
     pub fn address_space(&self) -> u32 {
         match self.op {
             Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeQueue | Op::TypeReserveId => 0,
+            _ if self.is_for_motion() => 0,
             Op::TypeSampler => 2,
             _ => 1,
         }
@@ -136,6 +156,7 @@ impl Opaque {
         Some(Type::Named(match self.op {
             Op::TypeImage => format!("ocl_{}{}", self.image_name()?, ACCESS.get(self.access() as usize)?),
             Op::TypePipe => "ocl_pipe".to_owned(),
+            _ if self.is_for_motion() => format!("ocl_{}", self.opencl_name()?),
             op => SIMPLE.iter().find(|row| row.0 == op)?.1.to_owned(),
         }))
     }
@@ -144,8 +165,16 @@ impl Opaque {
     pub fn opencl_name(&self) -> Option<String> {
         match self.op {
             Op::TypeImage => Some(format!("{}_t", self.image_name()?)),
-            op => Some(SIMPLE.iter().find(|row| row.0 == op)?.2.to_owned()),
+            op => match MOTION.iter().find(|row| row.0 == op) {
+                Some((_, name)) => Some(format!("intel_sub_group_avc_{name}_t")),
+                None => Some(SIMPLE.iter().find(|row| row.0 == op)?.2.to_owned()),
+            },
         }
+    }
+
+    /// Whether it is a payload, a result or a stream of motion estimation.
+    pub fn is_for_motion(&self) -> bool {
+        MOTION.iter().any(|row| row.0 == self.op)
     }
 
     /// The `AccessQualifier` of an image or a pipe; read-only if it has none.

@@ -6,6 +6,7 @@ use super::{Instruction, Modifiers, Name, Variant};
 use crate::{
     mangle::{Type, mangle},
     opaque::Opaque,
+    opencl::{Slot, motion},
 };
 
 /// An argument of a friendly call.
@@ -97,10 +98,20 @@ fn spell(
             (.., Type::Array(_, element)) => Type::pointer(*element, 0),
             (.., ty) => ty,
         };
-        let ty = if rule.unsigned.contains(&index) { ty.with_unsigned(true) } else { ty };
+        let ty = if rule.unsigned.contains(&index) || is_unsigned_in_motion(instruction, index) {
+            ty.with_unsigned(true)
+        } else {
+            ty
+        };
         if rule.constant == Some(index) { ty.constant() } else { ty }
     });
     mangle(&Name { instruction, result, variant, modifiers }.to_string(), &parameters.collect::<Vec<_>>())
+}
+
+/// The operands of motion estimation have the signs that OpenCL C gives them. Only a payload follows a sampler.
+fn is_unsigned_in_motion(instruction: Instruction, index: usize) -> bool {
+    let Instruction::Core(op) = instruction else { return false };
+    matches!(motion::row_of(op).and_then(|row| row.parameters.get(index)), Some(Slot::Exact(ty)) if ty.is_unsigned())
 }
 
 /// Whether the name ends in `_R<type>`, and with which sign.

@@ -8,6 +8,7 @@ pub mod conversions;
 mod groups;
 mod maths;
 pub mod memory_model;
+pub mod motion;
 mod objects;
 mod row;
 mod signature;

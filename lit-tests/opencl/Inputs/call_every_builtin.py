@@ -4,13 +4,18 @@ import re
 import sys
 
 DECLARATION = re.compile(r"^[|`]-FunctionDecl .* (\w+) '([^'(]*)\(([^']*)\)'", re.MULTILINE)
-# Vendors' functions that SPIR-V for OpenCL lacks or that are not translated, and the one that is variadic.
-SKIPPED = re.compile(r"amd_|arm_|intel_sub_group_(avc|ime)_|printf$")
+# Vendors' functions that SPIR-V for OpenCL lacks, and the one that is variadic.
+SKIPPED = re.compile(r"amd_|arm_|printf$")
+# spirv-val refuses the types of motion estimation, so its functions are written only with --motion, and alone.
+MOTION = re.compile(r"intel_sub_group_(avc|ime)_")
 
 print("#pragma OPENCL EXTENSION cl_khr_fp16 : enable")
+print("#pragma OPENCL EXTENSION cl_intel_device_side_avc_motion_estimation : enable")
 for index, (name, result, text) in enumerate(DECLARATION.findall(sys.stdin.read())):
     # By mistake, the header declares some writes to read-only images.
     if SKIPPED.match(name) or ("write" in name and "__read_only" in text):
+        continue
+    if bool(MOTION.match(name)) != ("--motion" in sys.argv):
         continue
     types = [] if text == "void" else text.split(", ")
     # spirv-val refuses a write to a level, though cl_khr_mipmap_image_writes allows it.

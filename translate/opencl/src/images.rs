@@ -96,9 +96,7 @@ fn access<'c>(
 fn sample<'c>(call: &Call<'_, 'c>, sign: Mask) -> Option<Value<'c>> {
     let &[image, sampler, coordinate, ref detail @ ..] = &call.arguments[..] else { return None };
     let context = call.context();
-    let (types, literals) = image.ty().target_parameters()?;
-    let pair =
-        call.spirv(Op::SampledImage, context.target_type("spirv.SampledImage", &types, &literals), &[image, sampler]);
+    let pair = pair(call, Op::SampledImage, image, sampler)?;
     let base_level = [context.float(32)?.zero()];
     // OpenCL C pads the gradients in three dimensions to four lanes, and SPIR-V does not.
     let unpadded =
@@ -155,12 +153,18 @@ pub(crate) fn reverse<'c>(name: &Name, callee: &Declaration<'_, 'c>) -> Option<R
     }
 }
 
+/// An image with a sampler, from an instruction that has the name of its type.
+pub(crate) fn pair<'c>(call: &Call<'_, 'c>, op: Op, image: Value<'c>, sampler: Value<'c>) -> Option<Value<'c>> {
+    let (types, literals) = image.ty().target_parameters()?;
+    Some(call.spirv(op, call.context().target_type(&format!("spirv.{op:?}"), &types, &literals), &[image, sampler]))
+}
+
 fn is_pair(function: llvm::Function<'_>) -> bool {
-    function.is_declaration() && base_name(&function.name()) == "__spirv_SampledImage"
+    function.is_declaration() && matches!(base_name(&function.name()), "__spirv_SampledImage" | "__spirv_VmeImageINTEL")
 }
 
 /// The image and the sampler of a sampled image, which OpenCL C does not have.
-fn unpair(pair: Value<'_>) -> Option<(Value<'_>, Value<'_>)> {
+pub(crate) fn unpair(pair: Value<'_>) -> Option<(Value<'_>, Value<'_>)> {
     (pair.called_function().is_some_and(is_pair) && pair.arguments().len() == 2)
         .then(|| (pair.operand(0), pair.operand(1)))
 }

@@ -15,6 +15,7 @@ mod handles;
 mod image_queries;
 mod images;
 mod memory_model;
+mod motion;
 mod pointers;
 mod printf;
 mod relational;
@@ -53,6 +54,7 @@ const FAMILIES: &[(Forward, Reverse)] = &[
     (image_queries::forward, image_queries::reverse),
     (enqueue::forward, enqueue::reverse),
     (printf::forward, printf::reverse),
+    (motion::forward, motion::reverse),
     (direct::forward, direct::reverse),
 ];
 

@@ -41,7 +41,7 @@ const GENERAL: &[(&str, &str)] = &[
     ("INTEL_bindless_images", CALLS),
     ("INTEL_cache_controls", "`!spirv.DecorationCacheControlINTEL`, and stated decorations"),
     ("INTEL_debug_module", "`DIModule`"),
-    ("INTEL_device_side_avc_motion_estimation", "`__spirv_*` calls, but not the OpenCL C functions"),
+    ("INTEL_device_side_avc_motion_estimation", "`intel_sub_group_avc_*`"),
     ("INTEL_float_controls2", "`\"VCFloatControl\"`, and stated modes"),
     ("INTEL_fp_fast_math_mode", "`contract` and `reassoc` on an instruction"),
     ("INTEL_fp_max_error", "`!fpmath`, and `llvm.fpbuiltin.*` with `\"fpbuiltin-max-error\"`"),

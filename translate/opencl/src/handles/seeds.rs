@@ -4,7 +4,7 @@ use intrinsics::{
     friendly::{Name, Variant},
     mangle::{base_name, demangle},
     opaque::Opaque,
-    opencl::{Slot, rows_named},
+    opencl::{Slot, motion, rows_named},
 };
 use llvm::{Function, Module, POINTEES, Type};
 use spirv::Op;
@@ -47,7 +47,7 @@ fn stands_for(ty: Type<'_>, opaque: &Opaque) -> bool {
         Op::TypeImage | Op::TypeSampledImage => ty.is_pointer() && opaque.literals.len() >= 6,
         Op::TypePipe => ty.is_pointer() && opaque.literals.len() == 1,
         Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeQueue | Op::TypeReserveId => ty.is_pointer(),
-        _ => false,
+        _ => ty.is_pointer() && opaque.is_for_motion(),
     }
 }
 
@@ -112,7 +112,9 @@ fn result(symbol: &str) -> Option<Opaque> {
             Variant::Access(access) => Some(Opaque { literals: vec![access], ..Opaque::simple(Op::TypePipe) }),
             _ => None,
         },
-        name if name != symbol || name.contains("_pipe") => of_slot(&rows_named(name).next()?.result),
+        name if name != symbol || name.contains("_pipe") => {
+            of_slot(&rows_named(name).chain(motion::rows_named(name)).next()?.result)
+        }
         _ => None,
     }
 }
