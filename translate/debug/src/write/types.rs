@@ -64,12 +64,13 @@ impl<'c> Emitter<'_, 'c> {
             }
             (_, tag::POINTER_TO_MEMBER) => Code::TypePtrToMember,
             // SPIRV-Tools lets a typedef name only a basic type.
-            (_, tag::TYPEDEF) if self.state.set == DebugSet::OpenCl100 => {
-                let named = behind(fields.ty, |fields| fields.tag == tag::TYPEDEF);
-                if fields_of(named).kind != DebugKind::Basic {
-                    return self.optional(named);
+            (_, tag::TYPEDEF) if self.is_strict() => {
+                let named = behind(fields.ty, |fields| fields.tag == tag::TYPEDEF).unwrap_or_else(|| self.void());
+                match (named.debug_fields().kind, self.state.set) {
+                    (DebugKind::Basic, DebugSet::OpenCl100) => fields.ty = Some(named),
+                    (_, DebugSet::OpenCl100) => return self.node(named),
+                    _ => fields.ty = fields.ty.or(Some(named)),
                 }
-                fields.ty = named;
                 Code::Typedef
             }
             (_, tag::TYPEDEF) => Code::Typedef,
@@ -81,6 +82,12 @@ impl<'c> Emitter<'_, 'c> {
         };
         let operands = self.operands(code, fields, None)?;
         Ok(Some(self.shared(code, operands)))
+    }
+
+    /// A basic type for `void`, which LLVM has no node for.
+    fn void(&self) -> Metadata<'c> {
+        let (kind, name) = (DebugKind::Basic, Some(self.context.md_string("void")));
+        self.context.debug_node(&DebugFields { kind, tag: tag::UNSPECIFIED_TYPE, name, ..Default::default() })
     }
 
     fn storage_class(&mut self, address_space: Option<u64>) -> u64 {
