@@ -3,7 +3,11 @@
 use spirv::{ImageOperands, Op, OpenclStd100Op as Std};
 
 use super::{Instruction, Modifiers, Name, Variant};
-use crate::mangle::{Type, mangle};
+use crate::{
+    mangle::{Type, mangle},
+    opaque::Opaque,
+    opencl::{Slot, motion},
+};
 
 /// An argument of a friendly call.
 #[derive(Clone, Debug)]
@@ -63,6 +67,10 @@ fn spell(
             _ => rule.result = Suffix::Unsigned,
         }
     }
+    // Its last operand is unsigned: the size of a cluster, or without one the distance.
+    if instruction == Op::GroupNonUniformRotateKHR.into() {
+        rule.unsigned = if operands.len() > 3 { &[3] } else { &[2] };
+    }
     if instruction == Std::nan.into() && *result.innermost() == Type::BFloat {
         rule.result = Suffix::Signed;
     }
@@ -73,6 +81,9 @@ fn spell(
         (Instruction::Core(Op::GenericCastToPtrExplicit), Type::Pointer(pointer), _) => {
             Some(Variant::AddressSpace(pointer.address_space))
         }
+        (Instruction::Core(Op::CreatePipeFromPipeStorage), pipe, _) => {
+            Opaque::of_parameter(pipe).map(|pipe| Variant::Access(pipe.access()))
+        }
         _ => None,
     };
     let result = (rule.result != Suffix::None).then(|| {
@@ -80,14 +91,27 @@ fn spell(
         ty.opencl_name().unwrap_or_else(|| ty.to_string())
     });
     let parameters = operands.iter().enumerate().map(|(index, operand)| {
-        let ty = match operand.ty.clone() {
-            Type::Array(_, element) => Type::pointer(*element, 0),
-            ty => ty,
+        let ty = match (instruction, index, operand.ty.clone()) {
+            // These have their types in OpenCL C, however they are passed.
+            (Instruction::Core(Op::EnqueueKernel), 2, _) => Type::Named("ndrange_t".into()),
+            (Instruction::Core(Op::EnqueueKernel), 6, _) => Type::Block(Type::Function(vec![Type::Void]).into()),
+            (.., Type::Array(_, element)) => Type::pointer(*element, 0),
+            (.., ty) => ty,
         };
-        let ty = if rule.unsigned.contains(&index) { ty.with_unsigned(true) } else { ty };
+        let ty = if rule.unsigned.contains(&index) || is_unsigned_in_motion(instruction, index) {
+            ty.with_unsigned(true)
+        } else {
+            ty
+        };
         if rule.constant == Some(index) { ty.constant() } else { ty }
     });
     mangle(&Name { instruction, result, variant, modifiers }.to_string(), &parameters.collect::<Vec<_>>())
+}
+
+/// The operands of motion estimation have the signs that OpenCL C gives them. Only a payload follows a sampler.
+fn is_unsigned_in_motion(instruction: Instruction, index: usize) -> bool {
+    let Instruction::Core(op) = instruction else { return false };
+    matches!(motion::row_of(op).and_then(|row| row.parameters.get(index)), Some(Slot::Exact(ty)) if ty.is_unsigned())
 }
 
 /// Whether the name ends in `_R<type>`, and with which sign.
@@ -166,7 +190,7 @@ fn core_rule(op: Op) -> Rule {
         GroupBroadcast | GroupUMin | GroupUMax | GroupNonUniformBroadcast | GroupNonUniformBallotBitCount
         | GroupNonUniformShuffle | GroupNonUniformShuffleXor | GroupNonUniformShuffleUp | GroupNonUniformShuffleDown
         | SubgroupShuffleUpINTEL | SubgroupShuffleDownINTEL | SubgroupImageBlockWriteINTEL => unsigned(&[2]),
-        GroupNonUniformUMin | GroupNonUniformUMax | GroupNonUniformRotateKHR | BitFieldInsert => unsigned(&[2, 3]),
+        GroupNonUniformUMin | GroupNonUniformUMax | BitFieldInsert => unsigned(&[2, 3]),
         GroupNonUniformIAdd | GroupNonUniformFAdd | GroupNonUniformIMul | GroupNonUniformFMul | GroupNonUniformSMin
         | GroupNonUniformFMin | GroupNonUniformSMax | GroupNonUniformFMax | GroupNonUniformBitwiseAnd
         | GroupNonUniformBitwiseOr | GroupNonUniformBitwiseXor | GroupNonUniformLogicalAnd | GroupNonUniformLogicalOr
