@@ -3,6 +3,7 @@
 // The process's handlers are ours only while some thread is in ShimRecover, and pass on what is not that thread's.
 
 #include "llvm/Support/ErrorHandling.h"
+#include <atomic>
 #include <csetjmp>
 #include <csignal>
 #include <cstdio>
@@ -10,7 +11,6 @@
 #include <cstdlib>
 #include <mutex>
 #include <new>
-#include <optional>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -39,6 +39,10 @@ const pthread_key_t InnermostKey = [] {
 }();
 
 Landing *innermost() { return static_cast<Landing *>(pthread_getspecific(InnermostKey)); }
+
+// Freed when memory runs out, so that there is enough to say so.
+constexpr size_t ReserveBytes = 1 << 20;
+std::atomic<void *> Reserve;
 
 std::mutex Installation;
 unsigned Guarded;
@@ -169,7 +173,18 @@ int runWithLanding(void (*Work)(void *), void *Data, Landing &Here) {
     Work(Data);
   }
   pthread_setspecific(InnermostKey, Outer);
+  if (Kind == OutOfMemory)
+    free(Reserve.exchange(nullptr));
   return Kind;
+}
+
+// Not inlined, so that only the outermost call has a signal stack in its frame.
+[[gnu::noinline]] int runWithHandlers(void (*Work)(void *), void *Data, Landing &Here) {
+  Handlers Installed;
+  SignalStack Stack;
+  if (!Reserve)
+    free(Reserve.exchange(malloc(ReserveBytes)));
+  return runWithLanding(Work, Data, Here);
 }
 
 } // namespace
@@ -178,17 +193,7 @@ int runWithLanding(void (*Work)(void *), void *Data, Landing &Here) {
 extern "C" int ShimRecover(void (*Work)(void *), void *Data, char *StackEnd, bool SurvivesAbort, char *Cause) {
   Landing *const Outer = innermost();
   Landing Here = {{}, Cause, Outer ? Outer->StackEnd : StackEnd, getpid(), SurvivesAbort};
-  // Freed before the return, so that a caller who ran out of memory has enough to say so.
-  void *volatile Reserve = malloc(1 << 20);
-  std::optional<Handlers> Installed;
-  std::optional<SignalStack> Stack;
-  if (!Outer) {
-    Installed.emplace();
-    Stack.emplace();
-  }
-  int Kind = runWithLanding(Work, Data, Here);
-  free(Reserve);
-  return Kind;
+  return Outer ? runWithLanding(Work, Data, Here) : runWithHandlers(Work, Data, Here);
 }
 
 extern "C" bool ShimIsRecovering() { return innermost(); }

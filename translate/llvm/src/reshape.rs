@@ -86,6 +86,9 @@ impl<'c> Module<'c> {
 
     /// Sets the layout, and lends the former one to `convert`, which must not keep it.
     pub fn change_layout<T>(&self, layout: &'static str, convert: impl FnOnce(Layout<'c>) -> T) -> T {
+        if self.layout_text() == layout {
+            return convert(self.layout());
+        }
         let former = ffi!(ShimCopyLayout(self.layout().raw()));
         self.set_layout(layout);
         let result = convert(Layout::new(former));

@@ -39,7 +39,9 @@ impl<'c> Value<'c> {
 
     /// The name, for messages and for matching. [`Self::name_bytes`] is exact.
     pub fn name(self) -> Cow<'c, str> {
-        String::from_utf8_lossy(self.name_bytes())
+        // The lossy conversion is several times slower on what needs none.
+        let bytes = self.name_bytes();
+        str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
     }
 
     /// Names the value, if it can have a name. A name that is taken gets a suffix.

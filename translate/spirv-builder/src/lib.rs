@@ -97,10 +97,10 @@ impl<'a> Builder<'a> {
     /// Makes room for a module of this many instructions, so that no outgrown buffer or second copy of it takes memory.
     /// Room that stays unused is only address space.
     pub fn reserve(&mut self, instructions: usize) {
-        const USUAL_WORDS_OF_NAME: usize = 6;
-        const USUAL_WORDS_IN_ALL: usize = 12;
-        self.section(Section::Names).reserve(instructions * USUAL_WORDS_OF_NAME);
-        self.section(Section::Definitions).reserve(instructions * USUAL_WORDS_IN_ALL);
+        const USUAL_WORDS_IN_ALL: usize = 10;
+        for section in [Section::Names, Section::Definitions] {
+            self.section(section).reserve(instructions * USUAL_WORDS_IN_ALL);
+        }
     }
 
     /// The words of the module, header included.
@@ -119,9 +119,12 @@ impl<'a> Builder<'a> {
         // No generator number is registered for this translator, and 0 stands for that.
         let header = [spirv::MAGIC_NUMBER, self.features.version().word(), 0, self.bound, 0];
         let features = self.features.instructions();
-        let [earlier @ .., definitions] = self.sections;
-        let earlier = earlier.each_ref().map(Instructions::words);
-        Ok(definitions.after(&[&[&header[..], features.words()], &earlier[..]].concat()))
+        // The longest section's buffer becomes the module's, so that it is never in memory twice.
+        let longest = (0..Section::COUNT).max_by_key(|&index| self.sections[index].words().len()).unwrap_or(0);
+        let base = std::mem::take(&mut self.sections[longest]);
+        let sections = self.sections.each_ref().map(Instructions::words);
+        let (before, after) = sections.split_at(longest);
+        Ok(base.between(&[&[&header[..], features.words()], before].concat(), after))
     }
 }
 

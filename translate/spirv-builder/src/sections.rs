@@ -105,17 +105,20 @@ impl Instructions {
         self.words.reserve(words);
     }
 
-    /// These parts and then our words, in our own buffer.
-    pub(crate) fn after(mut self, parts: &[&[u32]]) -> Vec<u32> {
-        let (own, ahead) = (self.words.len(), parts.iter().map(|part| part.len()).sum());
-        self.words.reserve_exact(ahead);
-        self.words.resize(ahead + own, 0);
-        self.words.copy_within(..own, ahead);
+    /// Our words between these parts, in our own buffer.
+    pub(crate) fn between(self, before: &[&[u32]], after: &[&[u32]]) -> Vec<u32> {
+        let length = |parts: &[&[u32]]| parts.iter().map(|part| part.len()).sum::<usize>();
+        let (mut words, ahead) = (self.words, length(before));
+        let own = words.len();
+        words.reserve_exact(ahead + length(after));
+        words.resize(ahead + own, 0);
+        words.copy_within(..own, ahead);
         let mut start = 0;
-        for part in parts {
-            self.words[start..][..part.len()].copy_from_slice(part);
+        for part in before {
+            words[start..][..part.len()].copy_from_slice(part);
             start += part.len();
         }
-        self.words
+        after.iter().for_each(|part| words.extend_from_slice(part));
+        words
     }
 }

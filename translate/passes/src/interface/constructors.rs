@@ -78,7 +78,7 @@ pub fn construct_on_first_use(module: &Module<'_>, _: &Route) -> Result<()> {
     }
     let is_constructor: FxHashSet<_> = constructors.iter().copied().collect();
     let entries: Vec<_> = module.definitions().filter(|at| is_entry(*at) && !is_constructor.contains(at)).collect();
-    if !entries.iter().any(|entry| entry.is_kernel()) || module.functions().any(is_import) {
+    if !entries.iter().any(|entry| entry.is_kernel()) || module.functions().any(is_from_other_module) {
         return Ok(());
     }
     let construct = add_helper(module, "construct", module.context().void().function(&[], false));
@@ -126,8 +126,6 @@ fn is_entry(function: Function<'_>) -> bool {
     function.is_kernel() || !function.linkage().is_local() && function.uses().count() == function.calls().len()
 }
 
-fn is_import(function: Function<'_>) -> bool {
-    let is_builtin = function.name_bytes().starts_with(b"llvm.") || analysis::is_builtin(function);
-    let is_cuda = || intrinsics::nvvm::is_of_runtime(&function.name());
-    function.is_declaration() && function.has_uses() && !is_builtin && !is_cuda()
+fn is_from_other_module(function: Function<'_>) -> bool {
+    super::imports::is_import(function) && !intrinsics::nvvm::is_of_runtime(&function.name())
 }

@@ -6,17 +6,19 @@ use rustc_hash::FxHashSet;
 
 use crate::Source;
 
+/// Whether it is used, and is neither defined nor one of the builtins that we know.
+pub(super) fn is_import(function: Function<'_>) -> bool {
+    let is_builtin = || function.name_bytes().starts_with(b"llvm.") || analysis::is_builtin(function);
+    function.is_declaration() && function.has_uses() && !is_builtin()
+}
+
 /// For a legal module. `is_supplied` knows the functions of the target's own drivers.
 pub fn warn_of_imports<'c>(module: &Module<'c>, source: Source, is_supplied: fn(&str) -> bool, warnings: &Warnings) {
     // In OpenCL C, any such name may be a builtin of some vendor's.
     let may_be_builtin =
         |name: &str| !source.is_nvptx && ["_Z", "__", "intel_"].iter().any(|start| name.starts_with(start));
-    let is_missing = |function: &Function<'c>| {
-        let name = function.name();
-        !(name.starts_with("llvm.") || analysis::is_builtin(*function) || is_supplied(&name) || may_be_builtin(&name))
-    };
-    let imports: Vec<_> =
-        module.functions().filter(|it| it.is_declaration() && it.has_uses()).filter(is_missing).collect();
+    let is_missing = |import: &Function<'c>| !is_supplied(&import.name()) && !may_be_builtin(&import.name());
+    let imports: Vec<_> = module.functions().filter(|function| is_import(*function)).filter(is_missing).collect();
     if imports.is_empty() {
         return;
     }
