@@ -102,7 +102,8 @@ pub fn to_spirv(input: &[u8], encoding: Encoding, options: &Options) -> Result<V
 
 /// Writes a SPIR-V module, given in any encoding, in another.
 ///
-/// This is an assembler and a disassembler. It does not validate the module.
+/// This is an assembler and a disassembler. It does not validate the module. It is all safe Rust, so it runs with
+/// no [`Containment`].
 ///
 /// # Errors
 ///
@@ -119,7 +120,9 @@ pub fn to_spirv(input: &[u8], encoding: Encoding, options: &Options) -> Result<V
 /// # Ok::<(), llvm_spirv_rs::Error>(())
 /// ```
 pub fn recode_spirv(input: &[u8], encoding: Encoding) -> Result<Vec<u8>> {
-    Task::RecodeSpirv(encoding).run(input, &Options::default()).map(Output::into_bytes)
+    let mut options = Options::default();
+    options.containment = Containment::None;
+    Task::RecodeSpirv(encoding).run(input, &options).map(Output::into_bytes)
 }
 
 /// Describes a SPIR-V module's kernels, their arguments and what it needs of a device, as JSON.
@@ -134,12 +137,13 @@ pub fn recode_spirv(input: &[u8], encoding: Encoding) -> Result<Vec<u8>> {
 /// use llvm_spirv_rs::{Encoding, Options, report, to_spirv};
 ///
 /// let ir = br#"target triple = "spir64"  define spir_kernel void @fill(i16 %value) { ret void }"#;
-/// let json = report(&to_spirv(ir, Encoding::Binary, &Options::default())?)?;
+/// let options = Options::default();
+/// let json = report(&to_spirv(ir, Encoding::Binary, &options)?, &options)?;
 /// assert!(json.contains(r#""name": "fill""#) && json.contains(r#""bytes": 2"#));
 /// # Ok::<(), llvm_spirv_rs::Error>(())
 /// ```
-pub fn report(spirv: &[u8]) -> Result<String> {
-    Task::Report.run(spirv, &Options::default()).map(into_text)
+pub fn report(spirv: &[u8], options: &Options) -> Result<String> {
+    Task::Report.run(spirv, options).map(into_text)
 }
 
 fn into_text(output: Output) -> String {

@@ -2,7 +2,7 @@
 
 use common::{Containment, Options, Result};
 use llvm::{Module, Spir};
-use passes::{Source, input::ready_for_optimizer};
+use passes::{Source, input::with_optimizer};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -64,9 +64,10 @@ pub fn optimize(input: &[u8], level: OptLevel, encoding: Encoding, options: &Opt
 
 #[inline]
 fn run_passes(module: &Module<'_>, level: OptLevel) -> Result<()> {
+    let source = Source::of(module)?;
+    from_nvptx::clamp_shifts_from(module, source);
     // NVPTX's pointers are given their spaces later, by rules that LLVM does not know.
-    let generic = (!Source::of(module)?.is_nvptx).then_some(Spir::GENERIC);
-    ready_for_optimizer(module);
-    module.optimize_for_gpu(level as u32, generic);
+    let generic = (!source.is_nvptx).then_some(Spir::GENERIC);
+    with_optimizer(module, source, || module.optimize_for_gpu(level as u32, generic));
     Ok(())
 }

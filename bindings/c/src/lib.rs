@@ -7,8 +7,9 @@ mod translator;
 
 use std::{
     ffi::{CStr, c_char, c_void},
-    panic::{AssertUnwindSafe, catch_unwind},
+    panic::{self, AssertUnwindSafe, catch_unwind},
     slice,
+    sync::Once,
 };
 
 use llvm_spirv_rs::{Error, ErrorKind, Warnings};
@@ -60,6 +61,9 @@ pub unsafe extern "C" fn llvm_spirv_rs_translator_new(
     flags: *const *const c_char,
     flag_count: usize,
 ) -> *mut Translator {
+    // A panic is reported as an error. This Rust runtime is the library's own, so a host's hook is not replaced.
+    static SILENCING: Once = Once::new();
+    SILENCING.call_once(|| panic::set_hook(Box::new(|_| {})));
     // SAFETY: the caller's promise.
     let words = unsafe { items(flags, flag_count, "flags") }.and_then(|flags| {
         // SAFETY: the same.

@@ -68,17 +68,24 @@ fn add(further: &[Module<'_>], linking: &mut Linking) {
 
 impl Work {
     fn new(direction: u32, words: &[&CStr]) -> Result<Self> {
-        let plan = |first: &[&CStr]| parse::<SpirvFlags>(&[first, words].concat())?.plan().map_err(bad_value);
+        let plan = |is_reverse: bool| {
+            let first: &[&CStr] = if is_reverse { &[c"-r"] } else { &[] };
+            let plan = parse::<SpirvFlags>(&[first, words].concat())?.plan().map_err(bad_value)?;
+            if matches!(plan.task, Task::ToLlvm(_)) != is_reverse {
+                return Err(invalid("-r contradicts the direction").with_help("leave it out"));
+            }
+            Ok(plan)
+        };
         Ok(match direction {
-            LLVM_SPIRV_RS_TO_SPIRV => Self::Spirv(plan(&[])?),
-            LLVM_SPIRV_RS_TO_LLVM => Self::Spirv(plan(&[c"-r"])?),
+            LLVM_SPIRV_RS_TO_SPIRV => Self::Spirv(plan(false)?),
+            LLVM_SPIRV_RS_TO_LLVM => Self::Spirv(plan(true)?),
             LLVM_SPIRV_RS_TO_PTX => {
                 // The command's default forks, and a forked child can wait for a lock that another thread held.
                 let flags = parse::<PtxFlags>(&[&[c"--containment=helper"], words].concat())?;
                 Self::Ptx(flags.options().map_err(bad_value)?)
             }
             LLVM_SPIRV_RS_TO_REPORT => {
-                let mut plan = plan(&[c"-r"])?;
+                let mut plan = plan(true)?;
                 plan.task = Task::Report;
                 Self::Spirv(plan)
             }
@@ -87,7 +94,7 @@ impl Work {
     }
 }
 
-/// The library opens no response file: its host may have taken the words from anyone.
+/// A word that starts with `@` names no response file here.
 fn parse<Flags: Parser>(words: &[&CStr]) -> Result<Flags> {
     let words = words.iter().map(|word| OsStr::from_bytes(word.to_bytes()).to_owned());
     let words = iter::once(OsString::from("llvm_spirv_rs")).chain(words);

@@ -16,9 +16,8 @@ use anyhow::{Context, Result};
 use arguments::Arguments;
 use clap::CommandFactory;
 use llvm_spirv_rs::{
-    Encoding, Extensions, Warnings,
+    Encoding, Extensions, Options, Warnings,
     flags::{Task, spelling},
-    recode_spirv,
 };
 use shared::files;
 
@@ -54,8 +53,8 @@ fn output_form(task: &Task) -> (Encoding, &'static str) {
     }
 }
 
-fn report(arguments: &Arguments, input: &[u8]) -> Result<()> {
-    let module = spv::Module::from_bytes(&recode_spirv(input, Encoding::Binary)?)?;
+fn report(arguments: &Arguments, input: &[u8], options: &Options) -> Result<()> {
+    let module = spv::Module::from_bytes(&Task::RecodeSpirv(Encoding::Binary).run(input, options)?)?;
     if arguments.spec_const_info {
         print(&reports::spec_constants(&module)?)?;
     }
@@ -80,8 +79,10 @@ fn run(arguments: &Arguments) -> Result<()> {
     let input = files::read(&arguments.input)?;
     let name = || files::describe(&arguments.input);
     let is_reverse = matches!(plan.task, Task::ToLlvm(_));
+    let mut reporting = Options::default();
+    reporting.containment = plan.options.containment.clone();
     if arguments.spec_const_info || arguments.spirv_print_report {
-        report(arguments, &input).with_context(name)?;
+        report(arguments, &input, &reporting).with_context(name)?;
         if !is_reverse && !matches!(plan.task, Task::RecodeSpirv(_)) {
             return Ok(());
         }
@@ -91,7 +92,7 @@ fn run(arguments: &Arguments) -> Result<()> {
     let result = plan.run_with_optimizer_in_helper(&input).with_context(name)?;
     shared::print_warnings(&warnings, &name());
     if let Some(path) = &arguments.report {
-        let json = llvm_spirv_rs::report(if is_reverse { &input } else { &result }).with_context(name)?;
+        let json = llvm_spirv_rs::report(if is_reverse { &input } else { &result }, &reporting).with_context(name)?;
         files::write(path, json.as_bytes(), Encoding::Text)?;
     }
     let output = match &arguments.output {

@@ -29,6 +29,6 @@ pub enum Containment {
     InProcess,
     /// A new process of `llvm-ptx-rs` does the work, and the caller's is left as it is.
     ///
-    /// Without a path, that program is looked for beside this code, in a `bin` folder above it, and on `PATH`.
+    /// Without a path, that program is looked for beside the running one, and on `PATH`.
     Helper(Option<PathBuf>),
 }

@@ -22,8 +22,6 @@ use crate::child::{contents, end_with};
 
 /// The one command that has all of LLVM that we use.
 const PROGRAM: &str = "llvm-ptx-rs";
-/// Where it is, seen from the folder of a program, of a library, and of a library on Debian.
-const FOLDERS: [&str; 3] = [".", "../bin", "../../bin"];
 
 /// Gives `request` to the helper's standard input, and its standard output to `decode`.
 pub fn call<T>(program: Option<&Path>, request: &[u8], decode: impl FnOnce(&[u8]) -> Option<T>) -> Result<T> {
@@ -54,9 +52,17 @@ fn file_in_memory() -> io::Result<File> {
 
 /// The bare name, which is looked for on `PATH`, is the last resort.
 fn find() -> PathBuf {
-    let files = [own_library(), env::current_exe().ok()].into_iter().flatten();
-    let mut places = files.flat_map(|file| FOLDERS.map(|folder| file.with_file_name(folder).join(PROGRAM)));
+    let beside_program = env::current_exe().ok().map(|program| program.with_file_name(PROGRAM));
+    let mut places = [installed_with_library(), beside_program].into_iter().flatten();
     places.find(|place| place.is_file()).unwrap_or_else(|| PROGRAM.into())
+}
+
+/// A library lies in `PREFIX/lib`, or on Debian one folder deeper.
+fn installed_with_library() -> Option<PathBuf> {
+    let library = own_library()?;
+    let lib =
+        library.ancestors().skip(1).take(2).find(|folder| folder.ends_with("lib") || folder.ends_with("lib64"))?;
+    Some(lib.with_file_name("bin").join(PROGRAM))
 }
 
 /// The file that this code was loaded from. For a program this is what it was called, which need not be a path.

@@ -104,7 +104,11 @@ impl<'c> Value<'c> {
     #[track_caller]
     pub fn alignment(self) -> u32 {
         assert!(self.has_alignment());
-        ffi!(LLVMGetAlignment(self.raw()))
+        // LLVM's largest, which it gives to an access at null, is cut to 0 on its way here.
+        match ffi!(LLVMGetAlignment(self.raw())) {
+            0 if self.is_instruction() => 1 << 31,
+            bytes => bytes,
+        }
     }
 
     #[track_caller]

@@ -72,6 +72,7 @@ static void check_misuse(void) {
   expect_error(run(LLVM_SPIRV_RS_TO_SPIRV, FLAGS("-o", "file"), &kernel, 1), invalid, "-o");
   expect_error(run(LLVM_SPIRV_RS_TO_SPIRV, FLAGS("@/dev/null"), &kernel, 1), invalid, "@/dev/null");
   expect_error(run(LLVM_SPIRV_RS_TO_SPIRV, FLAGS("--help"), &kernel, 1), invalid, "help");
+  expect_error(run(LLVM_SPIRV_RS_TO_SPIRV, FLAGS("-r"), &kernel, 1), invalid, "contradicts the direction");
   expect_error(run(LLVM_SPIRV_RS_TO_PTX, NULL, &kernel, 1), invalid, "--arch");
   expect_error(run(0, NULL, &kernel, 1), invalid, "direction");
   expect_error(run(LLVM_SPIRV_RS_TO_LLVM, NULL, two, 2), invalid, "one module");

@@ -11,7 +11,7 @@ pub use aliases::resolve_aliases;
 pub use bytes::replace_byte_types;
 use common::{Error, Result};
 use llvm::{Module, Opcode, ValueKind};
-pub use optimizer::ready_for_optimizer;
+pub use optimizer::with_optimizer;
 pub use unused::drop_unused;
 
 use crate::{Route, control_flow::order_function, edit::has_parts};

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::stand_in::StandIns;
 use crate::{
-    Route,
+    Route, Source,
     edit::{is_compiler_data, map_constant, retype, split_access, with_parts},
 };
 
@@ -14,7 +14,11 @@ const SPIR: &str = "e-p:32:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:25
 const SPIR64: &str = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1";
 
 pub fn adopt_spir_layout(module: &Module<'_>, route: &Route) -> Result<()> {
-    change_layout(module, route, if route.source.pointer_width == 32 { SPIR } else { SPIR64 })
+    change_layout(module, route, spir_layout(route.source))
+}
+
+pub fn spir_layout(source: Source) -> &'static str {
+    if source.pointer_width == 32 { SPIR } else { SPIR64 }
 }
 
 /// The layout's pointers must be as wide as the source has them.

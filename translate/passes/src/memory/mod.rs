@@ -16,7 +16,7 @@ pub(crate) use allocas::hoist_allocas;
 use common::Result;
 pub use image::{Address, Evaluator, Image, Relocation};
 pub use initializers::{patch_initializers, patch_unrelocatable, references};
-pub use layout::{adopt_spir_layout, change_layout};
+pub use layout::{adopt_spir_layout, change_layout, spir_layout};
 use llvm::{Module, Opcode};
 pub use local_variables::pass_local_variables;
 pub use long_constants::split_long_constants;

@@ -23,7 +23,7 @@ pub use integer_addresses::recover_pointers;
 pub use libnvvm_intrinsics::respell_libnvvm_intrinsics;
 use llvm::{CallingConvention, Function, Linkage, Module, Nvptx, Place, Value};
 use passes::{Route, input::drop_unused, memory::adopt_spir_layout};
-pub use shifts::clamp_shifts;
+pub use shifts::{clamp_shifts, clamp_shifts_from};
 pub use short_pointers::ShortPointers;
 
 pub use self::intrinsics::lower as lower_builtins;

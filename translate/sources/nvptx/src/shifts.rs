@@ -3,11 +3,17 @@
 
 use common::Result;
 use llvm::{Function, IntPredicate, Module, Opcode, Value};
-use passes::{Route, edit::after};
+use passes::{Route, Source, edit::after};
 
 pub fn clamp_shifts(module: &Module<'_>, route: &Route) -> Result<()> {
-    if !route.source.is_nvptx || !is_from_cuda(module) {
-        return Ok(());
+    clamp_shifts_from(module, route.source);
+    Ok(())
+}
+
+/// The same, for a module that has no target yet.
+pub fn clamp_shifts_from(module: &Module<'_>, source: Source) {
+    if !source.is_nvptx || !is_from_cuda(module) {
+        return;
     }
     for shift in
         module.definitions().flat_map(Function::instructions).filter(|at| may_go_too_far(*at)).collect::<Vec<_>>()
@@ -19,7 +25,6 @@ pub fn clamp_shifts(module: &Module<'_>, route: &Route) -> Result<()> {
         let clamped = builder.select(builder.icmp(IntPredicate::Ule, amount, last), shift, beyond);
         uses.into_iter().for_each(|at| at.user.set_operand(at.index, clamped));
     }
-    Ok(())
 }
 
 /// clang, Triton and numba leave one of these marks. rustc leaves neither, and bounds its shifts itself.

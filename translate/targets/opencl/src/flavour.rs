@@ -14,7 +14,8 @@ pub fn begin<'o>(module: &Module, options: &'o Options) -> Result<Builder<'o>> {
     declare_stated(module, &mut features);
     let is_narrow = module.layout().pointer_width(AddressSpace::DEFAULT) == 32;
     let addressing = if is_narrow { AddressingModel::Physical32 } else { AddressingModel::Physical64 };
-    Ok(Builder::new(features, addressing, memory_model(module)?))
+    let memory = if options.target == Target::OpenCl { memory_model(module)? } else { MemoryModel::OpenCL };
+    Ok(Builder::new(features, addressing, memory))
 }
 
 /// The second operand of `!spirv.MemoryModel`. The first is passed over, since the data layout decides the addressing.
