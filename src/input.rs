@@ -29,6 +29,9 @@ fn recognise(input: &[u8]) -> Result<Input<'_>> {
         return Err(Error::invalid("the input is machine code or a fat binary, not LLVM IR, SPIR-V or PTX")
             .with_help("if it is CUDA's, `cuobjdump --extract-ptx all` writes the PTX that it holds"));
     }
+    if input.starts_with(b"!<arch>\n") {
+        return Err(Error::invalid("the input is an archive").with_help("pass its members, which `llvm-ar x` writes"));
+    }
     if spv::is_binary(input) {
         return Ok(Input::SpirvBinary);
     }

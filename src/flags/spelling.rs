@@ -78,9 +78,7 @@ fn normalise(command: &Command, words: impl Iterator<Item = OsString>, read: Rea
             result.extend([word].into_iter().chain(words.by_ref()));
             break;
         }
-        if let Some(level) =
-            flag.strip_prefix('O').filter(|level| level.starts_with(|first: char| first.is_ascii_digit()))
-        {
+        if let Some(level) = flag.strip_prefix('O').filter(|level| level.len() == 1) {
             result.push(format!("--optimize={level}").into());
             continue;
         }

@@ -20,6 +20,9 @@ const REVERSE: &str = "SPIR-V to LLVM IR (-r)";
 const INSPECTING: &str = "Looking at SPIR-V";
 const DEBUGGING: &str = "Finding faults";
 
+/// The name keeps clap from giving a nested `Option` its own meaning.
+type Level = Option<OptLevel>;
+
 #[derive(Parser)]
 #[command(args_override_self = true)]
 pub struct SpirvFlags {
@@ -43,10 +46,11 @@ pub struct SpirvFlags {
     #[arg(short = 's', conflicts_with_all = ["reverse", "emit"])]
     regularize: bool,
 
-    /// First optimise for a GPU, from 0 (not at all) to 3, as in -O3; the helper does that for the command
+    /// First optimise for a GPU, as in -O3; the helper does that for the command
     #[arg(short = 'O', long, value_name = "LEVEL", default_missing_value = "2", num_args = 0..=1, require_equals = true,
-        conflicts_with_all = ["reverse", "to_text", "to_binary"], value_parser = clap::value_parser!(u8).range(0..=3))]
-    optimize: Option<u8>,
+        conflicts_with_all = ["reverse", "to_text", "to_binary"], value_parser = one_of(
+        &[("0", None), ("1", Some(OptLevel::O1)), ("2", Some(OptLevel::O2)), ("3", Some(OptLevel::O3))]))]
+    optimize: Option<Level>,
 
     /// The latest SPIR-V version to write or to accept, from 1.0 to 1.6
     #[arg(long, value_name = "VERSION")]
@@ -211,11 +215,10 @@ impl SpirvFlags {
             options.linking.keep == Keep::All || !matches!(task, Task::RecodeSpirv(_)),
             "--to-text and --to-binary take one module, whole"
         );
-        let levels = [None, Some(OptLevel::O1), Some(OptLevel::O2), Some(OptLevel::O3)];
         Ok(Plan {
             task,
             options,
-            level: self.optimize.and_then(|level| levels[usize::from(level)]),
+            level: self.optimize.flatten(),
             helper: self.shared.helper.clone(),
             verifies_passes: self.spirv_verify_regularize_passes,
         })

@@ -6,7 +6,7 @@ use std::{
     os::unix::ffi::OsStrExt,
 };
 
-use clap::Parser;
+use clap::{Parser, error::ContextKind};
 use llvm_spirv_rs::{
     Error, ErrorKind, Linking, Result, Warnings,
     flags::{Output, Plan, PtxFlags, SpirvFlags, Task, spelling},
@@ -103,8 +103,13 @@ fn parse<Flags: Parser>(words: &[&CStr]) -> Result<Flags> {
         // What follows the first paragraph is about a command line.
         let cause = text.strip_prefix("error: ").and_then(|text| text.split("\n\n").next());
         let cause = cause.unwrap_or("the library prints no help").split_whitespace().collect::<Vec<_>>().join(" ");
-        invalid(cause)
-            .with_help("the command's --help lists the flags; leave out those that name a file or print a list")
+        let help = match error.get(ContextKind::SuggestedArg) {
+            Some(similar) => format!("a similar flag is {similar}"),
+            None => {
+                "the command's --help lists the flags; the library takes none that names a file or prints a list".into()
+            }
+        };
+        invalid(cause).with_help(help)
     })
 }
 

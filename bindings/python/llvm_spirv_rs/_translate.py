@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 Input: TypeAlias = "str | Buffer | os.PathLike[str]"
 
+FILE_ENDINGS = (".bc", ".ll", ".ptx", ".spv", ".spvasm", ".spt")
+
 # Parsing flags costs more than translating a small kernel.
 _translator = functools.lru_cache(maxsize=64)(_native.translator)
 
@@ -26,6 +28,8 @@ def to_spirv(module: Input, /, *more: Input, text: bool = False, **options: Opti
 
     A module is text, bytes or a `Path`; several are linked. The options are the flags of `llvm-spirv-rs`.
     """
+    if options.get("optimize") is False:
+        options["optimize"] = 0
     output = _translate(_native.TO_SPIRV, (module, *more), options, text)
     return _decode(output) if text else output
 
@@ -74,12 +78,17 @@ def _content(module: Input) -> bytes:
     match module:
         case bytes():
             return module
+        case str() if module.endswith(FILE_ENDINGS) and len(module.split()) == 1:
+            raise TypeError(f"a str is a module's text; to name a file, pass Path({module!r})")
         case str():
             return module.encode(errors="surrogateescape")
         case os.PathLike():
             return Path(module).read_bytes()
     # A copy, since another thread could write to the buffer during the translation.
-    return memoryview(module).tobytes()
+    try:
+        return memoryview(module).tobytes()
+    except TypeError:
+        raise TypeError(f"a module is a str, bytes or a Path, not {type(module).__name__}") from None
 
 
 def _name(module: Input) -> bytes | None:

@@ -33,7 +33,7 @@ pub struct Arguments {
     pub write_help_files: Option<PathBuf>,
 
     /// Also write the SPIR-V module's kernels, arguments and needs to this file, as JSON; - is standard output
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["regularize", "emit"])]
+    #[arg(long, value_name = "FILE", require_equals = true, conflicts_with_all = ["regularize", "emit"])]
     pub report: Option<PathBuf>,
 
     /// Print the id, size and type of each specialisation constant

@@ -8,11 +8,11 @@ mod shared;
 use std::{
     env, fs,
     io::{self, Write},
-    path::Path,
+    path::{Path, PathBuf},
     process::ExitCode,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use arguments::Arguments;
 use clap::CommandFactory;
 use llvm_spirv_rs::{
@@ -91,13 +91,22 @@ fn run(arguments: &Arguments) -> Result<()> {
     let warnings = plan.options.warnings.insert(Warnings::default()).clone();
     let result = plan.run_with_optimizer_in_helper(&input).with_context(name)?;
     shared::print_warnings(&warnings, &name());
-    if let Some(path) = &arguments.report {
-        let json = llvm_spirv_rs::report(if is_reverse { &input } else { &result }, &reporting).with_context(name)?;
-        files::write(path, json.as_bytes(), Encoding::Text)?;
-    }
     let output = match &arguments.output {
         Some(path) => path.clone(),
         None => files::default_output(&arguments.input, extension)?,
     };
+    if let Some(path) = &arguments.report {
+        let inputs = arguments.more.iter().chain([&arguments.input]).filter(|input| !files::is_stream(input));
+        let is_taken = |other: &PathBuf| {
+            other == path
+                || fs::canonicalize(other).is_ok_and(|other| fs::canonicalize(path).is_ok_and(|it| it == other))
+        };
+        ensure!(
+            !inputs.chain([&output]).any(is_taken),
+            "the report would replace an input or the output; give it a file of its own"
+        );
+        let json = llvm_spirv_rs::report(if is_reverse { &input } else { &result }, &reporting).with_context(name)?;
+        files::write(path, json.as_bytes(), Encoding::Text)?;
+    }
     files::write(&output, &result, encoding)
 }

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use llvm_spirv_rs::{Encoding, Linking};
 use nix::sys::signal::SigSet;
 
-fn is_stream(path: &Path) -> bool {
+pub fn is_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
 

@@ -30,10 +30,11 @@ const FAILED: u8 = 2;
 /// So that a log that holds a whole module does not bury its first lines.
 const LONGEST_LOG: usize = 4000;
 
-enum Fate {
+/// How a child ended.
+pub enum Fate {
     Ended(ExitStatus),
     TimedOut,
-    /// A program that ignores `SIGCHLD` waits all the same, but gets no status.
+    /// A program that ignores `SIGCHLD`, or reaps every child, waits all the same, but gets no status.
     Unknown,
 }
 
@@ -67,7 +68,8 @@ fn fork(
     limit: Duration,
     work: impl FnOnce() -> std::result::Result<Vec<u8>, String>,
 ) -> io::Result<(Fate, Vec<u8>, Vec<u8>)> {
-    let (mut answer, log) = (tempfile::tempfile()?, tempfile::tempfile()?);
+    // A clone never has the number of a standard stream, which the host may have closed, and the child will replace.
+    let (mut answer, log) = (tempfile::tempfile()?.try_clone()?, tempfile::tempfile()?);
     let parent = process::id();
     // SAFETY: the child runs only `work`, on its copy of memory, and ends without returning.
     let child = unsafe { libc::fork() };
@@ -91,7 +93,7 @@ fn fork(
 }
 
 /// Asks until there is an answer, or until a limit other than zero has passed.
-pub fn poll<T>(limit: Duration, mut ask: impl FnMut() -> Option<T>) -> Option<T> {
+fn poll<T>(limit: Duration, mut ask: impl FnMut() -> Option<T>) -> Option<T> {
     let start = Instant::now();
     loop {
         let answer = ask();
@@ -103,7 +105,7 @@ pub fn poll<T>(limit: Duration, mut ask: impl FnMut() -> Option<T>) -> Option<T>
 }
 
 /// The parent keeps the time, since the child may be stuck from its first step.
-fn wait(child: libc::pid_t, limit: Duration) -> Fate {
+pub fn wait(child: libc::pid_t, limit: Duration) -> Fate {
     let reap = || {
         let mut raw = 0;
         // SAFETY: `raw` is a live integer.

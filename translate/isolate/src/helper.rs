@@ -7,12 +7,13 @@
 
 use std::{
     env,
-    ffi::{CStr, OsStr},
+    ffi::OsStr,
     fs::{self, File},
     io::{self, Seek, Write},
     os::unix::ffi::OsStrExt,
     path::{Path, PathBuf},
     process::{self, Command},
+    sync::LazyLock,
 };
 
 use common::{Error, ErrorKind, Result};
@@ -59,22 +60,22 @@ fn find() -> PathBuf {
 
 /// A library lies in `PREFIX/lib`, or on Debian one folder deeper.
 fn installed_with_library() -> Option<PathBuf> {
-    let library = own_library()?;
+    static LIBRARY: LazyLock<Option<PathBuf>> = LazyLock::new(own_file);
+    let library = LIBRARY.as_ref()?;
     let lib =
         library.ancestors().skip(1).take(2).find(|folder| folder.ends_with("lib") || folder.ends_with("lib64"))?;
     Some(lib.with_file_name("bin").join(PROGRAM))
 }
 
-/// The file that this code was loaded from. For a program this is what it was called, which need not be a path.
-fn own_library() -> Option<PathBuf> {
-    // SAFETY: `dladdr` fills in `info`, whose name lasts as long as this code is loaded.
-    let name = unsafe {
-        let mut info: libc::Dl_info = std::mem::zeroed();
-        let is_known = libc::dladdr(own_library as *const _, &mut info) != 0 && !info.dli_fname.is_null();
-        is_known.then(|| CStr::from_ptr(info.dli_fname))?
-    };
-    // A relative name would now be taken from whichever folder is current.
-    fs::canonicalize(Some(Path::new(OsStr::from_bytes(name.to_bytes()))).filter(|path| path.is_absolute())?).ok()
+/// The file that this code was loaded from. The loader's name for it may be relative to a folder that is no longer current.
+fn own_file() -> Option<PathBuf> {
+    let maps = fs::read("/proc/self/maps").ok()?;
+    maps.split(|byte| *byte == b'\n').find_map(|line| {
+        let mut bounds = line.split(|byte| b"- ".contains(byte));
+        let mut bound = || usize::from_str_radix(str::from_utf8(bounds.next()?).ok()?, 16).ok();
+        let path = &line[line.iter().position(|byte| *byte == b'/')?..];
+        (bound()?..bound()?).contains(&(own_file as *const () as usize)).then(|| OsStr::from_bytes(path).into())
+    })
 }
 
 /// The helper's first step: to end when the thread that started it does, and to let go of what it inherited.

@@ -105,5 +105,9 @@ int main(void) {
     check_diagnostics(ways[way]);
   }
   check_misuse();
+  // A daemon may have closed its standard streams.
+  fclose(stderr);
+  for (size_t way = 0; way < COUNT(ways); way++)
+    check_directions(ways[way]);
   printf("release %s, LLVM %u\n", llvm_spirv_rs_version(), llvm_spirv_rs_llvm_version());
 }

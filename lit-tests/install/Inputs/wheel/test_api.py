@@ -74,7 +74,7 @@ def test_keywords_become_flags():
     flags = ["--target=vulkan", "--device=+fma,-float64", "--spirv-stack-size=64", "--only-kernels", "-O2"]
     options = {"target": "vulkan", "device": ["+fma", "-float64"], "spirv_stack_size": 64, "only_kernels": True}
     assert to_spirv(SAXPY, optimize=2, **options) == command("llvm-spirv-rs", SAXPY, *flags)
-    assert to_spirv(SAXPY, target=None, only=[], only_kernels=False) == to_spirv(SAXPY)
+    assert to_spirv(SAXPY, target=None, only=[], only_kernels=False, optimize=False) == to_spirv(SAXPY)
     assert to_ptx(SAXPY, arch="sm_80", approximate=False) == to_ptx(SAXPY, arch="sm_80")
 
 
@@ -149,6 +149,8 @@ def test_an_error_names_the_file_and_line(tmp_path):
 def test_what_cannot_be_passed_is_refused_by_python():
     with pytest.raises(TypeError, match="int"):
         to_spirv(7)
+    with pytest.raises(TypeError, match="pass Path"):
+        to_spirv("kernel.bc")
     with pytest.raises(TypeError, match="target"):
         to_spirv(SAXPY, target=object())
     with pytest.raises(ValueError, match="null"):

@@ -58,7 +58,7 @@ def keywords(*functions):
 )
 def test_keywords_are_the_flags(program, functions):
     expected = flags(program)
-    # These are typed as any string, and as a bool.
-    for name in expected.keys() & {"print_after", "spirv_replace_fmuladd_with_ocl_mad"}:
+    # These are typed as a number, as any string, and as a bool.
+    for name in expected.keys() & {"optimize", "print_after", "spirv_replace_fmuladd_with_ocl_mad"}:
         expected[name] = set()
     assert keywords(*functions) == expected

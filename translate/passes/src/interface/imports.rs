@@ -1,7 +1,7 @@
 //! The imports that a kernel needs, and that no driver will supply.
 
 use common::{Error, Warnings};
-use llvm::{Function, Module, Value};
+use llvm::{Function, Global, Linkage, Module, Spir, Value};
 use rustc_hash::FxHashSet;
 
 use crate::Source;
@@ -17,8 +17,10 @@ pub fn warn_of_imports<'c>(module: &Module<'c>, source: Source, is_supplied: fn(
     // In OpenCL C, any such name may be a builtin of some vendor's.
     let may_be_builtin =
         |name: &str| !source.is_nvptx && ["_Z", "__", "intel_"].iter().any(|start| name.starts_with(start));
-    let is_missing = |import: &Function<'c>| !is_supplied(&import.name()) && !may_be_builtin(&import.name());
-    let imports: Vec<_> = module.functions().filter(|function| is_import(*function)).filter(is_missing).collect();
+    let is_missing = |symbol: &Value<'c>| !is_supplied(&symbol.name()) && !may_be_builtin(&symbol.name());
+    let functions = module.functions().filter(|function| is_import(*function)).map(|function| *function);
+    let variables = module.globals().filter(|variable| is_imported_variable(*variable)).map(|variable| *variable);
+    let imports: Vec<_> = functions.chain(variables).filter(is_missing).collect();
     if imports.is_empty() {
         return;
     }
@@ -26,15 +28,21 @@ pub fn warn_of_imports<'c>(module: &Module<'c>, source: Source, is_supplied: fn(
     let callees = |caller: Function<'c>| caller.instructions().filter_map(Value::called_function);
     let reached: FxHashSet<_> = analysis::closure(module.definitions().filter(is_kernel).collect(), callees);
     for import in imports {
-        if let Some(call) = import.calls().into_iter().find(|call| reached.contains(&call.block().function())) {
-            let warning = Error::unsupported(format!(
-                "{} has no definition, and no driver will supply one",
-                import.name()
-            ))
-            .with_help(
-                "pass the module that defines it too, unless you link later; if it is `inline` in C, make it `static`",
-            );
-            warnings.add(crate::operations::locate(warning, call));
+        let users = import.uses().map(|at| at.user);
+        // The list of uses has the latest first.
+        if let Some(user) =
+            users.filter(|user| user.is_instruction() && reached.contains(&user.block().function())).last()
+        {
+            let cause = format!("{} has no definition, and no driver will supply one", import.name());
+            let help =
+                "pass the module that defines it too, unless you link later; if it is `inline` in C, make it `static`";
+            warnings.add(crate::operations::locate(Error::unsupported(cause).with_help(help), user));
         }
     }
+}
+
+/// A launch supplies dynamic shared memory, and a driver the builtin variables.
+fn is_imported_variable(variable: Global<'_>) -> bool {
+    let is_supplied = variable.address_space() == Spir::LOCAL || variable.name_bytes().starts_with(b"__spirv_");
+    variable.is_declaration() && variable.has_uses() && variable.linkage() != Linkage::ExternalWeak && !is_supplied
 }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use common::{Containment, Error, ErrorKind, Result};
-use isolate::child::{self, contents, indented, poll};
+use isolate::child::{self, Fate, contents, indented};
 
 use crate::{Options, toolkit::Toolkit};
 
@@ -62,23 +62,27 @@ pub fn run(
         if options.containment != Containment::None {
             child::bound_to_us(&mut command);
         }
-        let mut child = command.spawn()?;
-        let status = poll(options.time_limit, || child.try_wait().transpose()).transpose()?;
-        if status.is_none() {
-            child.kill()?;
-            child.wait()?;
-        }
-        Ok((status, contents(output)?, String::from_utf8_lossy(&contents(log)?).replace(INPUT, "the PTX")))
+        let child = command.spawn()?;
+        let fate = child::wait(child.id() as i32, options.time_limit);
+        Ok((fate, contents(output)?, String::from_utf8_lossy(&contents(log)?).replace(INPUT, "the PTX")))
     };
     let error = |cause| Error::new(ErrorKind::Toolkit, cause);
     match attempt().map_err(|cause| error(format!("cannot run {}: {cause}", ptxas.display())))? {
-        (Some(status), output, _) if status.success() => Ok(Ok(output)),
-        (Some(status), _, log) if status.code().is_some() => Ok(Err(Rejection { log })),
-        (Some(status), _, log) => {
+        (Fate::Ended(status), output, _) if status.success() => Ok(Ok(output)),
+        (Fate::Ended(status), _, log) if status.code().is_some() => Ok(Err(Rejection { log })),
+        // Without a status, what it wrote must tell. Only parsing writes nothing when it succeeds.
+        (Fate::Unknown, _, log) if log.contains("fatal   :") => Ok(Err(Rejection { log })),
+        (Fate::Unknown, output, _) if stage == Stage::Parse || !output.is_empty() => Ok(Ok(output)),
+        (Fate::Unknown, _, log) => {
+            Err(error(format!("ptxas crashed{}", indented(log.as_bytes()))).with_help("try another toolkit"))
+        }
+        (Fate::Ended(status), _, log) => {
             Err(error(format!("ptxas crashed ({status}){}", indented(log.as_bytes()))).with_help("try another toolkit"))
         }
-        (None, ..) => Err(error(format!("ptxas ran past the time limit of {} s", options.time_limit.as_secs_f64()))
-            .with_help("raise --time-limit")),
+        (Fate::TimedOut, ..) => {
+            Err(error(format!("ptxas ran past the time limit of {} s", options.time_limit.as_secs_f64()))
+                .with_help("raise --time-limit"))
+        }
     }
 }
 
