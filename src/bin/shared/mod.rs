@@ -15,7 +15,10 @@ use llvm_spirv_rs::Warnings;
 pub fn main(run: impl FnOnce() -> anyhow::Result<()>) -> ExitCode {
     llvm::skip_teardown();
     #[cfg(feature = "mimalloc")]
-    allocator::report_failures();
+    {
+        allocator::report_failures();
+        allocator::return_memory_soon();
+    }
     // The library reports a panic as an error, which is printed below.
     std::panic::set_hook(Box::new(|panic| {
         if std::env::var_os("RUST_BACKTRACE").is_some() {
