@@ -6,9 +6,6 @@ use common::{Error, Keep, Result};
 use isolate::contained;
 use llvm::{Context, Module, ParseError, VERSION, rebuild_advice, respell_later_text};
 
-/// Raw bitcode, and bitcode in its wrapper.
-const BITCODE_MAGIC: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
-
 /// ELF, which a cubin is too, and nvcc's fat binary.
 const CUDA_BINARY_MAGIC: [&[u8]; 2] = [b"\x7fELF", b"\x50\xed\x55\xba"];
 
@@ -22,7 +19,7 @@ enum Input<'a> {
 }
 
 fn recognise(input: &[u8]) -> Result<Input<'_>> {
-    if BITCODE_MAGIC.iter().any(|magic| input.starts_with(magic)) {
+    if llvm::is_bitcode(input) {
         return Ok(Input::Bitcode);
     }
     if CUDA_BINARY_MAGIC.iter().any(|magic| input.starts_with(magic)) {

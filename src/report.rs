@@ -6,7 +6,10 @@ use common::Result;
 use llvm::{Function, Place, Spir, TypeKind};
 use serde::Serialize;
 use spirv::{Decoration, LinkageType, NonsemanticClspvreflectionOp as Reflect, Op};
-use spv::grammar::{self, OperandKind};
+use spv::{
+    grammar::{self, OperandKind},
+    read_text,
+};
 
 #[derive(Serialize)]
 pub struct Report {
@@ -48,32 +51,21 @@ enum Argument {
     Other,
 }
 
-fn all(module: &spv::Module, op: Op) -> impl Iterator<Item = &[u32]> {
-    module.instructions().filter(move |instruction| instruction.op() == Some(op)).map(|it| it.operands)
-}
-
-fn text(words: &[u32]) -> Result<String> {
-    Ok(String::from_utf8_lossy(&spv::read_string(words)?.0).into_owned())
-}
-
 impl Report {
     pub fn new(module: &spv::Module, kernels: Vec<Kernel>) -> Result<Self> {
-        let capability = |&number: &u32| {
-            grammar::enumerant(OperandKind::Capability, number)
-                .map_or(number.to_string(), |it| spv::first_name(&it.to_string()))
-        };
+        let capability = |&number: &u32| grammar::enumerant_name(OperandKind::Capability, number);
         let import = |operands: &[u32]| match operands {
             [_, decoration, name @ .., linkage] if *decoration == Decoration::LinkageAttributes as u32 => {
-                (*linkage == LinkageType::Import as u32).then(|| text(name))
+                (*linkage == LinkageType::Import as u32).then(|| read_text(name))
             }
             _ => None,
         };
-        let mut imports = all(module, Op::Decorate).filter_map(import).collect::<Result<Vec<_>>>()?;
+        let mut imports = module.operands_of(Op::Decorate).filter_map(import).collect::<Result<Vec<_>>>()?;
         imports.retain(|name| !name.starts_with("__spirv_BuiltIn"));
         Ok(Self {
             version: module.version().to_string(),
-            capabilities: all(module, Op::Capability).flatten().map(capability).collect(),
-            extensions: all(module, Op::Extension).map(text).collect::<Result<_>>()?,
+            capabilities: module.operands_of(Op::Capability).flatten().map(capability).collect(),
+            extensions: module.operands_of(Op::Extension).map(read_text).collect::<Result<_>>()?,
             imports,
             kernels,
             spec_constants: declared_spec_constants(module),
@@ -133,12 +125,14 @@ pub fn kernels_of_opencl(module: &llvm::Module<'_>) -> Vec<Kernel> {
 
 /// `None` if the module has no reflection. Ours states each kernel's arguments in order.
 pub fn kernels_of_vulkan(module: &spv::Module) -> Option<Vec<Kernel>> {
-    let named = |op| all(module, op).filter_map(|operands| Some((*operands.first()?, text(&operands[1..]).ok()?)));
+    let named =
+        |op| module.operands_of(op).filter_map(|operands| Some((*operands.first()?, read_text(&operands[1..]).ok()?)));
     let (set, _) = named(Op::ExtInstImport).find(|(_, name)| name.starts_with("NonSemantic.ClspvReflection."))?;
     let strings: HashMap<_, _> = named(Op::String).collect();
-    let numbers: HashMap<_, _> = all(module, Op::Constant).filter_map(|it| Some((*it.get(1)?, *it.get(2)?))).collect();
+    let numbers: HashMap<_, _> =
+        module.operands_of(Op::Constant).filter_map(|it| Some((*it.get(1)?, *it.get(2)?))).collect();
     let (mut kernels, mut positions) = (Vec::new(), HashMap::new());
-    for instruction in all(module, Op::ExtInst) {
+    for instruction in module.operands_of(Op::ExtInst) {
         let [_, id, its_set, op, first, ref rest @ ..] = *instruction else { continue };
         let number = |id: &u32| numbers.get(id).copied();
         let argument = match Reflect::from_u32(op).filter(|_| its_set == set) {

@@ -8,7 +8,7 @@ mod shared;
 use std::{
     env, fs,
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::Path,
     process::ExitCode,
 };
 
@@ -61,6 +61,11 @@ fn report(arguments: &Arguments, input: &[u8], options: &Options) -> Result<()> 
     if arguments.spirv_print_report { print(&reports::module(&module)?) } else { Ok(()) }
 }
 
+fn are_same(first: &Path, second: &Path) -> bool {
+    first == second
+        || matches!((fs::canonicalize(first), fs::canonicalize(second)), (Ok(one), Ok(other)) if one == other)
+}
+
 fn run(arguments: &Arguments) -> Result<()> {
     if let Some(share) = &arguments.write_help_files {
         return help_files::write(Arguments::command(), share);
@@ -97,12 +102,8 @@ fn run(arguments: &Arguments) -> Result<()> {
     };
     if let Some(path) = &arguments.report {
         let inputs = arguments.more.iter().chain([&arguments.input]).filter(|input| !files::is_stream(input));
-        let is_taken = |other: &PathBuf| {
-            other == path
-                || fs::canonicalize(other).is_ok_and(|other| fs::canonicalize(path).is_ok_and(|it| it == other))
-        };
         ensure!(
-            !inputs.chain([&output]).any(is_taken),
+            !inputs.chain([&output]).any(|other| are_same(other, path)),
             "the report would replace an input or the output; give it a file of its own"
         );
         let json = llvm_spirv_rs::report(if is_reverse { &input } else { &result }, &reporting).with_context(name)?;

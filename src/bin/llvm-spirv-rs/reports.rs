@@ -10,26 +10,23 @@ use spv::{
     grammar::{self, OperandKind},
 };
 
-/// The operands of each instruction with this opcode.
-fn all(module: &Module, op: Op) -> impl Iterator<Item = &[u32]> {
-    module.instructions().filter(move |instruction| instruction.opcode == op as u16).map(|it| it.operands)
-}
-
 fn name(kind: OperandKind, value: Option<&u32>) -> String {
-    let Some(&value) = value else { return "none".to_owned() };
-    grammar::enumerant(kind, value).map_or_else(|| value.to_string(), |known| spv::first_name(&known.to_string()))
+    value.map_or_else(|| "none".to_owned(), |&value| grammar::enumerant_name(kind, value))
 }
 
 pub fn module(module: &Module) -> Result<String> {
-    let models = all(module, Op::MemoryModel).next().unwrap_or_default();
+    let models = module.operands_of(Op::MemoryModel).next().unwrap_or_default();
     let mut text = format!("SPIR-V module report:\n Version: {}\n", module.version());
     writeln!(text, " Memory model: {}", name(OperandKind::MemoryModel, models.get(1)))?;
     writeln!(text, " Addressing model: {}", name(OperandKind::AddressingModel, models.first()))?;
     let strings = |op, skipped| -> Result<Vec<String>> {
-        let string = |operands: &[u32]| spv::read_string(operands.get(skipped..).unwrap_or_default()).map(|it| it.0);
-        all(module, op).map(|operands| Ok(String::from_utf8_lossy(&string(operands)?).into_owned())).collect()
+        module
+            .operands_of(op)
+            .map(|operands| Ok(spv::read_text(operands.get(skipped..).unwrap_or_default())?))
+            .collect()
     };
-    let capabilities = all(module, Op::Capability).map(|operands| name(OperandKind::Capability, operands.first()));
+    let capabilities =
+        module.operands_of(Op::Capability).map(|operands| name(OperandKind::Capability, operands.first()));
     for (plural, singular, items) in [
         ("capabilities", "Capability", capabilities.collect()),
         ("extensions", "Extension", strings(Op::Extension, 0)?),

@@ -67,7 +67,7 @@ use llvm_sys_22 as llvm_sys;
 #[cfg(feature = "llvm23")]
 use llvm_sys_23 as llvm_sys;
 pub use metadata::{Metadata, SourceLocation};
-pub use module::{Module, POINTEES, ParseError, producer_version};
+pub use module::{Module, POINTEES, ParseError, is_bitcode, producer_version};
 pub use properties::Assembly;
 pub use recovery::{Fault, is_recovering, out_of_memory, recover};
 pub use types::Type;

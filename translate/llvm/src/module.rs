@@ -36,6 +36,11 @@ pub struct ParseError {
 /// Metadata of a function from typed bitcode: for each parameter, the name of the opaque struct that it pointed to.
 pub const POINTEES: &str = "spirv.pointees";
 
+/// Whether the bytes start as bitcode does, raw or in its wrapper.
+pub fn is_bitcode(bytes: &[u8]) -> bool {
+    [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"].iter().any(|magic| bytes.starts_with(*magic))
+}
+
 /// The major version of the LLVM that wrote some bitcode, if it says.
 pub fn producer_version(bitcode: &[u8]) -> Option<u32> {
     let mut producer = Vec::<u8>::new();
@@ -59,7 +64,7 @@ impl<'c> Module<'c> {
     /// Reads bitcode or text. The result must pass [`Self::verify`] before anything else looks at it.
     pub fn parse(context: &'c Context, input: &[u8]) -> Result<Self, ParseError> {
         // LLVM needs a NUL after text.
-        let bytes = if input.starts_with(b"BC\xc0\xde") { Cow::Borrowed(input) } else { [input, &[0]].concat().into() };
+        let bytes = if is_bitcode(input) { Cow::Borrowed(input) } else { [input, &[0]].concat().into() };
         let (mut line, mut problem) = (0, Vec::<u8>::new());
         let out = ptr::from_mut(&mut problem).cast();
         let raw = ffi!(ShimParse(context.raw(), bytes.as_ptr().cast(), input.len(), &mut line, append, out));

@@ -129,6 +129,11 @@ pub fn parameters(enumerant: &Operand) -> Vec<LogicalOperand> {
     }
 }
 
+/// An enumerant's name, or its number if the grammar lacks it.
+pub fn enumerant_name(kind: OperandKind, value: u32) -> String {
+    enumerant(kind, value).map_or_else(|| value.to_string(), |known| crate::text::first_name(&known.to_string()))
+}
+
 /// The single bits of a mask, lowest first: the order of their parameters.
 pub fn bits(mut mask: u32) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {

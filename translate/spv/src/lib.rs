@@ -8,5 +8,5 @@ mod module;
 mod text;
 
 pub use layout::{Decoder, Operand};
-pub use module::{Instruction, Module, is_binary, push_string, read_string};
-pub use text::{first_name, is_assembly, is_spt};
+pub use module::{Instruction, Module, is_binary, push_string, read_string, read_text};
+pub use text::{is_assembly, is_spt};

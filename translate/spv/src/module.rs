@@ -93,6 +93,11 @@ impl Module {
         instructions(&self.words, HEADER_WORDS)
     }
 
+    /// The operands of each instruction with this opcode.
+    pub fn operands_of(&self, op: Op) -> impl Iterator<Item = &[u32]> {
+        self.instructions().filter(move |instruction| instruction.opcode == op as u16).map(|found| found.operands)
+    }
+
     /// The instructions from the one that has this [`Instruction::offset`].
     pub fn instructions_from(&self, offset: usize) -> impl Iterator<Item = Instruction<'_>> + Clone {
         instructions(&self.words, offset)
@@ -152,6 +157,11 @@ pub fn read_string(words: &[u32]) -> Result<(Vec<u8>, &[u32])> {
     let mut text = Vec::with_capacity(string.len() * 4);
     text.extend(string.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0));
     Ok((text, rest))
+}
+
+/// The literal string that starts `words`, for showing to a user.
+pub fn read_text(words: &[u32]) -> Result<String> {
+    Ok(String::from_utf8_lossy(&read_string(words)?.0).into_owned())
 }
 
 #[cfg(test)]

@@ -71,14 +71,17 @@ fn compile_with(backend: Backend, module: Module<'_>, toolkit: &Toolkit, options
     let legal = legalize(syntax.map_or(Reader::BuiltIn, Syntax::reader))?;
     // The generator may change the module, so it is looked at first.
     let (stage, imports) = (version::stage_for(&legal), Warnings::default());
-    passes::interface::warn_of_imports(legal.module(), source, intrinsics::nvvm::is_of_runtime, &imports);
+    // An import stops a cubin anyway.
+    let warnings = options.warnings.as_ref().filter(|_| options.emit == Emit::Ptx);
+    if warnings.is_some() {
+        passes::interface::warn_of_imports(legal.module(), source, intrinsics::nvvm::is_of_runtime, &imports);
+    }
     let ptx = match syntax {
         Some(syntax) => libnvvm::generate(&legal, &print::print(&legal, syntax)?, toolkit, options)?,
         None => built_in::generate(&legal, toolkit, options)?,
     };
     let ptx = version::lower(ptx, stage, toolkit, options)?;
-    // An import stops a cubin anyway.
-    if let Some(warnings) = options.warnings.as_ref().filter(|_| options.emit == Emit::Ptx) {
+    if let Some(warnings) = warnings {
         imports.take().into_iter().for_each(|warning| warnings.add(warning));
     }
     if options.emit == Emit::Cubin { ptxas::assemble(&ptx, toolkit, options) } else { Ok(ptx.into_bytes()) }
